@@ -1,0 +1,1 @@
+"""Learn and teach ID3."""

@@ -1,0 +1,122 @@
+"""A table encoded once, as the arrays that the learner counts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from id3core.errors import UserError
+
+Array = NDArray[Any]
+
+MISSING = -1  # the code of a missing category; a missing number is NaN
+MISSING_TEXT = "?"
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back as the same number.
+
+    >>> number_text(85.0), number_text(2.45)
+    ('85', '2.45')
+    """
+    return repr(float(number)).removesuffix(".0")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A categorical column holds codes into `values`. A numeric one holds floats and no values."""
+
+    name: str
+    cells: Array
+    values: Sequence[str] | None = None  # as first seen in the file, or as declared
+    indicates: tuple[str, str] | None = None  # the (column, value) that a one-hot column tests
+
+    @classmethod
+    def of_texts(cls, name: str, texts: Sequence[str | None]) -> Column:
+        """A small categorical column, with None for a missing cell.
+
+        >>> Column.of_texts("Wind", ["Weak", "Strong", None, "Weak"]).cells.tolist()
+        [0, 1, -1, 0]
+        """
+        values = tuple(dict.fromkeys(text for text in texts if text is not None))
+        code: dict[str | None, int] = {value: index for index, value in enumerate(values)}
+        return cls(name, np.array([code.get(text, MISSING) for text in texts], np.int32), values)
+
+    @property
+    def numeric(self) -> bool:
+        return self.values is None
+
+    @property
+    def domain(self) -> Sequence[str]:
+        """The values of a categorical column; empty for a numeric one."""
+        return () if self.values is None else self.values
+
+    @property
+    def missing(self) -> Array:
+        return np.isnan(self.cells) if self.numeric else self.cells == MISSING
+
+    @cached_property
+    def has_missing(self) -> bool:
+        return bool(self.missing.any())
+
+    def text(self, row: int) -> str:
+        cell = self.cells[row]
+        if self.values is None:
+            return MISSING_TEXT if np.isnan(cell) else number_text(cell)
+        return MISSING_TEXT if cell == MISSING else self.values[cell]
+
+    def take(self, rows: Array) -> Column:
+        return replace(self, cells=self.cells[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Examples to learn from. The target is categorical and never missing."""
+
+    name: str
+    attributes: tuple[Column, ...]
+    target: Column
+    labels: Column | None = None  # a column that only names the rows, such as Day
+
+    def __len__(self) -> int:
+        return len(self.target.cells)
+
+    @property
+    def classes(self) -> Sequence[str]:
+        return self.target.domain
+
+    @property
+    def class_counts(self) -> Array:
+        return np.bincount(self.target.cells, minlength=len(self.classes))
+
+    @cached_property
+    def row_labels(self) -> Column:
+        """The column that names the rows, or else their numbers from 1."""
+        return self.labels or Column("Row", np.arange(1.0, len(self) + 1))
+
+    def index(self, name: str) -> int:
+        """The position of the attribute with this name."""
+        names = [attribute.name for attribute in self.attributes]
+        if name not in names:
+            raise UserError(f"There is no attribute “{name}”. The attributes are {listed(names)}.")
+        return names.index(name)
+
+    def take(self, rows: Array) -> Dataset:
+        """Some of the rows, which keep their labels and every column's values."""
+        attributes = tuple(attribute.take(rows) for attribute in self.attributes)
+        return Dataset(self.name, attributes, self.target.take(rows), self.row_labels.take(rows))
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    """Names for a sentence.
+
+    >>> listed(["a", "b", "c"]), listed(["a", "b", "c", "d"], most=2)
+    ('a, b and c', 'a, b and 2 more')
+    """
+    shown = list(names[:most]) + ([f"{len(names) - most:,} more"] if len(names) > most else [])
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

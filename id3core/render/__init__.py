@@ -1,0 +1,1 @@
+"""From trees and steps to pictures, text and documents."""

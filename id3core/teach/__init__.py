@@ -1,0 +1,1 @@
+"""From a tree to steps, working, marks and homework."""
