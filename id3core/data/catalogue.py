@@ -29,13 +29,75 @@ CATALOGUE: dict[str, Entry] = {
     ),
     "buys_computer": Entry(
         "Buys computer",
-        "A second table to work by hand, with the same root gain as PlayTennis.",
+        "A second table to work by hand, with the same root gains as PlayTennis.",
         "Han and Kamber, Data Mining: Concepts and Techniques",
+    ),
+    "contact_lenses": Entry(
+        "Contact lenses",
+        "Three classes, so entropy can be more than 1.",
+        "Cendrowska (1987)",
+    ),
+    "xor": Entry(
+        "XOR",
+        "Every gain is zero, yet two splits are perfect. Should ID3 stop?",
+        "Generated from its truth table",
+    ),
+    "greedy_trap": Entry(
+        "Greedy trap",
+        "ID3 grows 19 nodes, though Dress and Event alone fit every row with 7.",
+        "Made up for ID3 Lab",
+    ),
+    "multiplexer": Entry(
+        "Multiplexer",
+        "All 0s and 1s, as the matlab rules need. The bits that matter most have no gain.",
+        "Generated from its truth table",
+    ),
+    "titanic": Entry(
+        "Titanic",
+        "Rows that agree on every attribute but not the class, so leaves stay mixed.",
+        "British Board of Trade figures, from Dawson (1995)",
+    ),
+    "zoo": Entry(
+        "Zoo",
+        "Seven classes. Put the animal's name in, and see gain favour many values.",
+        "Richard Forsyth (1990)",
+    ),
+    "voting": Entry(
+        "Congressional voting",
+        "Missing values, and one attribute that does nearly all the work.",
+        "Congressional Quarterly Almanac (1984), from Jeff Schlimmer",
+    ),
+    "tic_tac_toe": Entry(
+        "Tic-tac-toe",
+        "A simple rule, three in a row, that needs a very large tree.",
+        "Generated from the rules of the game, after David Aha (1991)",
+    ),
+    "monks1": Entry(
+        "MONK's 1",
+        "The rule is a1 = a2 or a5 = 1. The test set shows whether ID3 found it.",
+        "Thrun and others (1991), with our own training sample",
+        test=Source("monks1_test"),
+    ),
+    "monks3": Entry(
+        "MONK's 3",
+        "5% of the training classes are wrong: overfitting, and why we prune.",
+        "Thrun and others (1991), with our own training sample and noise",
+        test=Source("monks3_test"),
     ),
     "weather_numeric": Entry(
         "Weather, with numbers",
         "Choosing a threshold for a numeric attribute.",
         "Quinlan, as given in Witten and Frank, Data Mining",
+    ),
+    "iris": Entry(
+        "Iris",
+        "Four measurements, with one attribute tested more than once on a path.",
+        "Fisher (1936), measured by Edgar Anderson",
+    ),
+    "penguins": Entry(
+        "Penguins",
+        "Measurements, categories and missing values in one real table.",
+        "Kristen Gorman and Palmer Station LTER, from Horst, Hill and Gorman",
     ),
 }
 
