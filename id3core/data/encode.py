@@ -1,0 +1,116 @@
+"""Recode columns: to two values, one class against the rest, or to match a training set."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from id3core.data.dataset import MISSING, MISSING_TEXT, Array, Column, Dataset, listed
+from id3core.errors import UserError
+
+MAX_ONE_HOT_COLUMNS = 2_000
+MAX_ONE_HOT_CELLS = 200_000_000
+_PAIRS = (("0", "1"), ("no", "yes"), ("false", "true"))
+
+
+class NotBinary(UserError):
+    """The rules need two values in a column that has more."""
+
+
+def one_hot(dataset: Dataset) -> Dataset:
+    """Replace each attribute that has over two values by a 0-or-1 attribute for each value."""
+    wide = {column: _values(column) for column in dataset.attributes if len(_values(column)) > 2}
+    added = sum(map(len, wide.values()))
+    if added > min(MAX_ONE_HOT_COLUMNS, MAX_ONE_HOT_CELLS // len(dataset)):
+        raise UserError(
+            f"One-hot encoding would make {added:,} columns; the limit is {MAX_ONE_HOT_COLUMNS:,} "
+            f"columns or {MAX_ONE_HOT_CELLS:,} cells. Leave out the attributes with many values."
+        )
+    attributes: list[Column] = []
+    for column in dataset.attributes:
+        attributes += [_indicator(column, value) for value in wide.get(column, ())] or [column]
+    return replace(dataset, attributes=tuple(attributes))
+
+
+def _values(column: Column) -> list[str]:
+    return [*column.domain, *[MISSING_TEXT] * (column.has_missing and not column.numeric)]
+
+
+def _indicator(column: Column, value: str) -> Column:
+    holds = np.array([text == value for text in (*column.domain, MISSING_TEXT)], np.int8)
+    name = f"{column.name} is {value}"
+    return Column(name, holds[column.cells], ("0", "1"), indicates=(column.name, value))
+
+
+def one_against_rest(dataset: Dataset, positive: str) -> Dataset:
+    """Two classes: 0 for "not `positive`", and 1 for `positive`."""
+    if positive not in dataset.classes:
+        classes = listed(dataset.classes)
+        raise UserError(f"There is no class “{positive}”. The classes are {classes}.")
+    cells = (dataset.target.cells == dataset.classes.index(positive)).astype(np.int8)
+    target = Column(dataset.target.name, cells, (f"not {positive}", positive))
+    return replace(dataset, target=target)
+
+
+def binary(dataset: Dataset, missing_is_a_value: bool, keep_classes: bool) -> Dataset:
+    """Put each column's two values in the order 0, 1, as the MATLAB rules need."""
+    wide = [
+        column.name
+        for column in dataset.attributes
+        if len(_values(column) if missing_is_a_value else column.domain) > 2
+    ]
+    faults = [f"{listed(wide, 4)} {'has' if len(wide) == 1 else 'have'} more"] if wide else []
+    fixes = ["one-hot encoding"] if wide else []
+    if len(dataset.classes) > 2:
+        faults.append(f"there are {len(dataset.classes):,} classes")
+        fixes.append("one class against the rest")
+    if faults:
+        raise NotBinary(
+            f"The MATLAB rules need at most two values in each column, but {', and '.join(faults)}."
+            f" Use {' and '.join(fixes)}, or another rule set."
+        )
+    attributes = tuple(_zero_then_one(column, pad=True) for column in dataset.attributes)
+    target = dataset.target if keep_classes else _zero_then_one(dataset.target, pad=False)
+    return replace(dataset, attributes=attributes, target=target)
+
+
+def _zero_then_one(column: Column, pad: bool) -> Column:
+    values = list(column.domain)
+    if pad and len(values) == 1 and not column.has_missing:
+        # The branch for the value that never occurs still exists, and is empty.
+        other = {word: pair[1 - side] for pair in _PAIRS for side, word in enumerate(pair)}
+        values.append(other.get(values[0].lower(), f"not {values[0]}"))
+    zeros = [zero for zero, _ in _PAIRS]
+    values.sort(key=lambda value: value.lower() not in zeros)
+    if tuple(values) == tuple(column.domain):
+        return column
+    return replace(column, cells=recode(column, values), values=tuple(values))
+
+
+def recode(column: Column, values: Sequence[str]) -> Array:
+    """The column's cells as codes into `values`. A value not among them gets len(values) + 1."""
+    code = {value: index for index, value in enumerate(values)}
+    codes = [code.get(value, len(values) + 1) for value in column.domain]
+    return np.array([*codes, MISSING], np.min_scalar_type(-len(values) - 2))[column.cells]
+
+
+def aligned(columns: Iterable[Column], like: Sequence[Column]) -> list[Column]:
+    """For each column of `like`, the column of the same name, in the same codes."""
+    named = {column.name: column for column in columns}
+    result = []
+    for model in like:
+        name = model.name if model.name in named or not model.indicates else model.indicates[0]
+        if name not in named:
+            raise UserError(
+                f"The tree needs a column “{name}”, but the table has {listed(list(named))}."
+            )
+        column = named[name]
+        if column.numeric != model.numeric:
+            kind = "numbers" if model.numeric else "categories"
+            raise UserError(f"The column “{name}” must hold {kind}, as it did in training.")
+        if model.indicates and name != model.name:
+            column = _indicator(column, model.indicates[1])
+        elif column.values is not model.values:
+            column = replace(model, cells=recode(column, model.domain))
+        result.append(column)
+    return result

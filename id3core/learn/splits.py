@@ -1,0 +1,90 @@
+"""Count and score the split on every categorical attribute, at every node of a level."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from id3core.data.dataset import Array
+from id3core.learn.examples import Examples
+from id3core.learn.level import BATCH, Level, batches
+from id3core.learn.measures import CRITERIA
+from id3core.learn.settings import Settings
+
+MOST_CELLS = 1 << 21  # in one attribute's count tables; past it, the level is taken in parts
+
+
+def score_tables(tables: Array, settings: Settings, last_is_missing: bool) -> Array:
+    if last_is_missing and settings.missing == "commonest":
+        tables = join_commonest(tables)
+    return CRITERIA[settings.criterion].score(tables)
+
+
+def join_commonest(tables: Array) -> Array:
+    """Move the last branch, of rows with the value missing, into the largest of the others.
+
+    >>> join_commonest(np.array([[3, 0], [0, 2], [0, 1]])).tolist()
+    [[3, 1], [0, 2]]
+    """
+    known, missing = tables[..., :-1, :], tables[..., -1:, :]
+    commonest = known.sum(-1).argmax(-1)[..., None] == np.arange(known.shape[-2])
+    return known + commonest[..., None] * missing
+
+
+def score_categories(examples: Examples, level: Level, settings: Settings, scores: Array) -> None:
+    """Fill in `scores`, attributes × nodes, for the categorical attributes."""
+    candidates = np.flatnonzero(~examples.numeric & level.unused.any(0))
+    if not len(candidates):
+        return
+    level = _with_local_classes(level)
+    spare = int(examples.has_missing[candidates].any())  # room for a branch of missing values
+    widest = max(1, examples.arity[candidates].max()) + spare
+    classes = level.counts.shape[1]
+    for nodes in batches(len(level), widest * classes, MOST_CELLS):
+        wanted = np.zeros(len(level), bool)
+        wanted[nodes] = True
+        part = level.only(wanted)
+        class_and_node = part.classes.astype(np.intp) * len(part) + part.node
+        for attributes in _similar_arity(examples, candidates, part):
+            width = max(1, examples.arity[attributes].max()) + spare
+            tables = _count(examples, part, class_and_node, attributes, width)
+            scores[attributes, nodes] = score_tables(tables, settings, bool(spare))
+
+
+def _count(
+    examples: Examples, level: Level, class_and_node: Array, attributes: Array, width: int
+) -> Array:
+    """Count tables, as attributes × nodes × branches × classes."""
+    cells = level.counts.size
+    tables = np.empty((len(attributes), width * cells))
+    for table, attribute in zip(tables, attributes, strict=True):
+        codes = examples.codes[examples.place[attribute]]
+        if len(level.rows) < examples.size:
+            codes = codes.take(level.rows)
+        if examples.has_missing[attribute]:
+            codes = np.where(codes == examples.arity[attribute], np.intp(width - 1), codes)
+        # Number every (branch, class, node), and one pass over the rows counts them all.
+        key = np.multiply(codes, cells, dtype=np.intp)
+        key += class_and_node
+        table[:] = np.bincount(key, minlength=len(table))
+    # Nodes stay adjacent in memory: NumPy sums across long runs far faster than within short ones.
+    return tables.reshape(len(attributes), width, -1, len(level)).transpose(0, 3, 1, 2)
+
+
+def _similar_arity(examples: Examples, attributes: Array, level: Level) -> Iterator[Array]:
+    """Batches of attributes, so that one with many values does not pad the others' tables."""
+    attributes = attributes[np.argsort(-examples.arity[attributes], kind="stable")]
+    while len(attributes):
+        size = max(1, BATCH // ((examples.arity[attributes[0]] + 1) * level.counts.size))
+        yield attributes[:size]
+        attributes = attributes[size:]
+
+
+def _with_local_classes(level: Level) -> Level:
+    """Number the classes afresh in each node. Deep nodes hold few, so their tables shrink."""
+    if level.counts.shape[1] <= 4:
+        return level
+    local = (level.counts > 0).cumsum(1) - 1
+    counts = np.zeros((len(level), local.max() + 1), level.counts.dtype)
+    node, present = np.nonzero(level.counts)
+    counts[node, local[node, present]] = level.counts[node, present]
+    return Level(level.rows, local[level.node, level.classes], level.node, counts, level.unused)
