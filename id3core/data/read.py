@@ -2,27 +2,43 @@
 
 from __future__ import annotations
 
-import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
-from id3core.data.catalogue import content_of, is_bundled
-from id3core.data.dataset import Column, Dataset
-from id3core.data.frame import categories_of, column_of
+from id3core.data import limits, roles
+from id3core.data.catalogue import CATALOGUE, is_bundled
+from id3core.data.categories import counts_of, respelled
+from id3core.data.columns import Typer
+from id3core.data.dataset import Column, Dataset, listed
+from id3core.data.formats import table_of
+from id3core.data.like import read_like
 from id3core.data.source import ReadOptions, Source
+from id3core.data.table import Form, Table, counted, find, named
 from id3core.errors import UserError
 
-AUTOMATIC = ReadOptions()
+__all__ = ["Reading", "open_source", "read", "read_like"]
+
+_MOST_NOTES = 20
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
+    """A dataset, and an account of how it was read."""
+
     dataset: Dataset
     columns: tuple[Column, ...]  # in file order, left-out ones too
     notes: tuple[str, ...]
+    form: Form
+    naming: tuple[str, ...]  # the columns that only name the rows, whether left out or not
+    joined: bool  # whether a stray spelling was joined to the usual one
+
+    def role(self, column: Column) -> str:
+        if column is self.dataset.target:
+            return "class"
+        return "attribute" if column in self.dataset.attributes else "left out"
 
 
 def open_source(name_or_path: str | PathLike[str]) -> Source:
@@ -31,50 +47,128 @@ def open_source(name_or_path: str | PathLike[str]) -> Source:
         return Source(name_or_path)
     path = Path(name_or_path)
     try:
-        return Source(path.name, path.read_bytes())
+        limits.check_bytes(path.stat().st_size)
+        with path.open("rb") as file:  # a pipe has no size, and may have no end
+            return Source(path.name, file.read(None if path.is_file() else limits.MAX_BYTES + 1))
+    except FileNotFoundError:
+        raise UserError(
+            f"There is no file or bundled dataset “{path}”. "
+            f"The datasets are {listed(list(CATALOGUE), len(CATALOGUE))}."
+        ) from None
     except OSError as error:
         raise UserError(f"Cannot open “{path}”: {error.strerror}.") from None
 
 
-def _frame(source: Source | pd.DataFrame) -> pd.DataFrame:
-    if isinstance(source, pd.DataFrame):
-        return source.rename(columns=str)
-    try:
-        text = io.BytesIO(content_of(source))
-        return pd.read_csv(text, dtype=str, keep_default_na=False, na_values=["", "?"])
-    except ValueError as error:
-        raise UserError(str(error)) from None
+def read(source: Source | pd.DataFrame, options: ReadOptions = ReadOptions()) -> Reading:  # noqa: B008
+    """Read a table to learn from. Raises UserError, or Question if the user can settle it."""
+    table = cells_of(source, options)
+    names = [field.name for field in table.fields]
+    types = _chosen_types(table, options)
+    ignore = {find(name, names) for name in options.ignore}
+    include = {find(name, names) for name in options.include}
+    ignore |= {field.name for field in table.fields if field.role == "ignore"} - include
 
+    class_name, why = roles.class_name(table, options)
+    position = names.index(class_name)
+    typer = Typer(table, options)
+    target = typer.column(table.fields[position], numeric=False)
+    examples = roles.without_other_rows(table, target)
+    if not len(examples):
+        raise roles.ClassQuestion(f"{class_name} is empty in every row.", names, {})
+    if len(examples) < len(table):
+        typer = Typer(examples, options)
+        target = typer.column(examples.fields[position], numeric=False)
+    # A declared class that no row has would only add zeros to every table.
+    target = respelled(target, {value: None for value, n in counts_of(target).items() if not n})
+    if doubt := roles.doubt_about(target):
+        if options.target is None:
+            answers = {f"Use {class_name} anyway": replace(options, target=class_name)}
+            raise roles.ClassQuestion(doubt, names, answers)
+        why += f" {doubt}"
+    roles.check_classes(target)
 
-def _column(name: str, series: pd.Series, numeric: bool | None) -> Column:
-    numbers = pd.to_numeric(series, errors="coerce")
-    if numeric is None:
-        numeric = numbers.count() == series.count() and numbers.nunique() > 6
-    return column_of(name, numbers) if numeric else categories_of(name, series)
-
-
-def read(source: Source | pd.DataFrame, options: ReadOptions = AUTOMATIC) -> Reading:
-    frame = _frame(source)
-    class_name = options.target or frame.columns[-1]
-    if class_name not in frame or frame.empty:
-        raise UserError(f"There are no rows with a column “{class_name}”.")
     columns = tuple(
-        _column(name, frame[name], False if options.all_categorical or name == class_name else None)
-        for name in frame
+        target
+        if field.name == class_name
+        else typer.column(field, types[field.name], ask=field.name not in ignore)
+        for field in examples.fields
     )
-    target = next(column for column in columns if column.name == class_name)
-    rest = [c for c in columns if c is not target and c.name not in options.ignore]
-    labels = None
-    if len(rest) > 1 and len(rest[0].domain) == len(frame) and rest[0].name not in options.include:
-        labels = rest.pop(0)
-    name = source.name if isinstance(source, Source) else "table"
-    return Reading(Dataset(name, tuple(rest), target, labels), columns, ())
+    others = [column for column in columns if column is not target]
+    naming = [c for c in others if roles.names_rows(c, first=c is others[0])]
+    attributes, notes = _attributes(others, naming, ignore, include)
+    labels = next((column for column in naming if column not in attributes), None)
+    name = source.name if isinstance(source, Source) else "DataFrame"
+    if isinstance(source, Source) and source.bundled:
+        why = why.partition(" If you meant")[0]
+    notes = [*examples.notes, why, *notes, *typer.notes]
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"And {counted(len(notes) - _MOST_NOTES, 'more note')} like these."]
+    dataset = Dataset(name, tuple(attributes), target, labels)
+    naming_names = tuple(column.name for column in naming)
+    return Reading(dataset, columns, tuple(notes), table.form, naming_names, typer.joined)
 
 
-def read_like(
-    source: Source | pd.DataFrame, like: Dataset, options: ReadOptions = AUTOMATIC
-) -> tuple[Column, ...]:
-    """Every column of a test or to-be-predicted table, typed and spelled as in `like`."""
-    frame = _frame(source)
-    numeric = {column.name: column.numeric for column in (*like.attributes, like.target)}
-    return tuple(_column(name, frame[name], numeric.get(name)) for name in frame)
+def cells_of(source: Source | pd.DataFrame, options: ReadOptions) -> Table:
+    """The table as typed, with named columns, and with enough in it to learn from."""
+    table = table_of(source, options)
+    if not len(table):
+        raise UserError("The table has a header, but no rows under it.")
+    # Trailing separators leave columns with neither a name nor a value.
+    blank = [not field.name.strip() and roles.is_empty(field) for field in table.fields]
+    table = named(table)
+    fields = tuple(field for field, drop in zip(table.fields, blank, strict=True) if not drop)
+    if len(fields) < 2:
+        raise UserError(
+            "The table has only one column, and ID3 needs a class and at least one attribute. "
+            "If it should have more, check what separates them."
+        )
+    if blank[-1] and table.form.header is False and options.target is None:
+        last = fields[-1].name
+        raise roles.ClassQuestion(
+            "There is no header and the last column is empty, so the class may be missing.",
+            [field.name for field in fields],
+            {f"{last} is the class": replace(options, target=last)},
+        )
+    return replace(table, fields=fields)
+
+
+def _chosen_types(table: Table, options: ReadOptions) -> dict[str, bool | None]:
+    """Whether each column is numeric, as the user or else the file says. None is not said."""
+    types = {
+        field.name: False if options.all_categorical else field.numeric for field in table.fields
+    }
+    names = list(types)
+    types |= {find(name, names): False for name in options.categorical}
+    return types | {find(name, names): True for name in options.numeric}
+
+
+def _attributes(
+    columns: list[Column], naming: list[Column], ignore: set[str], include: set[str]
+) -> tuple[list[Column], list[str]]:
+    """The columns to learn from, and notes on the rest."""
+    wanted = [column for column in columns if column.name not in ignore]
+    empty = [column for column in wanted if column.has_missing and column.missing.all()]
+    wanted = [column for column in wanted if column not in empty]
+    if not wanted:
+        raise UserError("No attribute is left to learn from: each one is left out or empty.")
+    unwanted = [column for column in wanted if column in naming and column.name not in include]
+    if len(unwanted) == len(wanted):
+        unwanted.pop()  # the only attribute is never left out
+    attributes = [column for column in wanted if column not in unwanted]
+    scattered = [
+        column for column in attributes if len(column.domain) >= max(7, 0.7 * len(column.cells))
+    ]
+    notes = []
+    for group, one, many in (
+        (unwanted, "only names the rows, so it is", "only name the rows, so they are"),
+        (empty, "is empty, so it is", "are empty, so they are"),
+    ):
+        if group:
+            names = listed([column.name for column in group], 4)
+            notes.append(f"{names} {one if len(group) == 1 else many} left out.")
+    if scattered:
+        notes.append(
+            f"Nearly every row has its own value of {listed([c.name for c in scattered], 4)}, "
+            "so a split there will learn the rows by heart."
+        )
+    return attributes, notes

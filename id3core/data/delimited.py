@@ -1,0 +1,184 @@
+"""Tables in text: CSV and its kin, Markdown, and what a spreadsheet or a PDF pastes."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
+
+from id3core.data import limits, orange
+from id3core.data.dataset import Dataset
+from id3core.data.layout import TOP_ROWS, Layout, filled, layout_of, ragged, usual_width
+from id3core.data.numerals import is_number
+from id3core.data.source import SEPARATORS, ReadOptions
+from id3core.data.table import Field, Form, Row, Table, columns_of, quoted
+from id3core.errors import UserError
+
+Line = tuple[int, Row]  # a row, and the number of the line on which it ends
+LARGE = 200_000  # bytes from which Arrow's parser pays for itself
+_RULE = re.compile(r"[-=+:|\s]*(---|===)[-=+:|\s]*|\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?)?\s*")
+_FENCE = ("```", "~~~")
+
+
+def lines_of(content: bytes, encoding: str) -> io.TextIOWrapper:
+    """Decoded a piece at a time, since the text of a large file may take four times its bytes."""
+    return io.TextIOWrapper(io.BytesIO(content), encoding)
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Line]:
+    """The rows that are not blank."""
+    mark = SEPARATORS.get(separator, separator)
+    lines = ("" if line.startswith(_FENCE) else line.lstrip("\ufeff") for line in lines)
+    if mark in ("|", " ") or len(mark) > 1:
+        lines = ("" if _RULE.fullmatch(line[:500]) else line.strip() for line in lines)
+    if mark == "|":
+        lines = (_markdown_row(line) for line in lines)
+    elif mark == " ":
+        lines = (line.replace("\t", " ").replace("\xa0", " ") for line in lines)
+    elif len(mark) > 1:
+        lines = (re.sub(mark, "\t", line) for line in lines)
+    reader = csv.reader(lines, delimiter=mark if len(mark) == 1 else "\t", skipinitialspace=True)
+    return ((reader.line_num, row) for row in reader if any(map(str.strip, row)))
+
+
+def _markdown_row(line: str) -> str:
+    """A Markdown row as CSV would quote it. A line with no bar in front is left as it is."""
+    if not line.startswith("|"):
+        return line
+    cells = re.split(r"(?<!\\)\|", line[1:].removesuffix("|"))
+    return "|".join('"' + cell.replace(r"\|", "|").replace('"', '""') + '"' for cell in cells)
+
+
+def separator_of(lines: Sequence[str]) -> str:
+    """The separator that gives the most rows one width. Titles and stray lines only dilute it."""
+    text = "".join(lines)
+    # Spaces turn up inside values, and commas inside numbers, so both need a clear lead.
+    decimal_commas = not re.search(r"(?<!\d),|,(?!\d)|,\d+,", text)
+    weight = {"spaces": 0.6, "wide-spaces": 0.6, "comma": 0.5 if decimal_commas else 1}
+    order = ["tab", "semicolon", "bar", "comma", "tabs", "spaces", "wide-spaces"]
+    if ",\t" in text:
+        order.insert(0, "comma")
+
+    def score(separator: str) -> float:
+        if not re.search(SEPARATORS[separator].replace("|", r"\|", separator == "bar"), text):
+            return 0
+        try:
+            rows = [row for _, row in _rows(lines, separator)]
+        except csv.Error:
+            return 0
+        width = usual_width(rows)
+        share = sum(len(row) == width > 1 for row in rows) / max(len(rows), 1)
+        return share * weight.get(separator, 1) if share > 0.5 or separator != "spaces" else 0
+
+    scores = {separator: score(separator) for separator in order}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else "comma"
+
+
+def table_of(content: bytes, encoding: str, options: ReadOptions, like: Dataset | None) -> Table:
+    line_count = content.count(b"\n" if b"\n" in content else b"\r")
+    limits.check_shape(line_count - 1, 1)
+    separator = options.separator and _named(options.separator)
+    if not separator:
+        lines = islice(filter(str.strip, lines_of(content, encoding)), TOP_ROWS // 2)
+        separator = separator_of(list(lines))
+    top = list(islice(_rows(lines_of(content, encoding), separator), TOP_ROWS))
+    if orange.is_orange(head := list(islice(lines_of(content, encoding), 3))):
+        return orange.table_of(head, islice(lines_of(content, encoding), 3, None), encoding)
+    layout = layout_of([row for _, row in top], options, like)
+    limits.check_shape(line_count - 1, layout.width)
+
+    notes = list(layout.notes)
+    columns = None
+    if len(content) > LARGE and len(top) == TOP_ROWS:
+        columns = _read_fast(content, encoding, separator, layout, top, line_count)
+    if columns is None:
+        rows = islice(_rows(lines_of(content, encoding), separator), layout.start, None)
+        even = _even(rows, layout.width, separator, notes)
+        columns = columns_of(even, [pa.string()] * layout.width)
+    fields = tuple(map(Field, layout.names or [""] * layout.width, columns))
+    return Table(fields, Form("text", encoding, separator, layout.names is not None), tuple(notes))
+
+
+def _named(separator: str) -> str:
+    names = {mark: name for name, mark in SEPARATORS.items()} | {r"\t": "tab", "space": "spaces"}
+    name = names.get(separator, separator)
+    if name not in SEPARATORS and (len(name) != 1 or name in '"\r\n\0'):
+        raise UserError(f"The separator must be one character or one of {', '.join(SEPARATORS)}.")
+    return name
+
+
+def _even(rows: Iterable[Line], width: int, separator: str, notes: list[str]) -> Iterator[Row]:
+    """The rows, each of `width` cells. To pad or cut a row could put values in wrong columns."""
+    mark = SEPARATORS.get(separator, separator)[0]
+    footer: Line | None = None
+    for number, row in rows:
+        if len(row) == 1 and width > 1 and "\n" not in row[0]:
+            if row[0].startswith("#"):
+                notes.append(f"Skipped the comment on line {number:,}.")
+            else:
+                footer = footer or (number, row)
+            continue
+        if "\n" in (text := "".join(row)) and _swallowed_rows(row, mark, width):
+            first = number - text.rstrip("\n").count("\n")
+            raise UserError(
+                f'A double quote (") on line {first:,} opens a value and is not closed.'
+            )
+        if footer or len(row) < width or filled(row[width:]):
+            number, row = footer or (number, row)
+            raise ragged(f"Line {number:,}", row, width)
+        yield row[:width]
+    if footer:
+        notes.append(f"Skipped the text below the table, from {quoted(footer[1][0])}.")
+
+
+def _swallowed_rows(row: Row, mark: str, width: int) -> bool:
+    return any("\n" in cell and cell.count(mark) >= max(width - 1, 2) for cell in row)
+
+
+def _read_fast(
+    content: bytes, encoding: str, separator: str, layout: Layout, top: list[Line], line_count: int
+) -> list[pa.ChunkedArray] | None:
+    """The same cells from Arrow's parser, which is ten times faster and lets other threads run.
+
+    It takes only regular files, with a row to a line. For any other the answer is None.
+    """
+    mark = SEPARATORS.get(separator, separator)
+    spaced_quotes = b'"' in content and f'{mark} "'.encode() in content
+    if len(mark.encode()) > 1 or mark == "|" or spaced_quotes or "16" in encoding:
+        return None
+    skipped = top[layout.start][0] - 1
+    types = {}
+    for position in range(layout.width):
+        cells = {row[position] for _, row in top[layout.start :] if position < len(row)}
+        measured = len(cells) > TOP_ROWS // 4 and all(map(is_number, sorted(cells)[10:20]))
+        # Categories are encoded as they are parsed. Measurements have too many values for that.
+        types[str(position)] = pa.string() if measured else pa.dictionary(pa.int32(), pa.string())
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(content),
+            arrow_csv.ReadOptions(
+                column_names=list(types),
+                skip_rows=skipped,
+                encoding=encoding.removesuffix("-sig"),
+                block_size=1 << 22,
+            ),
+            arrow_csv.ParseOptions(delimiter=mark, ignore_empty_lines=False),
+            arrow_csv.ConvertOptions(
+                column_types=types, null_values=[""], strings_can_be_null=True
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    line_count += not content.endswith((b"\n", b"\r"))
+    if skipped + table.num_rows != line_count:
+        return None
+    if all(column.null_count for column in table.columns):  # there may be blank rows
+        table = table.filter(reduce(pc.or_, (column.is_valid() for column in table.columns)))
+    return table.columns
