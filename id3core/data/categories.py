@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -66,7 +67,13 @@ def counts_of(column: Column) -> dict[str, int]:
     return dict(zip(column.domain, counts, strict=True))
 
 
-def respelled(column: Column, spellings: dict[str, str] | dict[str, str | None]) -> Column:
+def rough_counts(column: Column) -> dict[str, int]:
+    """Counts from a sample of a long column: enough to tell a rare value from a common one."""
+    step = max(1, len(column.cells) // 20_000)
+    return counts_of(replace(column, cells=column.cells[::step]))
+
+
+def respelled(column: Column, spellings: Mapping[str, str | None]) -> Column:
     if not spellings:
         return column
     texts = [spellings.get(value, value) for value in column.domain]

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from id3core.data import numerals, spelling
-from id3core.data.categories import HEAD, categories, counts_of, head_of, respelled
+from id3core.data.categories import HEAD, categories, counts_of, head_of, respelled, rough_counts
 from id3core.data.dataset import Array, Column, listed
 from id3core.data.source import Question, ReadOptions
 from id3core.data.table import Field, Table, quoted
@@ -140,14 +140,14 @@ class Typer:
         """Join stray spellings to the usual ones, and point out what may be a slip."""
         if len(column.domain) > _MOST_SPELLINGS:
             return column
-        counts = counts_of(column)
+        counts = rough_counts(column)
         usual, codes = spelling.strays(counts)
         where = f"In {column.name},"
         if usual and not self.options.keep_case:
             pairs = [f"{quoted(stray)} as {quoted(value)}" for stray, value in usual.items()]
             self.notes.append(f"{where} read {listed(pairs, 3)}.")
             column, self.joined = respelled(column, usual), True
-            counts = counts_of(column)
+            counts = rough_counts(column)
         for group in codes[:3]:
             alike = listed([quoted(value) for value in group], 4)
             self.notes.append(f"{where} {alike} differ only in letter case, and are kept apart.")
@@ -165,7 +165,7 @@ def _stray_text(column: Column, words: Array) -> str:
 
 def _measures(column: Column, texts: pa.Array, numbers: Array, words: Array) -> bool:
     """Whether a column is measurements, give or take a few cells with text in them."""
-    rows = np.array(list(counts_of(column).values()))
+    rows = np.array(list((counts_of if words.any() else rough_counts)(column).values()))
     distinct = np.unique(numbers[np.isfinite(numbers)])
     with_number, with_word = rows[np.isfinite(numbers)].sum(), rows[words].sum()
     if with_word > (max(1, with_number / 10) if len(distinct) > 3 else 0):

@@ -6,17 +6,13 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 from itertools import islice
 
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv as arrow_csv
 
-from id3core.data import limits, orange
+from id3core.data import bulk, limits, orange
 from id3core.data.dataset import Dataset
-from id3core.data.layout import TOP_ROWS, Layout, filled, layout_of, ragged, usual_width
-from id3core.data.numerals import is_number
+from id3core.data.layout import TOP_ROWS, filled, layout_of, ragged, usual_width
 from id3core.data.source import SEPARATORS, ReadOptions
 from id3core.data.table import Field, Form, Row, Table, columns_of, quoted
 from id3core.errors import UserError
@@ -67,7 +63,7 @@ def separator_of(lines: Sequence[str]) -> str:
         order.insert(0, "comma")
 
     def score(separator: str) -> float:
-        if not re.search(SEPARATORS[separator].replace("|", r"\|", separator == "bar"), text):
+        if "spaces" not in separator and SEPARATORS[separator][0] not in text:
             return 0
         try:
             rows = [row for _, row in _rows(lines, separator)]
@@ -75,14 +71,14 @@ def separator_of(lines: Sequence[str]) -> str:
             return 0
         width = usual_width(rows)
         share = sum(len(row) == width > 1 for row in rows) / max(len(rows), 1)
-        return share * weight.get(separator, 1) if share > 0.5 or separator != "spaces" else 0
+        return share * weight.get(separator, 1) if share > 0.5 or "spaces" not in separator else 0
 
     scores = {separator: score(separator) for separator in order}
     return max(scores, key=scores.__getitem__) if any(scores.values()) else "comma"
 
 
 def table_of(content: bytes, encoding: str, options: ReadOptions, like: Dataset | None) -> Table:
-    line_count = content.count(b"\n" if b"\n" in content else b"\r")
+    line_count = bulk.count_lines(content)
     limits.check_shape(line_count - 1, 1)
     separator = options.separator and _named(options.separator)
     if not separator:
@@ -97,7 +93,10 @@ def table_of(content: bytes, encoding: str, options: ReadOptions, like: Dataset 
     notes = list(layout.notes)
     columns = None
     if len(content) > LARGE and len(top) == TOP_ROWS:
-        columns = _read_fast(content, encoding, separator, layout, top, line_count)
+        sample = [row for _, row in top[layout.start :] if len(row) == layout.width]
+        skip, mark = top[layout.start][0] - 1, SEPARATORS.get(separator, separator)
+        if types := bulk.column_types(sample, options):
+            columns = bulk.read_columns(content, encoding, mark, skip, line_count - skip, types)
     if columns is None:
         rows = islice(_rows(lines_of(content, encoding), separator), layout.start, None)
         even = _even(rows, layout.width, separator, notes)
@@ -140,45 +139,3 @@ def _even(rows: Iterable[Line], width: int, separator: str, notes: list[str]) ->
 
 def _swallowed_rows(row: Row, mark: str, width: int) -> bool:
     return any("\n" in cell and cell.count(mark) >= max(width - 1, 2) for cell in row)
-
-
-def _read_fast(
-    content: bytes, encoding: str, separator: str, layout: Layout, top: list[Line], line_count: int
-) -> list[pa.ChunkedArray] | None:
-    """The same cells from Arrow's parser, which is ten times faster and lets other threads run.
-
-    It takes only regular files, with a row to a line. For any other the answer is None.
-    """
-    mark = SEPARATORS.get(separator, separator)
-    spaced_quotes = b'"' in content and f'{mark} "'.encode() in content
-    if len(mark.encode()) > 1 or mark == "|" or spaced_quotes or "16" in encoding:
-        return None
-    skipped = top[layout.start][0] - 1
-    types = {}
-    for position in range(layout.width):
-        cells = {row[position] for _, row in top[layout.start :] if position < len(row)}
-        measured = len(cells) > TOP_ROWS // 4 and all(map(is_number, sorted(cells)[10:20]))
-        # Categories are encoded as they are parsed. Measurements have too many values for that.
-        types[str(position)] = pa.string() if measured else pa.dictionary(pa.int32(), pa.string())
-    try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(content),
-            arrow_csv.ReadOptions(
-                column_names=list(types),
-                skip_rows=skipped,
-                encoding=encoding.removesuffix("-sig"),
-                block_size=1 << 22,
-            ),
-            arrow_csv.ParseOptions(delimiter=mark, ignore_empty_lines=False),
-            arrow_csv.ConvertOptions(
-                column_types=types, null_values=[""], strings_can_be_null=True
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    line_count += not content.endswith((b"\n", b"\r"))
-    if skipped + table.num_rows != line_count:
-        return None
-    if all(column.null_count for column in table.columns):  # there may be blank rows
-        table = table.filter(reduce(pc.or_, (column.is_valid() for column in table.columns)))
-    return table.columns

@@ -13,7 +13,7 @@ from itertools import islice
 import pandas as pd
 import pyarrow as pa
 
-from id3core.data import delimited, limits
+from id3core.data import bulk, delimited, limits
 from id3core.data.catalogue import content_of
 from id3core.data.dataset import Dataset
 from id3core.data.frame import column_of
@@ -91,7 +91,9 @@ def _text_table(content: bytes, encoding: str, options: ReadOptions, like: Datas
     if re.match(r"(?i)@(relation|attribute)\b", first):
         from id3core.data import weka
 
-        table = weka.table_of(delimited.lines_of(content, encoding), content.count(b"\n"), encoding)
+        table = weka.table_of(
+            delimited.lines_of(content, encoding), bulk.count_lines(content), encoding
+        )
     else:
         table = delimited.table_of(content, encoding, options, like)
     if encoding.startswith("utf") or options.encoding:

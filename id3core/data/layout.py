@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import log
 
 from id3core.data import limits
@@ -47,6 +48,10 @@ class _Top:
         self.width = usual_width(rows)
         limits.check_shape(0, self.width)
         self.rows = [[cleaned(cell) for cell in row] for row in rows]
+        # A table pasted from several pages repeats its header, which must not count as recurring.
+        copies = [position for position, row in enumerate(self.rows) if row == self.rows[0]]
+        if all(later - earlier > 5 for earlier, later in pairwise(copies)):
+            self.rows[1:] = [row for row in self.rows[1:] if row != self.rows[0]]
         self.body = [row[: self.width] for row in self.rows if self.fits(row)]
         self.seen = [_tally(cells) for cells in zip(*self.body, strict=True)]
         self.used = sum(1 for seen in self.seen if seen)
@@ -67,7 +72,7 @@ class _Top:
             recurs = seen[kind] > own
             once = sum(count == 1 for count in seen.values()) - (own and seen[kind] == 1)
             new_value = (once + 1) / (max(seen.total() - own, 0) + 2)
-            name_recurs = 0.02 if kind == _NUMBER else 0.3 if len(cell) == 1 else 0.005
+            name_recurs = 0.02 if kind != cell else 0.3 if len(cell) == 1 else 0.005
             if not kind:
                 odds.append(0.0)
             elif recurs or kind == _NUMBER:
@@ -99,11 +104,12 @@ class _Top:
         counting = numbers in ([str(n + first) for n in range(len(numbers))] for first in (0, 1))
         columns = zip(*self.body, strict=True)
         new = sum(cells.count(cell) == 1 for cell, cells in zip(row, columns, strict=False))
-        return counting and len(numbers) >= max(3, filled(row) - 1) and new > len(row) / 2
+        return counting and len(numbers) >= max(3, filled(row) - 1) and new >= len(row) / 2
 
 
 def _kind(cell: str) -> str:
-    return "" if cell == "?" else _NUMBER if is_number(cell) else cell
+    """What a cell has in common with others: D1 and D2 are alike, and so are 5.1 and 70."""
+    return "" if cell == "?" else _NUMBER if is_number(cell) else re.sub(r"\d+", "#", cell)
 
 
 def _tally(cells: Sequence[str]) -> Counter[str]:
@@ -134,6 +140,8 @@ def layout_of(rows: Sequence[Row], options: ReadOptions, like: Dataset | None) -
         first, names = ["", *first], ["", *names]
     if header is None:
         header = _names_columns_of(first, like) if like else _is_header(top, first, options)
+        if header and not like and sum(top.evidence(first)) < 1 and len(top.rows) > 1:
+            notes.append(f"Took the first row, {quoted(', '.join(first))}, for the header.")
     if not header:
         notes.append("There is no header row, so the columns are numbered.")
         return Layout(start, top.width, None, tuple(notes))

@@ -47,11 +47,12 @@ def table_of(head: Sequence[str], lines: Iterable[str], encoding: str) -> Table:
                 yield [*row, *[""] * (len(header) - len(row))][: len(header)]
 
     columns = columns_of(rows(), [pa.string()] * len(header))
-    fields = tuple(_field(*about, cells) for about, cells in zip(header, columns, strict=True))
+    fields = tuple(map(_field, header, columns))
     return Table(fields, Form("Orange", encoding))
 
 
-def _field(name: str, kind: str, flags: str, cells: pa.ChunkedArray) -> Field:
+def _field(about: Sequence[str], cells: pa.ChunkedArray) -> Field:
+    name, kind, flags = about
     words = set(flags.split())
     values = [value.replace("\\ ", " ") for value in re.split(r"(?<!\\) +", kind)]
     return Field(

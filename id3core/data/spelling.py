@@ -47,7 +47,8 @@ def strays(counts: Mapping[str, int]) -> tuple[dict[str, str], list[list[str]]]:
     groups = defaultdict(list)
     for value in counts:
         groups[folded(value)].append(value)
-    usual, codes = {}, []
+    usual: dict[str, str] = {}
+    codes = []
     for key, group in groups.items():
         if len(group) > 1 and is_code(key, groups):
             codes.append(group)

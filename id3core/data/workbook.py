@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -80,7 +80,8 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
                 for number in range(top + 1, min(bottom, top + sheet.height) + 1):
                     merged_up[number].append(column - left)
     above: list[str] = []
-    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, cells in enumerate(rows):
         row = [cell if type(cell) is str else _text(cell) for cell in cells]
         for position in merged_up.get(number, ()):
             row[position] = above[position]
