@@ -65,6 +65,8 @@ SAME_TABLE = {
     "title": "Table 3.2, training examples\n\n" + TENNIS,
     "padded title": "Tennis,,,,,\nExported,2024-01-05,,,,\n,,,,,\n" + TENNIS,
     "title over spaces": "Training examples for tennis\n" + TENNIS.replace(",", " "),
+    "title as wide as the table": "a,b,c,d,e,2024\n\n" + TENNIS,
+    "blank line under the header": HEADER + "\n\n" + BODY,
     "sep line": "sep=;\n" + TENNIS.replace(",", ";"),
     "comment": HEADER + "\n# from the book\n" + BODY,
     "footer": TENNIS + "\nSource: Mitchell\n",
@@ -164,6 +166,11 @@ def test_no_header_even_when_every_cell_is_text():
 )
 def test_a_header_that_resembles_data(text):
     assert len(reading(text).dataset) == 12
+
+
+def test_a_markdown_row_of_minus_signs_is_data():
+    rows = cells(reading("|a|b|\n|-|-|\n|+|-|\n|-|-|\n").columns)
+    assert rows == [["a", "b"], ["+", "-"], ["-", "-"]]
 
 
 def test_years_as_names_get_a_question():

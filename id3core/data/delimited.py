@@ -14,12 +14,13 @@ from id3core.data import bulk, limits, orange
 from id3core.data.dataset import Dataset
 from id3core.data.layout import TOP_ROWS, filled, layout_of, ragged, usual_width
 from id3core.data.source import SEPARATORS, ReadOptions
-from id3core.data.table import Field, Form, Row, Table, columns_of, quoted
+from id3core.data.table import Field, Form, Line, Row, Table, columns_of, quoted
 from id3core.errors import UserError
 
-Line = tuple[int, Row]  # a row, and the number of the line on which it ends
 LARGE = 200_000  # bytes from which Arrow's parser pays for itself
-_RULE = re.compile(r"[-=+:|\s]*(---|===)[-=+:|\s]*|\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?)?\s*")
+_RULE = re.compile(r"[-=+:|\s]*(---|===)[-=+:|\s]*")
+_SHORT_RULE = re.compile(r"\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?)?")
+_SAMPLE = 300_000  # characters from which the separator is judged
 _FENCE = ("```", "~~~")
 
 
@@ -33,7 +34,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Line]:
     mark = SEPARATORS.get(separator, separator)
     lines = ("" if line.startswith(_FENCE) else line.lstrip("\ufeff") for line in lines)
     if mark in ("|", " ") or len(mark) > 1:
-        lines = ("" if _RULE.fullmatch(line[:500]) else line.strip() for line in lines)
+        lines = _without_rules(lines)
     if mark == "|":
         lines = (_markdown_row(line) for line in lines)
     elif mark == " ":
@@ -42,6 +43,26 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Line]:
         lines = (re.sub(mark, "\t", line) for line in lines)
     reader = csv.reader(lines, delimiter=mark if len(mark) == 1 else "\t", skipinitialspace=True)
     return ((reader.line_num, row) for row in reader if any(map(str.strip, row)))
+
+
+def _without_rules(lines: Iterable[str]) -> Iterator[str]:
+    """Blank out ruled lines. |-|-| is one only under a header, since further down it is data."""
+    rows = 0
+    for line in map(str.strip, lines):
+        rule = _RULE.fullmatch(line[:500]) or (rows == 1 and _SHORT_RULE.fullmatch(line[:500]))
+        rows += bool(line)
+        yield "" if rule else line
+
+
+def _sample(lines: Iterable[str]) -> list[str]:
+    sample, size = [], 0
+    for line in islice(filter(str.strip, lines), TOP_ROWS // 2):
+        if len(line) > limits.MAX_LINE:
+            raise UserError(f"A line is over the limit of {limits.MAX_LINE:,} characters.")
+        sample.append(line)
+        if (size := size + len(line)) > _SAMPLE and len(sample) > 3:
+            break
+    return sample
 
 
 def _markdown_row(line: str) -> str:
@@ -80,14 +101,13 @@ def separator_of(lines: Sequence[str]) -> str:
 def table_of(content: bytes, encoding: str, options: ReadOptions, like: Dataset | None) -> Table:
     line_count = bulk.count_lines(content)
     limits.check_shape(line_count - 1, 1)
-    separator = options.separator and _named(options.separator)
-    if not separator:
-        lines = islice(filter(str.strip, lines_of(content, encoding)), TOP_ROWS // 2)
-        separator = separator_of(list(lines))
+    lines = _sample(lines_of(content, encoding))
+    separator = _named(options.separator) if options.separator else separator_of(lines)
+    limits.check_shape(0, usual_width([row for _, row in _rows(lines, separator)]))
     top = list(islice(_rows(lines_of(content, encoding), separator), TOP_ROWS))
     if orange.is_orange(head := list(islice(lines_of(content, encoding), 3))):
         return orange.table_of(head, islice(lines_of(content, encoding), 3, None), encoding)
-    layout = layout_of([row for _, row in top], options, like)
+    layout = layout_of(top, options, like)
     limits.check_shape(line_count - 1, layout.width)
 
     notes = list(layout.notes)

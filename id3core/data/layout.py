@@ -14,7 +14,7 @@ from id3core.data.dataset import Dataset
 from id3core.data.numerals import is_number
 from id3core.data.source import Question, ReadOptions
 from id3core.data.spelling import cleaned, folded
-from id3core.data.table import Row, counted, quoted
+from id3core.data.table import Line, Row, counted, quoted
 from id3core.errors import UserError
 
 TOP_ROWS = 200  # enough to judge a table by
@@ -81,15 +81,20 @@ class _Top:
                 odds.append(-log(min(new_value, 1)))
         return odds
 
-    def is_title(self, position: int) -> bool:
+    def is_title(self, position: int, gap_below: bool) -> bool:
         row, below = self.rows[position], self.rows[position + 1 :]
         if not below:
             return False
         if (len(row) == 1 and self.width > 1) or row[0].startswith("sep="):
             return True
+        if gap_below and len(below) > 2:
+            odds = _Top(below).evidence(below[0])
+            enough = 0 if filled(row) < self.used else 1.2 * len(odds)
+            if min(odds) >= 0 and sum(odds) > enough and filled(below[0]) >= self.used:
+                return True
         if sum(self.evidence(row)) < 0 and self.fits(row):
             return False
-        if filled(row) == 1 and self.used > 2:
+        if filled(row) == 1 and self.used > 2 and not row[-1]:
             return True
         # Anything else is a title only if a header follows it.
         solid = [r for r in below[:_MOST_TITLES] if self.fits(r) and 2 * filled(r) > self.used]
@@ -120,13 +125,17 @@ def _tally(cells: Sequence[str]) -> Counter[str]:
     return tally
 
 
-def layout_of(rows: Sequence[Row], options: ReadOptions, like: Dataset | None) -> Layout:
-    """`rows` are the first rows that are not blank. `like` is a dataset with the same columns."""
-    if not rows:
+def layout_of(lines: Sequence[Line], options: ReadOptions, like: Dataset | None) -> Layout:
+    """`lines` are the first rows that are not blank. `like` is a dataset with the same columns."""
+    if not lines:
         raise UserError("The file is empty.")
+    numbers, rows = zip(*lines, strict=True)
+    gaps = {position for position, (a, b) in enumerate(pairwise(numbers)) if b > a + 1}
+    if len(gaps) > len(rows) / 2:  # double spacing sets nothing apart
+        gaps.clear()
     top = _Top(rows)
     start = 0
-    while start < _MOST_TITLES and top.is_title(start):
+    while start < _MOST_TITLES and top.is_title(start, start in gaps):
         start += 1
     notes = []
     if start:
@@ -175,12 +184,12 @@ def _is_header(top: _Top, row: Row, options: ReadOptions) -> bool:
             f"other row ends in {quoted(row[-1])}.",
             {"It is a header": yes, "It is data": replace(options, header=False)},
         )
-    second = top.evidence(top.rows[1]) if header and len(top.rows) > 10 else [0.0]
+    second = top.evidence(top.rows[1]) if len(top.rows) > 10 else [0.0]
     if min(second) >= 0 and sum(odds > 1.5 for odds in second) >= 3 and top.rows[1][-1]:
         raise Question(
             f"The second row, {quoted(', '.join(top.rows[1]))}, looks like more column names. "
             "Keep one header row and delete the other, or confirm that this row is data.",
-            {"The second row is data": yes},
+            {"The second row is data": replace(options, header=header)},
         )
     return header
 

@@ -7,6 +7,7 @@ MAX_BYTES = 250 * MEGABYTE  # of a file, and of a workbook once unpacked
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 100_000_000
+MAX_LINE = 1_000_000  # characters
 MAX_CLASSES = 1_000
 
 

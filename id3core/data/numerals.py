@@ -62,9 +62,11 @@ def parse(texts: pa.Array | pa.ChunkedArray, mark: str) -> Array:
     >>> parse(pa.array(["1.234,5", " 0,5 ", "2.5", "NA"]), ",").tolist()
     [1234.5, 0.5, 2.5, nan]
     """
-    if mark == "." or not pa.types.is_string(texts.type):
-        with suppress(pa.ArrowInvalid):  # most columns need nothing more
-            return texts.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    with suppress(pa.ArrowInvalid):  # most columns need nothing more
+        if mark == ".":
+            return _floats(texts)
+        if not pc.any(pc.match_substring(texts, ".")).as_py():
+            return _floats(pc.replace_substring(texts, ",", "."))
     texts = pc.replace_substring(pc.utf8_trim_whitespace(texts), "−", "-")
     numbers = np.full(len(texts), np.nan)
     # A cell that only makes sense with the other mark was typed with that mark.
@@ -72,9 +74,12 @@ def parse(texts: pa.Array | pa.ChunkedArray, mark: str) -> Array:
         rows = np.flatnonzero(np.isnan(numbers))
         rows = rows[matching(texts.take(rows), _STYLES[style])]
         digits = pc.replace_substring_regex(texts.take(rows), f"[^0-9eE{style}-]", "")
-        plain = pc.replace_substring(digits, ",", ".")
-        numbers[rows] = plain.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        numbers[rows] = _floats(pc.replace_substring(digits, ",", "."))
     return numbers
+
+
+def _floats(texts: pa.Array | pa.ChunkedArray) -> Array:
+    return texts.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
 def is_unavailable(text: str) -> bool:

@@ -15,6 +15,7 @@ from id3core.data.spelling import cleaned
 from id3core.errors import UserError
 
 Row = Sequence[str]
+Line = tuple[int, Row]  # a row, and the number of the line on which it ends
 _BATCH_CELLS = 200_000  # Python strings alive at a time
 
 

@@ -24,7 +24,7 @@ from id3core.data import limits
 from id3core.data.dataset import Dataset
 from id3core.data.layout import TOP_ROWS, layout_of
 from id3core.data.source import ReadOptions
-from id3core.data.table import Field, Form, Row, Table, columns_of, find
+from id3core.data.table import Field, Form, Line, Table, columns_of, find
 from id3core.errors import UserError
 
 
@@ -47,7 +47,8 @@ def table_of(content: bytes, options: ReadOptions, like: Dataset | None) -> Tabl
         raise UserError(f"The sheet “{sheet.name}” is empty.")
 
     layout = layout_of(list(islice(_rows(sheet), TOP_ROWS)), options, like)
-    columns = columns_of(islice(_rows(sheet), layout.start, None), [pa.string()] * layout.width)
+    rows = (row for _, row in islice(_rows(sheet), layout.start, None))
+    columns = columns_of(rows, [pa.string()] * layout.width)
     fields = tuple(map(Field, layout.names or [""] * layout.width, columns))
     form = Form("workbook", header=layout.names is not None, sheet=sheet.name, sheets=names)
     return Table(fields, form, (*notes, *layout.notes))
@@ -70,7 +71,7 @@ def _data_sheet(book: CalamineWorkbook, names: tuple[str, ...]) -> tuple[Calamin
     return sheet, [f"Read the sheet “{sheet.name}”, one of {len(sheets)}."] * (len(sheets) > 1)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet) -> Iterator[Line]:
     """The rows that are not blank. A cell merged down a column counts in each of its rows."""
     left = sheet.start[1] if sheet.start else 0
     merged_up = defaultdict(list)
@@ -87,7 +88,7 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
             row[position] = above[position]
         above = row
         if any(map(str.strip, row)):
-            yield row
+            yield number + 1, row
 
 
 def _text(cell: object) -> str:
