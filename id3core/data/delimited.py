@@ -24,9 +24,13 @@ _SAMPLE = 300_000  # characters from which the separator is judged
 _FENCE = ("```", "~~~")
 
 
-def lines_of(content: bytes, encoding: str) -> io.TextIOWrapper:
+def lines_of(content: bytes, encoding: str) -> Iterator[str]:
     """Decoded a piece at a time, since the text of a large file may take four times its bytes."""
-    return io.TextIOWrapper(io.BytesIO(content), encoding)
+    text = io.TextIOWrapper(io.BytesIO(content), encoding)
+    while line := text.readline(limits.MAX_LINE + 1):
+        if len(line) > limits.MAX_LINE:
+            raise UserError(f"A line is over the limit of {limits.MAX_LINE:,} characters.")
+        yield line
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[Line]:
@@ -57,8 +61,6 @@ def _without_rules(lines: Iterable[str]) -> Iterator[str]:
 def _sample(lines: Iterable[str]) -> list[str]:
     sample, size = [], 0
     for line in islice(filter(str.strip, lines), TOP_ROWS // 2):
-        if len(line) > limits.MAX_LINE:
-            raise UserError(f"A line is over the limit of {limits.MAX_LINE:,} characters.")
         sample.append(line)
         if (size := size + len(line)) > _SAMPLE and len(sample) > 3:
             break
