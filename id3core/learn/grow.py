@@ -39,16 +39,15 @@ def grow(dataset: Dataset, settings: Settings, picks: Picks | None = None) -> Tr
 
         # Score every attribute at every other node, and take the best: the leftmost of a tie.
         scores, threshold_of = score_attributes(examples, thresholds, level, settings)
-        best = scores.max(0)
-        attribute = (scores >= best - TIE).argmax(0)
-        reason = reason_to_stop(level, best, depth, settings)
+        attribute = tied_for_best(scores).argmax(0)
+        reason = reason_to_stop(level, scores.max(0), depth, settings)
         picker.overrule(nodes, scores, attribute, reason)
 
         layer.reason[nodes] = reason
         splitting = reason <= Reason.PICKED_SPLIT
         if not splitting.any():
             break
-        threshold = picker.thresholds(nodes, threshold_of(attribute))[splitting]
+        threshold = picker.thresholds(nodes, reason, threshold_of(attribute))[splitting]
         nodes, level, attribute = nodes[splitting], level.only(splitting), attribute[splitting]
 
         # Give each split a child per branch, and hand the rows down.
@@ -78,6 +77,10 @@ def score_attributes(
         return threshold
 
     return scores, threshold_of
+
+
+def tied_for_best(scores: Array) -> Array:
+    return scores >= scores.max(0) - TIE
 
 
 def reason_to_stop(level: Level, best: Array, depth: int, settings: Settings) -> Array:

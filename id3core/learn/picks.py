@@ -35,17 +35,16 @@ class Picker:
 
     def overrule(self, nodes: Array, scores: Array, attribute: Array, reason: Array) -> None:
         for position, pick in self._picked(nodes):
+            index = self.index.get(pick.attribute or "")
             if pick.attribute is None:
                 reason[position] = Reason.PICKED_LEAF
-            elif (index := self.index.get(pick.attribute)) is None:
-                continue
-            elif scores[index, position] > -np.inf:
+            elif index is not None and scores[index, position] > -np.inf:
                 attribute[position], reason[position] = index, Reason.PICKED_SPLIT
 
-    def thresholds(self, nodes: Array, threshold: Array) -> Array:
+    def thresholds(self, nodes: Array, reason: Array, threshold: Array) -> Array:
         for position, pick in self._picked(nodes):
-            fits = pick.attribute in self.index and not np.isnan(threshold[position])
-            if fits and pick.threshold is not None:
+            numeric = reason[position] == Reason.PICKED_SPLIT and not np.isnan(threshold[position])
+            if numeric and pick.threshold is not None:
                 threshold[position] = pick.threshold
         return threshold
 

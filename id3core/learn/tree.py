@@ -124,16 +124,21 @@ class Tree:
         steps = pairwise(self.lineage(node))
         return tuple((self.column(above).name, self.branch_name(below)) for above, below in steps)
 
-    def find(self, path: Iterable[tuple[str, str]]) -> int | None:
-        """The node at the end of a path, if the tree has it."""
+    def descend(self, path: Path) -> int:
+        """The last node that the tree has along a path."""
         node = 0
         for attribute, name in path:
             named = (child for child in self.children(node) if self.branch_name(child) == name)
             child = next(named, None)
             if child is None or self.column(node).name != attribute:
-                return None
+                break
             node = child
         return node
+
+    def find(self, path: Path) -> int | None:
+        """The node at the end of a path, if the tree has it."""
+        node = self.descend(path)
+        return node if self.depth[node] == len(path) else None
 
     def layers(self) -> Iterator[slice]:
         """The nodes at each depth below the root, from the top."""
@@ -191,6 +196,11 @@ class Tree:
     def predict(self, columns: Iterable[Column]) -> Array:
         """Each row's class, as an index into `dataset.classes`, or NO_CLASS."""
         return self.label.take(self.route(columns))
+
+    def without_rows(self) -> Tree:
+        """A light copy that can still be drawn, written out and asked to predict."""
+        dataset = replace(self.dataset.take(np.empty(0, np.intp)), labels=None)
+        return replace(self, dataset=dataset, pruning=None)
 
     def cut(self, nodes: Array) -> Tree:
         """The tree with these splits turned into majority leaves."""

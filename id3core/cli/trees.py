@@ -1,0 +1,55 @@
+"""`id3lab tree` and `id3lab steps`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from id3core.cli.data import add_data_arguments, reading_from
+from id3core.cli.learning import add_learning_arguments, settings_from
+from id3core.errors import UserError
+from id3core.learn.fit import fit
+from id3core.learn.tree import Tree
+from id3core.render.export import FORMATS, export, folding_note
+from id3core.render.step_text import step_text
+from id3core.teach.formula import PLACES
+from id3core.teach.steps import ORDERS, Steps
+
+
+def register(commands: argparse._SubParsersAction) -> None:
+    tree = commands.add_parser("tree", help="grow a tree and write it")
+    tree.add_argument("--format", choices=FORMATS, help="default: by the suffix of --out, or text")
+    tree.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+    tree.set_defaults(run=write_tree)
+
+    steps = commands.add_parser("steps", help="print every step with its tables")
+    steps.add_argument("--order", choices=ORDERS, default="depth")
+    steps.add_argument("--places", type=int, choices=range(1, 10), default=PLACES, metavar="N")
+    steps.set_defaults(run=write_steps)
+
+    for parser in (tree, steps):
+        add_data_arguments(parser)
+        add_learning_arguments(parser)
+
+
+def tree_from(args: argparse.Namespace) -> Tree:
+    settings = settings_from(args)  # first, so that a bad switch does not wait for a big file
+    return fit(reading_from(args).dataset, settings)
+
+
+def write_tree(args: argparse.Namespace) -> None:
+    by_suffix = {f".{form.suffix}": name for name, form in FORMATS.items()}
+    form = args.format or by_suffix.get(args.out.suffix.lower() if args.out else "", "text")
+    if form in ("png", "pdf") and not args.out and sys.stdout.isatty():
+        raise UserError(f"A {form.upper()} cannot be shown here. Add --out tree.{form}.")
+    tree = tree_from(args)
+    if note := folding_note(tree, form):
+        print(note, file=sys.stderr)
+    if args.out:
+        args.out.write_bytes(export(tree, form))
+    else:
+        sys.stdout.buffer.write(export(tree, form))
+
+
+def write_steps(args: argparse.Namespace) -> None:
+    for step in Steps(tree_from(args), args.order):
+        print(step_text(step, args.places))

@@ -1,0 +1,142 @@
+"""The Graphviz diagram of a tree, as DOT and as SVG, PNG or PDF."""
+
+import re
+import threading
+from collections.abc import Callable, Collection
+from html import escape
+from typing import Literal
+
+import graphviz
+import numpy as np
+
+from id3core.learn.tree import Tree
+from id3core.render.colours import ACCENT, INK, LINE, PAPER, class_colour
+from id3core.render.window import Window, window
+from id3core.teach.narration import count_of
+
+State = Literal["decided", "open", "unseen"]
+
+MOST_DRAWN = {"svg": 1_500, "pdf": 1_500, "png": 400}  # nodes; a picture of more is folded
+_LARGEST = {"svg": "", "pdf": "190,190", "png": "70,35"}  # inches; a larger picture is scaled down
+_LONGEST_LABEL = 80
+_BAR_WIDTH = 72
+_CONTROL = re.compile("[\x00-\x1f\x7f\ufffe\uffff]")  # XML has no way to write these
+_GRAPHVIZ = threading.Lock()  # the C library keeps global state
+
+
+def to_dot(
+    tree: Tree,
+    view: Window | None = None,
+    state: Callable[[int], State] = lambda node: "decided",
+    lit: Collection[int] = (),
+) -> str:
+    """Open and unseen nodes keep their room, so every stage of growth has the same layout."""
+    view = view or window(tree, size=len(tree))
+    font = {"fontname": "Helvetica", "fontcolor": INK, "color": LINE}
+    dot = graphviz.Digraph(
+        graph_attr={"ordering": "out", "nodesep": "0.14", "ranksep": "0.2", "splines": "line"},
+        node_attr={**font, "shape": "box", "margin": "0.07,0.04", "fontsize": "14"},
+        edge_attr={**font, "fontsize": "13", "arrowhead": "none", "headport": "n"},
+    )
+    top = view.nodes[0]
+    for node in view.nodes:
+        now, leaf = state(node), tree.is_leaf(node)
+        style = {"decided": "filled", "open": "dashed", "unseen": "invis"}[now]
+        colour = class_colour(tree.label[node]) if leaf and now == "decided" else None
+        dot.node(
+            f"n{node}",  # ids are generated, so the user's text is only ever inside a label
+            _node_label(tree, node, now == "open", node in view.folded),
+            id=f"n{node}",
+            style=style + ",rounded" * bool(colour),
+            fillcolor=f"{colour}30" if colour else PAPER,
+            color=ACCENT if node in lit else colour,
+            penwidth="2.5" if node in lit else "1.3",
+        )
+        if node == top:
+            _more(dot, top, view.earlier, "earlier")
+        else:
+            dot.edge(
+                f"n{tree.parent[node]}",
+                f"n{node}",
+                f"< {_text(tree.branch_label(node))} >",
+                id=f"e{node}",
+                style="invis" if now == "unseen" else None,
+                color=ACCENT if node in lit else None,
+            )
+    _more(dot, top, view.later, "more")
+    return dot.source
+
+
+def _more(dot: graphviz.Digraph, top: int, children: range, word: str) -> None:
+    if children:
+        nearest = children[-1] if word == "earlier" else children[0]
+        dot.node(
+            f"m{nearest}", f"{len(children):,} {word} branches", id=f"m{nearest}", style="dotted"
+        )
+        dot.edge(f"n{top}", f"m{nearest}", id=f"e{nearest}", style="dotted")
+
+
+def _text(text: str) -> str:
+    if len(text) > _LONGEST_LABEL:
+        text = text[: _LONGEST_LABEL - 1] + "…"
+    # Graphviz expands \N, \G and the like even in HTML labels, and takes \\ for one backslash.
+    return escape(_CONTROL.sub(" ", text), quote=False).replace("\\", "\\\\") or " "
+
+
+def node_title(tree: Tree, node: int) -> str:
+    return (tree.class_name(node) or "no class") if tree.is_leaf(node) else tree.column(node).name
+
+
+def _node_label(tree: Tree, node: int, is_open: bool, folded: bool) -> str:
+    clear = ' color="#ffffff00"' * is_open
+    rows = [
+        f"<font{clear}><b>{_text(node_title(tree, node))}</b></font>",
+        _share_bar(tree.counts[node]),
+        f'<font point-size="12">{_text(counts_line(tree, node))}</font>',
+    ]
+    if folded:
+        rows.append(f'<font point-size="12"><i>+ {tree.subtree_size[node] - 1:,} below</i></font>')
+    body = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
+    return f'<<table border="0" cellspacing="0" cellpadding="1">{body}</table>>'
+
+
+def _share_bar(counts: np.ndarray) -> str:
+    edges = np.round(np.append(0, counts.cumsum()) * _BAR_WIDTH / max(counts.sum(), 1))
+    widths = np.diff(edges).astype(int)
+    parts = [(widths[index], class_colour(index)) for index in np.flatnonzero(widths).tolist()]
+    cells = "".join(
+        f'<td width="{width}" height="6" bgcolor="{colour}"></td>'
+        for width, colour in parts or [(_BAR_WIDTH, f"{LINE}40")]
+    )
+    return f'<table border="0" cellspacing="0" cellpadding="0"><tr>{cells}</tr></table>'
+
+
+def counts_line(tree: Tree, node: int) -> str:
+    counts, classes = tree.counts[node], tree.dataset.classes
+    present = np.flatnonzero(counts)
+    if len(present) <= 3:
+        return ", ".join(count_of(counts[index], classes[index]) for index in present) or "no rows"
+    majority = count_of(counts.max(), classes[counts.argmax()])
+    return f"{majority}, {counts.sum() - counts.max():,} other"
+
+
+def draw(dot: str, form: str = "svg") -> bytes:
+    """Lay out and draw with the Graphviz that pygraphviz bundles."""
+    import pygraphviz  # text output should not wait for this import
+
+    with _GRAPHVIZ:
+        graph = pygraphviz.AGraph(string=dot)
+        graph.graph_attr["size"] = _LARGEST[form]
+        if form == "png":
+            graph.graph_attr["dpi"] = "144"
+        return graph.draw(format=form, prog="dot")
+
+
+def picture(tree: Tree, form: str = "svg") -> bytes:
+    return draw(to_dot(tree, window(tree, size=MOST_DRAWN[form])), form)
+
+
+def inline_svg(dot: str) -> str:
+    """SVG to put inside a page: no prolog, and no tooltips that give the generated ids."""
+    svg = draw(dot).decode()
+    return re.sub(r"<!--.*?-->|<title>.*?</title>", "", svg[svg.index("<svg") :], flags=re.DOTALL)

@@ -1,0 +1,63 @@
+"""A tree as indented text, if-then rules and JSON."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from id3core.learn.tree import Tree
+
+DEEPEST_INDENT = 40  # below this the depth is a number, so that the text grows with the nodes alone
+
+
+def _outcome(tree: Tree, node: int) -> str:
+    counts, name = tree.counts[node].tolist(), tree.class_name(node)
+    wrong = sum(counts) - counts[tree.label[node]] if name is not None else 0
+    return f"{name or 'no class'} ({sum(counts)}{f'/{wrong}' if wrong else ''})"
+
+
+def tree_lines(tree: Tree) -> Iterator[str]:
+    """In Weka's style. A leaf ends with (rows) or (rows/mistakes)."""
+    if tree.is_leaf(0):
+        yield f": {_outcome(tree, 0)}"
+    for node in tree.depth_first[1:]:
+        depth = tree.depth[node] - 1
+        indent = "|  " * min(depth, DEEPEST_INDENT) + f"[{depth}] " * int(depth > DEEPEST_INDENT)
+        outcome = f": {_outcome(tree, node)}" if tree.is_leaf(node) else ""
+        yield f"{indent}{tree.condition(node)}{outcome}"
+
+
+def rule_lines(tree: Tree) -> Iterator[str]:
+    """A rule for each leaf. Of several bounds on one side of a number, the last says it all."""
+    above: list[dict[tuple[int, int], str]] = [{}]  # the conditions at each depth of the path
+    for node in tree.depth_first:
+        if node:
+            del above[tree.depth[node] :]
+            side = tree.attribute[tree.parent[node]], tree.branch[node]
+            above.append({**above[-1], side: tree.condition(node)})
+        if tree.is_leaf(node):
+            test = f"IF {' AND '.join(above[-1].values())} THEN" if node else "ALWAYS"
+            yield f"{test} {tree.dataset.target.name} = {_outcome(tree, node)}"
+
+
+def node_records(tree: Tree) -> Iterator[dict[str, Any]]:
+    """The nodes depth first, numbered in that order."""
+    number = np.argsort(tree.depth_first).tolist()
+    parents, classes = tree.parent.tolist(), tree.dataset.classes
+    for node in tree.depth_first.tolist():
+        column = None if tree.is_leaf(node) else tree.column(node)
+        yield {
+            "id": number[node],
+            "parent": number[parents[node]] if node else None,
+            "branch": tree.branch_name(node) if node else None,
+            "attribute": column.name if column else None,
+            "threshold": float(tree.threshold[node]) if column and column.numeric else None,
+            "label": None if column else tree.class_name(node),
+            "counts": dict(zip(classes, tree.counts[node].tolist(), strict=True)),
+        }
+
+
+def tree_json(tree: Tree) -> str:
+    nodes = ",\n".join(map(json.JSONEncoder(ensure_ascii=False).encode, node_records(tree)))
+    return f'{{"version": 1, "nodes": [\n{nodes}\n]}}\n'

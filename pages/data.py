@@ -1,0 +1,54 @@
+"""Pick, upload, paste or edit a table, and choose its class and attributes."""
+
+import streamlit as st
+
+from id3core.data.catalogue import CATALOGUE
+from id3core.data.edit import MAX_EDITED_CELLS, can_edit
+from id3core.data.read import Reading
+from id3core.data.table import counted
+from pages.shared import data_edit, data_open, data_view, frame, panels, state, toolbar
+
+
+def main() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        toolbar.dataset_picker(width=230)
+        data_open.upload()
+        data_open.paste()
+        st.button("Blank table", icon=":material/add:", on_click=data_edit.start_blank)
+        arrow = {"icon": ":material/arrow_forward:", "icon_position": "right"}
+        if st.button("Step through ID3", type="primary", **arrow):
+            st.switch_page("pages/step.py")
+    with st.container():
+        data_open.waiting_table()
+    if data_edit.is_open():
+        data_edit.editor()
+        return
+    reading, source = state.reading(), state.work().source
+    entry = CATALOGUE.get(source.name) if source.bundled else None
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        summary(reading, entry.teaches if entry else "")
+        data_view.table(reading)
+        if entry:
+            st.caption(panels.literal(f"{entry.credit}."))
+    with right:
+        data_view.class_column(reading)
+        data_view.attributes(reading)
+        data_view.how_it_was_read(reading)
+
+
+def summary(reading: Reading, teaches: str) -> None:
+    dataset = reading.dataset
+    size = f"{counted(len(dataset), 'row')}, {counted(len(dataset.attributes), 'attribute')}"
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(f"**{size}.** {panels.literal(teaches)}", width="stretch")
+        st.button(
+            "Edit",
+            icon=":material/edit:",
+            on_click=data_edit.start,
+            disabled=not can_edit(reading),
+            help=None if can_edit(reading) else f"Up to {MAX_EDITED_CELLS:,} cells can be edited.",
+        )
+
+
+frame.page(main)

@@ -1,0 +1,42 @@
+"""The browser's half of the app. Its scripts only display; they compute no ID3.
+
+A component's code travels with every update, so all of it goes once in `assets`, and the others
+are one line that calls it.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime import Runtime
+
+from id3core.render.html import PANEL_CSS
+
+_WEB = Path(__file__).parent / "web"
+_CALLER = """export default async (component) => {
+  while (!window.id3lab) await new Promise(requestAnimationFrame);
+  return window.id3lab.%s(component);
+}"""
+
+
+@cache
+def _component(name: str, runtime: Runtime) -> Callable[..., Any]:
+    """Registered once with each runtime: a server has one, but tests make many."""
+    if name != "assets":
+        return st.components.v2.component(name, js=_CALLER % name, isolate_styles=False)
+    js, css = (
+        "\n".join(file.read_text(encoding="utf-8") for file in sorted(_WEB.glob(pattern)))
+        for pattern in ("*.js", "*.css")
+    )
+    js += "\nexport default () => { window.id3lab ??= { keeper, panel, stage, viewer }; };"
+    return st.components.v2.component(name, js=js, css=PANEL_CSS + css, isolate_styles=False)
+
+
+def mount(name: str, **arguments: Any) -> Any:
+    return _component(name, Runtime.instance())(**arguments)
+
+
+def assets() -> None:
+    mount("assets", key="assets")

@@ -1,0 +1,79 @@
+"""Small pieces of layout that several pages use."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import Any
+
+import streamlit as st
+
+from id3core.learn.tree import Tree
+from id3core.render.drawing import viewer_drawing
+from id3core.render.window import Window, window_around
+from pages.shared import components
+
+WHOLE_UP_TO = 80  # nodes; a bigger tree is folded
+
+
+def literal(text: object) -> str:
+    """Text for a place that reads Markdown, such as a label, so that it shows as typed."""
+    # A word joiner after each sign also stops web addresses, :emoji: and arrows being recognised.
+    return re.sub(r"([!-/:-@\[-`{-~])", "\\\\\\1\u2060", str(text)).replace("\n", " ")
+
+
+def error(message: object) -> None:
+    st.error(literal(message))
+
+
+def warning(message: object) -> None:
+    st.warning(literal(message))
+
+
+def show(html: str, key: str) -> None:
+    """Show HTML made by id3core.render, which escapes the user's text. st.html would strip SVG."""
+    components.mount("panel", key=key, data=str(html))
+
+
+def bound(
+    widget: Callable[..., Any],
+    label: str,
+    current: Any,
+    change: Callable[[Any], None],
+    *,
+    key: str,
+    **options: Any,
+) -> None:
+    """A widget that shows a value kept elsewhere, so a page switch or a restore cannot lose it."""
+    if st.session_state.get(key, ...) != current:
+        st.session_state[key] = current
+    widget(label, key=key, on_change=lambda: change(st.session_state[key]), **options)
+
+
+def popover(label: str, key: str, content: Callable[[], None]) -> None:
+    """Its content is built only while it is open, which keeps every other run short."""
+    box = st.popover(label, key=f"{key} popover", on_change="rerun")
+    if box.open:
+        with box:
+            content()
+
+
+def tree_viewer(
+    tree: Tree,
+    key: str,
+    lit: Collection[int] = (),
+    height: int = 440,
+    view: Window | None = None,
+    on_click: Callable[[str], None] | None = None,
+) -> None:
+    """A finished tree with zoom and pan. A big one is folded, to show the last `lit` node."""
+    view = view or window_around(tree, max(lit, default=0), WHOLE_UP_TO, opened=False)
+    components.mount(
+        "viewer",
+        key=key,
+        data={
+            "drawing": viewer_drawing(tree, view),
+            "lit": [int(node) for node in lit],
+            "height": height,
+            "clickable": on_click is not None,
+        },
+        on_click_change=lambda: on_click and on_click(str(st.session_state[key].get("click"))),
+    )

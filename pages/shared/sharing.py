@@ -1,0 +1,50 @@
+"""Save the work to a file, open one, or share a link."""
+
+import os
+
+import segno
+import streamlit as st
+
+from id3core.cli.serve import ROOM_ADDRESS
+from id3core.errors import UserError
+from id3core.teach import saved
+from pages.shared import keeper, panels, state
+
+
+def save_or_share() -> None:
+    panels.popover("Save or share", "save", _content)
+
+
+def _content() -> None:
+    work, room = state.work(), os.environ.get(ROOM_ADDRESS)
+    with st.container(width=420):
+        try:
+            address = room or (st.context.url or "").rsplit("/", 1)[0]
+            link = f"{address}/step#work={saved.to_link(work)}"
+            st.caption("A link to this step. It carries the table, settings and your own splits.")
+            st.code(link, language=None)
+        except UserError as error:
+            st.caption(panels.literal(error))
+        st.download_button(
+            "Save all my work", lambda: saved.to_file(work), "my-work.id3lab", on_click="ignore"
+        )
+        opened = state.local("files opened", list[None])
+        key = f"saved work {len(opened)}"  # a new key empties the uploader
+
+        def open_file() -> None:
+            opened.append(None)
+            try:
+                keeper.open_work(saved.from_file(st.session_state[key].getvalue()))
+            except UserError as error:
+                state.notify(str(error))
+            st.session_state["save popover"] = False
+
+        st.file_uploader("Open saved work", key=key, on_change=open_file)
+        if room and st.button("Show the code for the room"):
+            _room_code(room)
+
+
+@st.dialog("Join ID3 Lab")
+def _room_code(address: str) -> None:
+    st.image(segno.make_qr(address).png_data_uri(scale=12), width="stretch")
+    st.header(panels.literal(address), anchor=False, text_alignment="center")

@@ -1,0 +1,134 @@
+"""Session state and caches. No other file keeps anything between runs, but for widgets."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import streamlit as st
+from cachetools import LRUCache
+
+from id3core.data.dataset import Dataset
+from id3core.data.read import Reading, read
+from id3core.data.source import ReadOptions, Source
+from id3core.learn.fit import fit
+from id3core.learn.settings import Settings
+from id3core.learn.tree import Tree
+from id3core.teach.steps import Steps
+from id3core.teach.work import Work
+
+T = TypeVar("T")
+
+_shared: LRUCache[Hashable, Any] = LRUCache(maxsize=400)
+_shared_lock = threading.Lock()
+
+
+def local(name: str, make: Callable[[], T]) -> T:
+    """A mutable thing that lasts for this session only: it outlives a page switch, not a refresh."""
+    if (key := f"local {name}") not in st.session_state:
+        st.session_state[key] = make()
+    return st.session_state[key]
+
+
+def work() -> Work:
+    """The student's work. Change it in place; the browser keeps a copy after every full run.
+
+    `work().answers` may come from a saved file, so check what you take from it.
+    """
+    return local("work", Work)
+
+
+def notify(message: str) -> None:
+    """Show a warning at the top of the next run. For callbacks, which should draw nothing."""
+    local("notices", list[str]).append(message)
+
+
+def take_notices() -> list[str]:
+    notices = local("notices", list[str])
+    taken, notices[:] = notices[:], []
+    return taken
+
+
+def cached(name: str, key: Hashable, make: Callable[[], T], public: bool | None = None) -> T:
+    """`make()`, remembered. The key must cover all that it depends on, and nobody may change it.
+
+    Public results, by default those for a bundled dataset, are shared by all visitors. Anything
+    else stays in this session, which keeps only the latest under each name.
+    """
+    latest = local("latest", dict[str, tuple[Hashable, Any]])
+    if name in latest and latest[name][0] == key:
+        return latest[name][1]
+    latest.pop(name, None)  # let go of a big result before making the next
+    public = work().source.bundled if public is None else public
+    with _shared_lock:
+        result = _shared.get((name, key)) if public else None
+    if result is None:
+        result = make()
+    if public:
+        with _shared_lock:
+            _shared[name, key] = result
+    latest[name] = key, result
+    return result
+
+
+def slow(message: str, make: Callable[[], T]) -> Callable[[], T]:
+    """`make`, with a spinner if the table is big enough to keep the student waiting."""
+
+    def with_spinner() -> T:
+        with st.spinner(message, show_time=True):
+            return make()
+
+    return with_spinner if len(work().source.content or b"") > 1_000_000 else make
+
+
+def reading_of(source: Source, options: ReadOptions) -> Reading:
+    key = source.name, source.key, options
+    make = slow("Reading the table…", lambda: read(source, options))
+    return cached("reading", key, make, public=source.bundled)
+
+
+def use(source: Source, options: ReadOptions | None = None) -> None:
+    """Make a table the current one. If it cannot be read, raise UserError and change nothing."""
+    if options is None:
+        options = work().all_options.get(source.key, ReadOptions())
+    reading_of(source, options)
+    work().use(source, options)
+
+
+def change_settings(**changes: Any) -> None:
+    work().settings = replace(work().settings, **changes)
+
+
+def reading() -> Reading:
+    return reading_of(work().source, work().options)
+
+
+def dataset() -> Dataset:
+    return reading().dataset
+
+
+def tree_key() -> Hashable:
+    """For `cached`: changes whenever `tree()` does."""
+    now = work()
+    return now.source.name, now.source.key, now.options, now.settings, tuple(now.picks.items())
+
+
+def tree() -> Tree:
+    """The tree of the current data, settings and picks. May raise UserError."""
+    data, now = dataset(), work()
+    make = slow("Growing the tree…", lambda: fit(data, now.settings, now.picks))
+    return cached("tree", tree_key(), make)
+
+
+def id3_tree(settings: Settings | None = None, name: str = "id3 tree") -> Tree:
+    """The tree with no picks, under the current settings or others."""
+    data, now = dataset(), work()
+    settings = settings or now.settings
+    if settings == now.settings and not now.picks:
+        return tree()
+    key = now.source.name, now.source.key, now.options, settings
+    return cached(name, key, slow("Growing the tree…", lambda: fit(data, settings)))
+
+
+def steps() -> Steps:
+    return cached("steps", (tree_key(), work().order), lambda: Steps(tree(), work().order))

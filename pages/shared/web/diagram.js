@@ -1,0 +1,215 @@
+// The tree on the page: zoom, pan, and showing or hiding the parts of a ready-made SVG.
+
+const READABLE = 0.8; // scale at which to follow a node, when the whole tree would be too small
+const SMALLEST_FIT = 0.58;
+const LARGEST_FIT = 1.25;
+
+function svgElement(name, attributes, text = "") {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+  element.textContent = text;
+  return element;
+}
+
+class Diagram {
+  constructor(box, onClick) {
+    this.box = box;
+    box.classList.add("diagram");
+    box.innerHTML = `<div class="canvas" tabindex="0" role="group"
+        aria-label="Tree diagram. Plus and minus zoom, zero fits, Shift and the arrows pan."></div>
+      <div class="zoom">
+        <button type="button" data-key="+" aria-label="Zoom in">+</button>
+        <button type="button" data-key="-" aria-label="Zoom out">−</button>
+        <button type="button" data-key="0">Fit</button>
+      </div>
+      <ul class="spoken" aria-label="The tree as text"></ul>`;
+    this.canvas = box.querySelector(".canvas");
+    this.listen(onClick);
+    new ResizeObserver(() => this.svg && this.frame()).observe(this.canvas);
+  }
+
+  load({ key, svg, nodes }) {
+    if (key === this.key) return;
+    this.key = key;
+    this.canvas.innerHTML = svg;
+    this.svg = this.canvas.firstElementChild;
+    const { width, height } = this.svg.viewBox.baseVal;
+    Object.assign(this, { width, height, scale: 0, focus: null });
+    Object.assign(this.svg.style, { width: `${width}px`, height: `${height}px` });
+    const groups = new Map([...this.svg.querySelectorAll("g[id]")].map((g) => [g.id, g]));
+    // Two diagrams may share a page, and ids must not repeat.
+    for (const [id, group] of groups) (group.dataset.id = id), group.removeAttribute("id");
+    const list = this.box.querySelector(".spoken");
+    list.replaceChildren();
+    this.nodes = new Map();
+    for (const facts of nodes) {
+      const group = groups.get(facts.id);
+      const { x, y, width: w, height: h } = group.getBBox();
+      const edge = groups.get(`e${facts.id.slice(1)}`);
+      const item = list.appendChild(document.createElement("li"));
+      // Graphviz draws upwards from the bottom edge, inside a margin of 4.
+      const bounds = { x: x + 4, y: y + height - 4, w, h };
+      this.nodes.set(facts.id, { ...facts, group, edge, item, bounds, top: [x + w / 2, y] });
+    }
+  }
+
+  // `look` is unseen, open, uncounted, decided, pruned or gone; `lit` is "", "lit" or "lit current".
+  paint(node, look, lit) {
+    const classes = `${look} ${lit}`;
+    if (node.classes === classes) return;
+    node.classes = classes;
+    node.group.setAttribute("class", `node ${classes}${node.opens ? " opens" : ""}`);
+    node.edge?.setAttribute("class", `edge ${classes}`);
+    node.group.querySelector(".cover")?.remove();
+    const counts = look === "uncounted" ? "" : node.counts;
+    const outcome = { decided: node.outcome, pruned: `leaf, ${node.majority}` }[look] ?? "open";
+    node.item.hidden = look === "unseen" || look === "gone";
+    node.item.textContent = node.item.hidden ? "" : [node.where, counts, outcome].filter(Boolean).join("; ");
+    if (look === "pruned") this.cover(node, node.majority, counts);
+    else if (look === "open" || look === "uncounted") this.cover(node, "?", counts);
+  }
+
+  // An undecided node gets a box of its own, since the real one's size would hint at its label.
+  cover({ group, top: [x, y], bounds }, title, counts) {
+    const width = Math.max(84, 6.6 * counts.length + 12, 8.5 * title.length + 12);
+    const height = Math.min(bounds.h, 52);
+    const cover = group.appendChild(svgElement("g", { class: "cover" }));
+    cover.append(
+      svgElement("rect", { x: x - width / 2, y, width, height }),
+      svgElement("text", { x, y: y + 20, "font-size": 15, "font-weight": 700 }, title),
+      svgElement("text", { x, y: y + height - 9, "font-size": 12 }, counts),
+    );
+  }
+
+  // Show the whole tree if it stays readable; otherwise start from the node in focus.
+  frame() {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (!width) return;
+    const zoom = Math.max(1, parseFloat(getComputedStyle(this.box).fontSize) / 15);
+    const fit = Math.min(this.fitScale(), LARGEST_FIT * zoom);
+    this.scale = fit >= SMALLEST_FIT * zoom ? fit : READABLE * zoom;
+    const { x, y, w } = (this.focus ?? this.nodes.values().next().value).bounds;
+    this.move(width / 2 - (x + w / 2) * this.scale, height / 3 - y * this.scale);
+  }
+
+  fitScale() {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    return Math.min((width - 8) / this.width, (height - 8) / this.height);
+  }
+
+  // Pan only when the node, or the row below it, would be out of sight.
+  follow(node) {
+    const same = node === this.focus;
+    this.focus = node;
+    if (!this.scale) return this.frame();
+    if (!node || same) return;
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const [x, y, w, h] = ["x", "y", "w", "h"].map((side) => node.bounds[side] * this.scale);
+    const across = this.x + x > 30 && this.x + x + w < width - 30;
+    const down = this.y + y > 10 && this.y + y + 2.9 * h < height;
+    this.move(across ? this.x : width / 2 - x - w / 2, down ? this.y : height / 3 - y, true);
+  }
+
+  move(x, y, glide = false) {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const [spareX, spareY] = [width - this.width * this.scale, height - this.height * this.scale];
+    const within = (at, spare) => (spare >= 0 ? spare / 2 : Math.min(12, Math.max(spare - 12, at)));
+    [this.x, this.y] = [within(x, spareX), within(y, spareY)];
+    this.svg.classList.toggle("glide", glide);
+    this.svg.style.transform = `translate(${this.x}px, ${this.y}px) scale(${this.scale})`;
+    this.canvas.classList.toggle("pannable", spareX < 0 || spareY < 0);
+  }
+
+  zoom(factor, x = this.canvas.clientWidth / 2, y = this.canvas.clientHeight / 2) {
+    const scale = Math.min(4, Math.max(Math.min(this.fitScale(), 0.5), this.scale * factor));
+    const ratio = scale / this.scale;
+    this.scale = scale;
+    this.move(x - (x - this.x) * ratio, y - (y - this.y) * ratio);
+  }
+
+  press(key) {
+    const factor = { "+": 1.3, "=": 1.3, "-": 1 / 1.3, 0: Math.min(this.fitScale(), 2) / this.scale }[key];
+    if (factor) this.zoom(factor);
+  }
+
+  listen(onClick) {
+    const { canvas } = this;
+    const pointers = new Map();
+    let dragged = 0;
+    const inside = ({ clientX, clientY }) => {
+      const { left, top } = canvas.getBoundingClientRect();
+      return [clientX - left, clientY - top];
+    };
+    this.box.querySelector(".zoom").onclick = ({ target }) => this.press(target.dataset.key);
+    canvas.onkeydown = (event) => {
+      const pan = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
+      if (pan && event.shiftKey) this.move(this.x + 80 * pan[0], this.y + 80 * pan[1], true);
+      else if (event.key === "Enter") onClick(this.nodes.get(event.target.dataset.id));
+      else if (!event.ctrlKey && !event.metaKey) this.press(event.key);
+    };
+    canvas.addEventListener("focusin", ({ target }) => {
+      if (target.matches(".node:focus-visible")) this.follow(this.nodes.get(target.dataset.id));
+    });
+    canvas.addEventListener("wheel", (event) => {
+      // The plain wheel is left to the page, wherever the page can scroll.
+      const page = this.box.closest('[data-testid="stMain"]');
+      if (!event.ctrlKey && page.scrollHeight > page.clientHeight + 4) return;
+      event.preventDefault();
+      this.zoom(Math.exp(-Math.max(-60, Math.min(60, event.deltaY)) / 250), ...inside(event));
+    }, { passive: false });
+    canvas.onpointerdown = (event) => (pointers.set(event.pointerId, inside(event)), (dragged = 0));
+    canvas.onpointerup = canvas.onpointercancel = canvas.onpointerleave = (event) =>
+      pointers.delete(event.pointerId);
+    canvas.onpointermove = (event) => {
+      if (!pointers.has(event.pointerId)) return;
+      const [[x0, y0], [x, y]] = [pointers.get(event.pointerId), inside(event)];
+      const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+      const apart = (px, py) => Math.hypot(px - other[0], py - other[1]);
+      pointers.set(event.pointerId, [x, y]);
+      dragged += Math.hypot(x - x0, y - y0);
+      if (other) this.zoom(apart(x, y) / apart(x0, y0), ...other);
+      else this.move(this.x + x - x0, this.y + y - y0);
+    };
+    canvas.onclick = ({ target }) => {
+      if (dragged < 5) onClick(this.nodes.get(target.closest(".node")?.dataset.id));
+    };
+  }
+}
+
+// The element that a component draws in, which lasts from one update to the next.
+function rootOf({ parentElement }, className, setUp = () => {}) {
+  let root = parentElement.querySelector(":scope > .id3");
+  if (!root) {
+    root = parentElement.appendChild(document.createElement("div"));
+    root.className = `id3 ${className}`;
+    setUp(root);
+  }
+  return root;
+}
+
+function panel(component) {
+  const root = rootOf(component, "panel");
+  if (root.html !== component.data) root.innerHTML = root.html = component.data;
+  // Whatever scrolls must be reachable from the keyboard.
+  if (root.scrollWidth > root.clientWidth) root.tabIndex = 0;
+}
+
+function viewer(component) {
+  const { drawing, lit, height, clickable } = component.data;
+  const root = rootOf(component, "viewer", (root) => {
+    root.diagram = new Diagram(root, (node) => node?.opens && root.click?.(node.id));
+  });
+  const { diagram } = root;
+  root.click = clickable ? (id) => component.setTriggerValue("click", id) : null;
+  root.style.height = `${height}px`;
+  diagram.load(drawing);
+  const ids = lit.map((node) => `n${node}`);
+  for (const node of diagram.nodes.values()) {
+    node.opens &&= clickable;
+    diagram.paint(node, "decided", node.id === ids.at(-1) ? "lit current" : ids.includes(node.id) ? "lit" : "");
+    if (!node.opens) continue;
+    const button = { tabindex: 0, role: "button", "aria-label": `Open ${node.where}` };
+    for (const [name, value] of Object.entries(button)) node.group.setAttribute(name, value);
+  }
+  diagram.follow(diagram.nodes.get(ids.at(-1)));
+}

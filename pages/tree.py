@@ -1,0 +1,104 @@
+"""The finished tree: look at it, classify an example, read its rules, download it."""
+
+from functools import partial
+from itertools import islice
+
+import streamlit as st
+
+from id3core.learn.tree import Tree
+from id3core.render.export import FORMATS, export, folding_note
+from id3core.render.text import rule_lines
+from id3core.render.window import Window, window, window_around, window_with
+from id3core.teach import narration
+from id3core.teach.example import Answer, follow
+from pages.shared import frame, panels, state, toolbar, worker
+
+MOST_RULES = 200
+MOST_FIELDS = 12
+IN_PROCESS_UP_TO = 150  # nodes; a bigger export would hold up other students' steps
+
+
+def main() -> None:
+    row = toolbar.toolbar()
+    tree = state.tree()
+    with row:
+        panels.popover("Download", "download", partial(downloads, tree))
+    # What is open and what is typed belong to this tree, and start afresh with another.
+    opened: list[Window] = state.cached("opened", state.tree_key(), list, public=False)
+    picture, side = st.columns([7, 3])
+    with side:
+        reached = classify(tree, opened)
+    with picture:
+        diagram(tree, opened, reached)
+    rules(tree)
+
+
+def diagram(tree: Tree, opened: list[Window], reached: int | None) -> None:
+    def open_node(clicked: str) -> None:
+        node = int(clicked[1:])
+        opened.append(window_with(tree, node) if clicked[0] == "m" else window(tree, node))
+
+    view = opened[-1] if opened else window_around(tree, reached or 0, panels.WHOLE_UP_TO, False)
+    with st.container(horizontal=True, vertical_alignment="center", height=40, border=False):
+        if opened:
+            st.button("Back", on_click=opened.pop)
+        if view.nodes[0]:
+            st.text(f"Below {narration.where(tree, view.nodes[0])}")
+        else:
+            fold = " Click a node marked + to open it." * bool(view.folded)
+            st.text(f"{narration.tree_summary(tree)}.{fold}")
+    lit = [] if reached is None else tree.lineage(reached)
+    panels.tree_viewer(tree, "tree", lit, height=460, view=view, on_click=open_node)
+
+
+def classify(tree: Tree, opened: list[Window]) -> int | None:
+    """Ask for the values that the tree tests, one after another, as far as they lead."""
+    st.subheader("Classify an example", anchor=False)
+    examples = state.local("examples", dict[str, dict[str, Answer]])
+    example = examples.setdefault(state.work().data_key, {})
+    walk = follow(tree, example)
+
+    def answer(name: str, value: Answer) -> None:
+        example[name] = value
+        opened.clear()
+
+    for question in walk.questions[-MOST_FIELDS:]:
+        name, value = question.name, question.answer
+        field = partial(
+            panels.bound,
+            label=panels.literal(name),
+            current=value,
+            change=partial(answer, name),
+            key=f"example {name} {bool(question.choices)}",
+        )
+        if question.choices:
+            field(st.selectbox, options=question.choices, index=None, placeholder="Choose a value")
+        else:
+            field(st.number_input, value=None, format="%g", placeholder="Type a number")
+    if walk.finished:
+        st.info(panels.literal(narration.prediction(tree, walk.node)))
+    return walk.node if walk.node or walk.finished else None
+
+
+def rules(tree: Tree) -> None:
+    st.subheader("If-then rules", anchor=False)
+    lines = state.cached(
+        "rules", state.tree_key(), lambda: "\n".join(islice(rule_lines(tree), MOST_RULES))
+    )
+    more = f" These are the first {MOST_RULES}; the download has all {tree.leaves:,}."
+    st.caption("Each rule ends with (rows) or (rows/mistakes)." + more * (tree.leaves > MOST_RULES))
+    st.code(lines, language=None, wrap_lines=True)
+
+
+def downloads(tree: Tree) -> None:
+    run = export if len(tree) <= IN_PROCESS_UP_TO else partial(worker.run, export)
+    shape = tree.without_rows()
+    with st.container(horizontal=True, width=380):
+        for name, form in FORMATS.items():
+            file = f"tree.{form.suffix}"
+            st.download_button(form.title, partial(run, shape, name), file, on_click="ignore")
+        for note in filter(None, (folding_note(tree, name) for name in ("svg", "png"))):
+            st.caption(note)
+
+
+frame.page(main)
