@@ -41,7 +41,7 @@ class Recipe:
     criterion: str = "gain"
     rules: str = "textbook"
     theme: str | None = None  # None takes any
-    tie: bool = False  # two attributes share first place at one split
+    tie: bool = False  # two attributes share first place at one split below the root
     empty_branch: bool = False
     numeric: bool = False  # one attribute is a number, and the tree splits on it
 
@@ -62,8 +62,8 @@ class Recipe:
             return f"A path tests an attribute once, so depth {depth} needs {depth} attributes."
         if self.rows < 3 * depth + 1:
             return f"Depth {depth} needs {3 * depth + 1} rows or more to have clear winners."
-        if self.tie and depth > 1 and self.attributes < 3:
-            return "A tie below the root needs two attributes left there, so three in all."
+        if self.tie and (depth < 2 or self.attributes < 3):
+            return "A tie is planted below the root, so it needs depth 2 and 3 attributes or more."
         if self.empty_branch and rules.empty_branch in ("omit", "collapse"):
             return f"The {rules.title} rules make no empty branch. Choose other rules."
         if self.empty_branch and depth < 2:
@@ -77,7 +77,7 @@ class Recipe:
     @property
     def splits(self) -> list[int]:
         """How many splits the tree has at each depth. This fixes the number of gains to work."""
-        forked = self.rows >= 5 * self.depth + 2
+        forked = self.rows >= 5 * self.depth + 2 and not self.settings.rule_set.binary_only
         return [1 + (depth == 1 and forked) for depth in range(self.depth)]
 
 
@@ -139,10 +139,10 @@ def _draw(theme: Theme, recipe: Recipe, random: np.random.Generator) -> Dataset:
         domains.popitem()
         domains[theme.measure.name] = ["low", "middle", "high"]
 
-    # A row is repeated only when there are more rows than combinations of values.
+    # A row is repeated only when there are few combinations of values to draw from.
     arities = np.array([len(values) for values in domains.values()])
     combinations = np.array(list(product(*map(range, arities))))
-    places = len(combinations) * -(-recipe.rows // len(combinations))
+    places = len(combinations) * -(-2 * recipe.rows // len(combinations))
     drawn = random.random((BATCH, places)).argsort()[:, : recipe.rows]
     grades = combinations[drawn % len(combinations)]  # tables × rows × attributes
     target = Column(theme.target, _hidden_rule(grades, arities, recipe, random).ravel(), CLASSES)
@@ -231,4 +231,4 @@ def _is_clear(tree: Tree, recipe: Recipe) -> bool:
         if top - max(rivals, default=0.0) < MARGIN - TIE or len(ties) > recipe.tie:
             return False
     # Below the root, a tie leaves the rest of the tree the same whichever side is taken.
-    return ties == [min(1, recipe.depth - 1)] * recipe.tie
+    return ties == [1] * recipe.tie
