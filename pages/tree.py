@@ -38,10 +38,13 @@ def diagram(tree: Tree, opened: list[Window], reached: int | None) -> None:
         node = int(clicked[1:])
         opened.append(window_with(tree, node) if clicked[0] == "m" else window(tree, node))
 
+    def go_back() -> None:
+        del opened[-1:]
+
     view = opened[-1] if opened else window_around(tree, reached or 0, panels.WHOLE_UP_TO, False)
     with st.container(horizontal=True, vertical_alignment="center", height=40, border=False):
         if opened:
-            st.button("Back", on_click=opened.pop)
+            st.button("Back", on_click=go_back)
         if view.nodes[0]:
             st.text(f"Below {narration.where(tree, view.nodes[0])}")
         else:

@@ -1,4 +1,4 @@
-"""The `id3lab` command. Each module adds its own subcommands, and imports heavy code only to run."""
+"""The `id3lab` command. Each module adds its subcommands, and imports heavy code only to run."""
 
 import argparse
 import io

@@ -113,10 +113,10 @@ def _share_bar(counts: np.ndarray) -> str:
 
 def counts_line(tree: Tree, node: int) -> str:
     counts, classes = tree.counts[node], tree.dataset.classes
-    present = np.flatnonzero(counts)
+    present = np.flatnonzero(counts).tolist()
     if len(present) <= 3:
         return ", ".join(count_of(counts[index], classes[index]) for index in present) or "no rows"
-    majority = count_of(counts.max(), classes[counts.argmax()])
+    majority = count_of(counts.max(), classes[int(counts.argmax())])
     return f"{majority}, {counts.sum() - counts.max():,} other"
 
 

@@ -21,7 +21,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def class_counts(tree: Tree, counts: Array, most: int = 4) -> str:
     """Such as "5 No and 9 Yes". Classes that are numbers get a × to set them apart."""
-    present = np.flatnonzero(counts)
+    present = np.flatnonzero(counts).tolist()
     if len(present) > most:
         return f"{len(present):,} classes"
     return listed([count_of(counts[index], tree.dataset.classes[index]) for index in present])
@@ -139,7 +139,7 @@ def decision(expansion: Expansion, places: int = PLACES) -> str:
 
 def _mixed_label(expansion: Expansion) -> str:
     tree, counts = expansion.tree, expansion.counts
-    label, majority = tree.class_name(expansion.node), tree.dataset.classes[counts.argmax()]
+    label, majority = tree.class_name(expansion.node), tree.dataset.classes[int(counts.argmax())]
     if tree.settings.rule_set.mixed_leaf == "majority" or expansion.reason is Reason.PRUNED:
         return f"the majority class: {label}{_majority_tie(tree, counts)}"
     against = f" (the textbook would take the majority, {majority})" * (label != majority)

@@ -6,6 +6,7 @@ from id3core.learn.tree import Reason
 from id3core.teach.steps import Beat, Step
 
 _EMPTY = {"parent_majority": "the parent's majority", "no_class": "no class"}
+_VALUES = {"omit": "value v of A in S", "collapse": "v in 0, 1"}
 _PRUNE = {
     "reduced_error": "last, cut splits that do not help on validation rows",
     "chi_square": "last, cut lowest splits that chance could explain",
@@ -29,7 +30,7 @@ def pseudocode(settings: Settings) -> dict[str, str]:
     rules, criterion = settings.rule_set, CRITERIA[settings.criterion]
     score = criterion.score_name
     leaf = "leaf, " + ("first row's class" if rules.mixed_leaf == "first_row" else "the majority")
-    values = {"omit": "value v of A in S", "collapse": "v in 0, 1"}
+    values = _VALUES.get(rules.empty_branch, "value v of A")
     lines = {
         "rows": "count the classes of the rows S",
         "empty": rules.empty_branch in _EMPTY
@@ -43,7 +44,7 @@ def pseudocode(settings: Settings) -> dict[str, str]:
         "zero": rules.stop_below > 0 and f"if the best {score} is 0: {leaf}",
         "low": settings.min_gain > 0 and f"if the best is under {settings.min_gain:g}: {leaf}",
         "collapse": rules.empty_branch == "collapse" and f"if the best has an empty branch: {leaf}",
-        "split": f"split on the best, A; for each {values.get(rules.empty_branch, 'value v of A')}:",
+        "split": f"split on the best, A; for each {values}:",
         "recurse": "    ID3(rows of S with A = v, attributes − A)",
         "prune": _PRUNE.get(settings.prune),
     }

@@ -24,7 +24,7 @@ _shared_lock = threading.Lock()
 
 
 def local(name: str, make: Callable[[], T]) -> T:
-    """A mutable thing that lasts for this session only: it outlives a page switch, not a refresh."""
+    """A mutable thing for this session only: it outlives a page switch, but not a refresh."""
     if (key := f"local {name}") not in st.session_state:
         st.session_state[key] = make()
     return st.session_state[key]

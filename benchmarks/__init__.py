@@ -1,0 +1,1 @@
+"""Timings beside the best peer. Run them all with `python -m benchmarks`."""

@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+from id3core.cli import main
+from tests.tables import FIXTURES
+
+
+def run(capsys, *arguments):
+    code = main(arguments)
+    return code, *capsys.readouterr()
+
+
+def test_tree_as_json(capsys):
+    _, out, _ = run(capsys, "tree", "play_tennis", "--format", "json")
+    nodes = json.loads(out)["nodes"]
+    assert [node["parent"] for node in nodes] == [None, 0, 1, 1, 0, 0, 5, 5]
+    assert nodes[2] == {
+        "id": 2,
+        "parent": 1,
+        "branch": "High",
+        "attribute": None,
+        "threshold": None,
+        "label": "No",
+        "counts": {"No": 3, "Yes": 0},
+    }
+
+
+def test_switches_reach_the_learner(capsys):
+    xor = str(FIXTURES / "faults" / "05_xor_zero_gain.csv")
+    assert run(capsys, "tree", xor, "--rules", "r")[1] == ": off (4/2)\n"
+    out = run(capsys, "tree", "play_tennis", "--ignore", "Outlook", "--max-depth", "1")[1]
+    assert out == "Humidity = High: No (7/3)\nHumidity = Normal: Yes (7/1)\n"
+
+
+def test_the_suffix_of_out_chooses_the_format(capsys, tmp_path):
+    run(capsys, "tree", "xor", "--out", str(tmp_path / "tree.pdf"))
+    assert (tmp_path / "tree.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_steps_show_the_working(capsys):
+    out = run(capsys, "steps", "play_tennis")[1]
+    assert "H(S) = −5/14 log2 5/14 − 9/14 log2 9/14 = 0.940" in out
+    assert "(5/14 × 0.971 + 4/14 × 0.000 + 5/14 × 0.971) = 0.940 − 0.694 = 0.247" in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["tree", "nowhere.csv"], "no file"),
+        (["tree", "play_tennis", "--target", "Tenis"], "Tenis"),
+        (["steps", "play_tennis", "--rules", "matlab"], "one-hot"),
+        (["tree", "xor", "--max-depth", "-1"], "maximum depth"),
+        (["tree", "xor", "--out", "no/such/folder/tree.txt"], "No such file"),
+        (["--port", "70000"], "Cannot listen"),
+    ],
+)
+def test_a_users_error_is_one_message(capsys, arguments, cause):
+    code, out, err = run(capsys, *arguments)
+    assert (code, out) == (1, "") and cause in err.splitlines()[-1]
