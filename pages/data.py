@@ -7,16 +7,18 @@ from id3core.data.edit import MAX_EDITED_CELLS, can_edit
 from id3core.data.read import Reading
 from id3core.data.table import counted
 from pages.shared import data_edit, data_open, data_view, frame, panels, state, toolbar
+from pages.shared.data_style import STYLE
 
 
 def main() -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        toolbar.dataset_picker(width=230)
-        data_open.upload()
-        data_open.paste()
+    st.html(STYLE)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="ways-in"):
+        toolbar.dataset_picker(width=250)
         st.button("Blank table", icon=":material/add:", on_click=data_edit.start_blank)
-        arrow = {"icon": ":material/arrow_forward:", "icon_position": "right"}
-        if st.button("Step through ID3", type="primary", **arrow):
+        data_open.paste()
+        data_open.upload()
+        arrow = ":material/arrow_forward:"
+        if st.button("Step through ID3", type="primary", icon=arrow, icon_position="right"):
             st.switch_page("pages/step.py")
     with st.container():
         data_open.waiting_table()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from id3core.data import choices
 from id3core.data.catalogue import CATALOGUE
 from id3core.data.edit import blank_grid, grid_of
 from id3core.data.read import read
@@ -54,6 +55,18 @@ def test_choices_follow_their_columns():
     assert edited.names == ("Day", "Outlook", "Heat", "Humidity", "Mood", "Play")
     assert [column.name for column in dataset(edited).attributes] == ["Day", "Outlook", "Humidity"]
     assert dataset(edited).target.name == "Play"
+
+
+def test_picking_attributes_and_types():
+    source, plain = Source("play_tennis"), ReadOptions()
+    picked = choices.with_attributes(read(source), plain, ["Day", "Wind"])
+    assert [column.name for column in read(source, picked).dataset.attributes] == ["Day", "Wind"]
+    usual = ["Outlook", "Temperature", "Humidity", "Wind"]
+    assert choices.with_attributes(read(source, picked), picked, usual) == plain
+
+    source = Source("weather_numeric")
+    typed = choices.with_numeric(read(source), plain, ["humidity"])
+    assert [column.name for column in read(source, typed).columns if column.numeric] == ["humidity"]
 
 
 def test_edits_that_are_refused():

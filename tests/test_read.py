@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import random
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from id3core.cli import main
 from id3core.data import bulk, delimited, limits
 from id3core.data.catalogue import content_of
 from id3core.data.frame import column_of
@@ -265,6 +267,22 @@ def test_reported_faults():
     assert cells(read(open_source(marks)).columns) == list(
         csv.reader(marks.read_text().splitlines())
     )
+
+
+def test_describe(tmp_path, capsys):
+    (file := tmp_path / "tennis.txt").write_text(BODY.replace(",", ";"))
+    main(["describe", str(file), "--target", "5", "--ignore", "2", "--format", "json"])
+    out, notes = capsys.readouterr()
+    about = json.loads(out)
+    assert (about["rows"], about["class_counts"]) == (14, {"Weak": 8, "Strong": 6})
+    assert about["attributes"] == ["Column 3", "Column 4", "Column 6"]
+    assert "no header row" in notes
+
+
+def test_a_question_gives_its_answers_as_switches(tmp_path, capsys):
+    (file := tmp_path / "kg.csv").write_text("net kg,c\n1.5,x\n2.5,y\n3.5,x\nlots,y\n5.5,x\n")
+    assert main(["describe", str(file)])
+    assert "--numeric 'net kg'" in capsys.readouterr().err
 
 
 def test_a_source_never_reaches_a_file():

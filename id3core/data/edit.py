@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePath
+from itertools import count
 
 from id3core.data.categories import categories
 from id3core.data.dataset import MISSING
@@ -83,6 +83,16 @@ def _following(options: ReadOptions, names: dict[str, str]) -> ReadOptions:
 _AS_WRITTEN = ReadOptions(encoding="utf-8", separator="comma", header=True)
 
 
+def unused_title(title: str, tables: Collection[str]) -> str:
+    """A title whose file would not replace one of these.
+
+    >>> unused_title("My table", ["My table.csv", "My table 2.csv"])
+    'My table 3'
+    """
+    titles = (f"{title} {copy}" if copy > 1 else title for copy in count(1))
+    return next(title for title in titles if f"{title}.csv" not in tables)
+
+
 def blank_grid() -> Grid:
     names = ("Attribute 1", "Attribute 2", "Class")
     return Grid("My table", names, (("", "", ""),) * 6, replace(_AS_WRITTEN, target="Class"))
@@ -112,5 +122,6 @@ def grid_of(source: Source, options: ReadOptions, reading: Reading) -> Grid:
         all_categorical=options.all_categorical,
         keep_case=options.keep_case,
     )
-    title = PurePath(source.name).stem.removesuffix(_EDITED) + _EDITED
+    title = source.name.rsplit(".", 1)[0]
+    title += _EDITED * (_EDITED not in title)
     return Grid(title, tuple(names), tuple(zip(*texts, strict=True)), chosen)

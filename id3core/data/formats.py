@@ -8,6 +8,8 @@ from __future__ import annotations
 import codecs
 import csv
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 
 import pandas as pd
@@ -23,6 +25,7 @@ from id3core.errors import UserError
 
 FORMATS = "delimited text, xlsx, xls, ods, ARFF, Orange .tab or MATLAB .mat"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MATLAB = re.compile(rb"MATLAB \d\.\d MAT-file")
 _REFUSED = {
     r"%PDF": "This is a PDF. Select the table in it, copy it, and paste it instead.",
     r"\{\\rtf": "This is rich text. Save it as plain text, or paste the table instead.",
@@ -41,7 +44,7 @@ def table_of(
     limits.check_bytes(len(content))
     if source.name.lower().endswith(".names"):
         raise UserError("A .names file describes the columns. Use the .data file beside it.")
-    if content.startswith(_WORKBOOKS) or re.match(rb"MATLAB \d\.\d MAT-file", content):
+    if content.startswith(_WORKBOOKS) or _MATLAB.match(content):
         return _binary_table(content, options, like)
     encoding = "utf-8" if source.bundled else _encoding(content, options)
     try:
@@ -55,6 +58,20 @@ def table_of(
             f"A cell is over the limit of {csv.field_size_limit():,} characters. "
             'Look for a double quote (") that is not closed.'
         ) from None
+
+
+def rough_form(source: Source) -> Form:
+    """What can be said of a file that did not read, so that the right choices can be offered."""
+    content = content_of(source)
+    if not content.startswith(_WORKBOOKS):
+        return Form("MATLAB" if _MATLAB.match(content) else "text")
+    from id3core.data import workbook
+
+    try:
+        with _damage_named(is_workbook=True):
+            return Form("workbook", sheets=workbook.open_book(content)[1])
+    except UserError:
+        return Form("unknown")
 
 
 def _encoding(content: bytes, options: ReadOptions) -> str:
@@ -105,15 +122,26 @@ def _binary_table(content: bytes, options: ReadOptions, like: Dataset | None) ->
     from id3core.data import matlab, workbook
 
     is_workbook = content.startswith(_WORKBOOKS)
+    with _damage_named(is_workbook):
+        if is_workbook:
+            return workbook.table_of(content, options, like)
+        return matlab.table_of(content)
+
+
+@contextmanager
+def _damage_named(is_workbook: bool) -> Iterator[None]:
     try:
-        return (
-            workbook.table_of(content, options, like) if is_workbook else matlab.table_of(content)
-        )
+        yield
     except (UserError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in calamine's Rust is not an Exception
         if not is_workbook:
             raise UserError("This .mat file is damaged. Save or download it again.") from None
+        if "Cell limit" in str(error):
+            raise UserError(
+                f"A sheet spans more than the limit of {limits.MAX_CELLS:,} cells. "
+                "Look for a stray value far below or to the right of the table."
+            ) from None
         raise UserError(
             f"This is not a workbook that can be read ({error}). If it is a zip archive, unpack "
             "it. If it has a password, save a copy without one."

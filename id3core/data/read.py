@@ -32,7 +32,7 @@ class Reading:
     columns: tuple[Column, ...]  # in file order, left-out ones too
     notes: tuple[str, ...]
     form: Form
-    naming: tuple[str, ...]  # the columns that only name the rows, whether left out or not
+    set_aside: tuple[str, ...]  # left out unless included: row names, and what the file ignores
     joined: bool  # whether a stray spelling was joined to the usual one
 
     def role(self, column: Column) -> str:
@@ -66,7 +66,8 @@ def read(source: Source | pd.DataFrame, options: ReadOptions = ReadOptions()) ->
     types = _chosen_types(table, options)
     ignore = {find(name, names) for name in options.ignore}
     include = {find(name, names) for name in options.include}
-    ignore |= {field.name for field in table.fields if field.role == "ignore"} - include
+    unused = [field.name for field in table.fields if field.role == "ignore"]
+    ignore |= set(unused) - include
 
     class_name, why = roles.class_name(table, options)
     position = names.index(class_name)
@@ -104,8 +105,8 @@ def read(source: Source | pd.DataFrame, options: ReadOptions = ReadOptions()) ->
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"And {counted(len(notes) - _MOST_NOTES, 'more note')} like these."]
     dataset = Dataset(name, tuple(attributes), target, labels)
-    naming_names = tuple(column.name for column in naming)
-    return Reading(dataset, columns, tuple(notes), table.form, naming_names, typer.joined)
+    set_aside = tuple(dict.fromkeys([*(column.name for column in naming), *unused]))
+    return Reading(dataset, columns, tuple(notes), table.form, set_aside, typer.joined)
 
 
 def cells_of(source: Source | pd.DataFrame, options: ReadOptions) -> Table:

@@ -28,7 +28,8 @@ from id3core.data.table import Field, Form, Line, Table, columns_of, find
 from id3core.errors import UserError
 
 
-def table_of(content: bytes, options: ReadOptions, like: Dataset | None) -> Table:
+def open_book(content: bytes) -> tuple[CalamineWorkbook, tuple[str, ...]]:
+    """The workbook, and the names of its visible sheets."""
     if content.startswith(b"PK"):
         unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).filelist)
         limits.check_bytes(unpacked, "Unpacked, the workbook")
@@ -38,6 +39,11 @@ def table_of(content: bytes, options: ReadOptions, like: Dataset | None) -> Tabl
         for about in book.sheets_metadata
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
     )
+    return book, names
+
+
+def table_of(content: bytes, options: ReadOptions, like: Dataset | None) -> Table:
+    book, names = open_book(content)
     if options.sheet is None:
         sheet, notes = _data_sheet(book, names)
     else:
