@@ -1,4 +1,4 @@
-"""Seeded samples that keep each class's share."""
+"""Seeded samples that keep each class's share, and seeded label noise."""
 
 import numpy as np
 
@@ -18,3 +18,34 @@ def holdout(classes: Array, share: float, seed: int) -> tuple[Array, Array]:
     held = np.zeros(len(classes), bool)
     held[shuffled_by_class(classes, seed)[evenly_spaced]] = True
     return np.flatnonzero(~held), np.flatnonzero(held)
+
+
+def folds(classes: Array, count: int, seed: int) -> list[tuple[Array, Array]]:
+    """A holdout for each fold. The rows are dealt out like cards, so each is held out once.
+
+    >>> [len(held) for _, held in folds(np.array([0, 0, 0, 1, 1]), 2, seed=0)]
+    [3, 2]
+    """
+    fold = np.empty(len(classes), np.intp)
+    fold[shuffled_by_class(classes, seed)] = np.arange(len(classes)) % count
+    return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(count)]
+
+
+def subsample(classes: Array, share: float, seed: int) -> Array:
+    """Some of the rows, in file order. A larger share holds every row of a smaller one."""
+    rows = shuffled_by_class(classes, seed)
+    sizes, own = np.bincount(classes), classes[rows]
+    way_through_class = (np.arange(len(rows)) - (sizes.cumsum() - sizes)[own] + 0.5) / sizes[own]
+    size = max(round(share * len(rows)), min(2, len(rows)))
+    return np.sort(rows[np.argsort(way_through_class, kind="stable")[:size]])
+
+
+def with_noise(classes: Array, share: float, seed: int) -> Array:
+    """This share of the classes changed, each to another that occurs. More noise only adds."""
+    present, position = np.unique(classes, return_inverse=True)
+    if len(present) < 2:
+        return classes
+    random = np.random.default_rng([seed, 1])  # apart from the stream that picks the rows
+    changed = random.permutation(len(classes))[: round(share * len(classes))]
+    position[changed] += random.integers(1, len(present), len(classes))[changed]
+    return present[position % len(present)]

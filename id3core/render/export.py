@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from id3core.learn.tree import Tree
-from id3core.render import diagram, text
+from id3core.render import diagram, program, text
 
 
 class Format(NamedTuple):
@@ -26,6 +26,8 @@ FORMATS = {
     "text": Format("Text", "txt", _lines(text.tree_lines)),
     "rules": Format("If-then rules", "rules.txt", _lines(text.rule_lines)),
     "json": Format("JSON", "json", text.tree_json),
+    "python": Format("Python function", "py", program.python_function),
+    "dict": Format("Nested dictionary", "dict.txt", program.nested_dict_text),
 }
 
 

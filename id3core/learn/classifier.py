@@ -1,0 +1,114 @@
+"""What predicts a class: one tree, or a tree for each class against the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from id3core.data.dataset import Array, Column, Dataset, listed
+from id3core.errors import UserError
+from id3core.learn.fit import fit
+from id3core.learn.picks import Picks
+from id3core.learn.settings import Settings
+from id3core.learn.tree import Tree
+
+MAX_TREES = 50
+
+
+class Referee(NamedTuple):
+    title: str
+    rule: str  # who wins when several trees say yes, or none does
+
+
+REFEREES = {
+    "surest": Referee(
+        "Surest leaf",
+        "the one whose leaf is surest of it wins: (rows of the class + 1) / (rows + 2)",
+    ),
+    "shortest": Referee("Shortest path", "the yes nearest its root wins, or else the deepest no"),
+    "commonest": Referee("Commonest class", "the one with the most training rows wins"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    trees: tuple[Tree, ...]  # without their rows
+    referee: str | None = None  # a key of REFEREES, where there is a tree per class
+
+    @property
+    def classes(self) -> Sequence[str]:
+        if self.referee is None:
+            return self.trees[0].dataset.classes
+        return [tree.dataset.classes[1] for tree in self.trees]
+
+    def predict(self, columns: Sequence[Column]) -> Column:
+        """Each row's class, which is missing where the row ends at a leaf with no class."""
+        return self.decide([tree.route(columns) for tree in self.trees])
+
+    def decide(self, stops: Sequence[Array]) -> Column:
+        """The same, from the node at which each row stops in each tree."""
+        name = f"Predicted {self.trees[0].dataset.target.name}"
+        if self.referee is None:
+            return Column(name, self.trees[0].label[stops[0]], self.classes)
+        yes = self.says_yes(stops)
+        pairs = zip(self.trees, stops, strict=True)
+        claim = np.array([claims(tree, self.referee)[stop] for tree, stop in pairs], float)
+        claim[~yes & yes.any(0)] = -np.inf
+        return Column(name, claim.argmax(0), self.classes)
+
+    def says_yes(self, stops: Sequence[Array]) -> Array:
+        """Trees × rows: whether a class's tree fires."""
+        return np.array([t.label[stop] == 1 for t, stop in zip(self.trees, stops, strict=True)])
+
+
+def claims(tree: Tree, referee: str) -> Array:
+    """For each node of one class's tree, how strongly it speaks for the class."""
+    if referee == "surest":
+        counts = evidence(tree)
+        return (counts[:, 1] + 1) / (counts.sum(1) + 2)  # Laplace: 20 of 20 is surer than 1 of 1
+    if referee == "shortest":
+        return np.where(tree.label == 1, -tree.depth, tree.depth)
+    return np.full(len(tree), tree.counts[0, 1])
+
+
+def evidence(tree: Tree) -> Array:
+    """Each node's class counts. A leaf with no rows goes by its parent's."""
+    return tree.counts[np.where(tree.counts.any(1), np.arange(len(tree)), tree.parent)]
+
+
+def train(
+    dataset: Dataset, settings: Settings, referee: str | None = None, picks: Picks | None = None
+) -> Classifier:
+    """One tree, or with a referee a tree per class. Picks belong to the one tree."""
+    if referee is None:
+        return Classifier((_light(fit(dataset, settings, picks)),))
+    check_referee(referee, dataset)
+    counts = dataset.class_counts
+    # The commonest class comes first, and so wins a tie.
+    names = [dataset.classes[i] for i in np.argsort(-counts, kind="stable") if counts[i]]
+    trees = (_light(fit(dataset, replace(settings, positive=name))) for name in names)
+    return Classifier(tuple(trees), referee)
+
+
+def check_referee(referee: str, dataset: Dataset) -> None:
+    if referee not in REFEREES:
+        choices = listed(list(REFEREES))
+        raise UserError(f"There is no rule “{referee}” for a tree per class. Use one of {choices}.")
+    if len(dataset.classes) > MAX_TREES:
+        raise UserError(
+            f"A tree per class takes up to {MAX_TREES} classes, not {len(dataset.classes):,}."
+        )
+
+
+def needs_tree_per_class(dataset: Dataset, settings: Settings) -> bool:
+    """Whether the rules can only learn two classes, and are being given more."""
+    return settings.rule_set.binary_only and settings.positive is None and len(dataset.classes) > 2
+
+
+def _light(tree: Tree) -> Tree:
+    """Ten folds of six trees would otherwise keep sixty copies of the table."""
+    pruning = tree.pruning and replace(tree.pruning, grown=tree.pruning.grown.without_rows())
+    return replace(tree.without_rows(), pruning=pruning)
