@@ -83,9 +83,8 @@ def train(
     dataset: Dataset, settings: Settings, referee: str | None = None, picks: Picks | None = None
 ) -> Classifier:
     """One tree, or with a referee a tree per class. Picks belong to the one tree."""
-    if referee is None:
+    if (referee := referee_for(dataset, settings, referee)) is None:
         return Classifier((_light(fit(dataset, settings, picks)),))
-    check_referee(referee, dataset)
     counts = dataset.class_counts
     # The commonest class comes first, and so wins a tie.
     names = [dataset.classes[i] for i in np.argsort(-counts, kind="stable") if counts[i]]
@@ -93,19 +92,31 @@ def train(
     return Classifier(tuple(trees), referee)
 
 
-def check_referee(referee: str, dataset: Dataset) -> None:
-    if referee not in REFEREES:
+def referee_for(dataset: Dataset, settings: Settings, wanted: str | None) -> str | None:
+    """The referee asked for, or the usual one where the rules allow no single tree."""
+    if wanted is None and not needs_tree_per_class(dataset, settings):
+        return None
+    if wanted is not None and wanted not in list(REFEREES):
         choices = listed(list(REFEREES))
-        raise UserError(f"There is no rule “{referee}” for a tree per class. Use one of {choices}.")
+        raise UserError(f"There is no rule “{wanted}” for a tree per class. They are {choices}.")
     if len(dataset.classes) > MAX_TREES:
         raise UserError(
             f"A tree per class takes up to {MAX_TREES} classes, not {len(dataset.classes):,}."
         )
+    return wanted or "surest"
 
 
 def needs_tree_per_class(dataset: Dataset, settings: Settings) -> bool:
     """Whether the rules can only learn two classes, and are being given more."""
     return settings.rule_set.binary_only and settings.positive is None and len(dataset.classes) > 2
+
+
+def with_predictions(columns: Sequence[Column], predicted: Column) -> list[Column]:
+    """The predictions last, under a name that no other column has."""
+    names = {column.name for column in columns}
+    while predicted.name in names:
+        predicted = replace(predicted, name=f"{predicted.name} (new)")
+    return [*columns, predicted]
 
 
 def _light(tree: Tree) -> Tree:

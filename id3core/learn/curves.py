@@ -7,6 +7,7 @@ import numpy as np
 
 from id3core.data.dataset import Array, Dataset
 from id3core.data.encode import recode
+from id3core.errors import UserError
 from id3core.learn.evaluate import Each, Evaluation, Experiment, Trial, run_trial
 from id3core.learn.sampling import subsample
 from id3core.learn.tree import NO_CLASS, Tree
@@ -43,6 +44,8 @@ def size_curves(evaluation: Evaluation, positive: str | None = None) -> SizeCurv
             lost = _left_below(grown, change, tree.pruning.cut)[cuts]
             pruning.append(np.vstack([growing[-1][-1], -lost]).cumsum(0)[::-1])
         rows += len(trial.training_rows), len(trial.test_rows)
+    if not growing:
+        raise UserError(f"There is no tree for “{positive}”. Name a class of the training rows.")
     shrinking = Curve(*(part[::-1] for part in _pooled(pruning, rows))) if pruning else None
     return SizeCurves(_pooled(growing, rows), shrinking)
 

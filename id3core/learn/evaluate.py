@@ -16,7 +16,7 @@ from id3core.data.dataset import Array, Column, Dataset, listed
 from id3core.data.encode import aligned, recode
 from id3core.errors import UserError
 from id3core.learn import sampling
-from id3core.learn.classifier import Classifier, check_referee, needs_tree_per_class, train
+from id3core.learn.classifier import Classifier, referee_for, train
 from id3core.learn.metrics import Confusion
 from id3core.learn.picks import Picks
 from id3core.learn.settings import Settings, _within
@@ -150,6 +150,11 @@ class Evaluation:
         return self._pooled(lambda trial: trial.predicted)
 
     @cached_property
+    def firing(self) -> Array:
+        """With a tree per class, how many say yes."""
+        return self._pooled(lambda trial: trial.firing)
+
+    @cached_property
     def wrong(self) -> Array:
         """The positions of the wrong predictions."""
         return np.flatnonzero(self.actual != self.predicted)
@@ -215,10 +220,8 @@ def evaluate(
     settings, plan = settings or Settings(), plan or Plan()
     if (test is not None) + (plan.folds is not None) + (plan.holdout is not None) > 1:
         raise UserError("Choose one of a test set, a holdout and cross-validation.")
-    if plan.per_class is None and needs_tree_per_class(dataset, settings):
-        plan = replace(plan, per_class="surest")
+    plan = replace(plan, per_class=referee_for(dataset, settings, plan.per_class))
     if plan.per_class is not None:
-        check_referee(plan.per_class, dataset)
         settings = replace(settings, positive=None)
     fair_picks = picks if picks and test is not None and plan.per_class is None else {}
     scored = dataset if test is None else replace(test)  # a copy, even of `dataset` itself

@@ -1,0 +1,97 @@
+"""`id3lab evaluate` and `id3lab predict`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from id3core.cli.data import add_data_arguments, options_from, reading_from
+from id3core.cli.learning import add_learning_arguments, settings_from
+from id3core.data.source import Question
+from id3core.errors import UserError
+from id3core.learn.classifier import REFEREES, train, with_predictions
+
+if TYPE_CHECKING:
+    from id3core.data.dataset import Column, Dataset
+
+
+def register(commands: argparse._SubParsersAction) -> None:
+    evaluate = commands.add_parser("evaluate", help="score the tree on rows that it never saw")
+    add = evaluate.add_mutually_exclusive_group().add_argument
+    add("--folds", type=int, metavar="K", help="cross-validate (the default, with 10 folds)")
+    add("--holdout", type=float, metavar="SHARE", help="test on this share of the rows")
+    add("--test", metavar="TEST", help="test on a file, or on a bundled name")
+    add = evaluate.add_argument
+    add("--noise", type=float, default=0.0, metavar="SHARE", help="change some training classes")
+    add("--format", choices=["text", "json"], default="text")
+    evaluate.set_defaults(run=write_report)
+
+    predict = commands.add_parser("predict", help="add a predicted class to each row of a file")
+    predict.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+    predict.set_defaults(run=write_predictions)
+
+    for parser in (evaluate, predict):
+        parser.add_argument(
+            "--per-class",
+            choices=REFEREES,
+            help="a tree per class, with this rule for when none or several say yes",
+        )
+        add_data_arguments(parser)
+        add_learning_arguments(parser)
+    predict.add_argument(
+        "rows", metavar="ROWS", help="the rows to classify, matched by column name"
+    )
+
+
+def write_report(args: argparse.Namespace) -> None:
+    from id3core.learn.evaluate import Plan, as_test_set, evaluate
+    from id3core.render import scores
+
+    settings = settings_from(args)
+    plan = Plan(args.folds, args.holdout, args.noise, args.per_class, settings.seed)
+    dataset, test = reading_from(args).dataset, None
+    if args.test is not None:
+        test = as_test_set(args.test, _columns(args.test, dataset, args), dataset)
+    evaluation = evaluate(dataset, settings, plan, test, each=_with_progress)
+    as_json = json.dumps(scores.report_record(evaluation), indent=2)
+    print(as_json if args.format == "json" else scores.report_text(evaluation))
+
+
+def write_predictions(args: argparse.Namespace) -> None:
+    from id3core.data.write import csv_of_columns
+
+    settings, dataset = settings_from(args), reading_from(args).dataset
+    columns = _columns(args.rows, dataset, args)
+    predicted = train(dataset, settings, args.per_class).predict(columns)
+    content = csv_of_columns(with_predictions(columns, predicted))
+    if args.out:
+        args.out.write_bytes(content)
+    else:
+        sys.stdout.buffer.write(content)
+
+
+def _columns(name: str, like: Dataset, args: argparse.Namespace) -> Sequence[Column]:
+    """A second table, in the same form as the first. Its header is judged on its own."""
+    from id3core.data.read import open_source, read_like
+
+    try:
+        return read_like(
+            open_source(name), like, replace(options_from(args), header=None, sheet=None)
+        )
+    except Question as question:
+        raise UserError(f"{name}: {question}") from None
+
+
+def _with_progress(work: Callable[[Any], Any], jobs: Sequence[Any]) -> Iterator[Any]:
+    last_word = time.monotonic()
+    for done, job in enumerate(jobs):
+        if time.monotonic() - last_word > 1:
+            print(f"Fold {done + 1} of {len(jobs)}...", file=sys.stderr)
+            last_word = time.monotonic()
+        yield work(job)

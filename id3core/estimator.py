@@ -1,0 +1,165 @@
+"""ID3 as a scikit-learn classifier. Needs the `sklearn` extra."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+
+from id3core.api import TreeView
+from id3core.data.dataset import Array, Column, Dataset
+from id3core.data.frame import categories_of, code_type, column_of, value_text
+from id3core.errors import UserError
+from id3core.learn.classifier import evidence
+from id3core.learn.fit import fit
+from id3core.learn.settings import Settings
+from id3core.learn.tree import NO_CLASS
+
+
+class ID3Classifier(ClassifierMixin, BaseEstimator):
+    """The tree that ID3 Lab grows, with no encoding needed.
+
+    Text, `category` and boolean columns get a branch per value. Floats and integers get
+    thresholds, unless `all_categorical` is set. The other parameters are those of `Settings`,
+    with `random_state` for its seed. After `fit`, `tree_` displays and exports the tree.
+    """
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "gain",
+        rules: str = "textbook",
+        missing: str = "branch",
+        max_depth: int | None = None,
+        min_rows: int = 2,
+        min_gain: float = 0.0,
+        prune: str = "none",
+        significance: float = 0.05,
+        validation: float = 0.33,
+        one_hot: bool = False,
+        all_categorical: bool = False,
+        random_state: int = 0,
+    ) -> None:
+        self.criterion = criterion
+        self.rules = rules
+        self.missing = missing
+        self.max_depth = max_depth
+        self.min_rows = min_rows
+        self.min_gain = min_gain
+        self.prune = prune
+        self.significance = significance
+        self.validation = validation
+        self.one_hot = one_hot
+        self.all_categorical = all_categorical
+        self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def fit(self, X: Any, y: Any) -> ID3Classifier:
+        shared = {name: getattr(self, name) for name in vars(Settings()) if name in vars(self)}
+        settings = Settings(**shared, seed=self.random_state)
+        X = self._checked(X, y=y, reset=True)
+        target, labels = _target(y)
+        if len(target.cells) != len(X):
+            raise UserError(f"X has {len(X):,} rows, but y has {len(target.cells):,}.")
+        names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(X.shape[1])])
+        convert = categories_of if self.all_categorical else _typed
+        attributes = tuple(map(convert, names, _series(X, range(X.shape[1]))))
+        tree = fit(Dataset("X", attributes, target), settings)
+
+        # A fitted model gets pickled and passed around, so it keeps none of the rows.
+        self.tree_ = TreeView(tree.without_rows())
+        self.classes_ = np.sort(labels)
+        seen = {text: index for index, text in enumerate(target.domain)}
+        self._class_of = self.classes_.searchsorted(labels[[seen[c] for c in tree.dataset.classes]])
+        position = {name: index for index, name in enumerate(names)}
+        splits = np.bincount(tree.attribute + 1)[1:]
+        tested = [tree.dataset.attributes[index] for index in np.flatnonzero(splits)]
+        sources = {c.indicates[0] if c.indicates else c.name: c.numeric for c in tested}
+        self._needed = {position[name]: (name, numeric) for name, numeric in sources.items()}
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """A leaf that the weka rules leave with no class answers with its parent's majority."""
+        stops, tree = self.apply(X), self.tree_.nodes
+        label = np.where(tree.label == NO_CLASS, tree.label[tree.parent], tree.label)
+        return self.classes_.take(self._class_of[label].take(stops))
+
+    def predict_proba(self, X: Any) -> Array:
+        """The class shares of the training rows at the node where each row stops."""
+        stops, counts = self.apply(X), evidence(self.tree_.nodes)
+        shares = np.empty(counts.shape)
+        shares[:, self._class_of] = counts / counts.sum(1, keepdims=True)
+        return shares.take(stops, 0)
+
+    def apply(self, X: Any) -> Array:
+        """The node at which each row stops. Only the columns that the tree tests are encoded."""
+        check_is_fitted(self)
+        X = self._checked(X, reset=False)
+        columns = [
+            _numbers(name, series) if numeric else categories_of(name, series)
+            for (name, numeric), series in zip(
+                self._needed.values(), _series(X, self._needed), strict=True
+            )
+        ]
+        return self.tree_.nodes.route(columns) if columns else np.zeros(len(X), np.intp)
+
+    def _checked(self, X: Any, **options: Any) -> pd.DataFrame | Array:
+        """A DataFrame is left as it is: as one array, its columns would lose their types."""
+        cells = X
+        if not isinstance(X, pd.DataFrame) or X.empty:
+            # NumPy would turn the numbers in a list of mixed rows into text.
+            mixed = isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U"
+            cells = check_array(X, dtype=object if mixed else None, ensure_all_finite=False)
+        validate_data(self, X, skip_check_array=True, **options)  # the columns' names and number
+        return cells
+
+
+def _series(X: pd.DataFrame | Array, positions: Iterable[int]) -> Iterable[pd.Series]:
+    if isinstance(X, pd.DataFrame):
+        columns = [series for _, series in X.items()]
+        return (columns[position] for position in positions)
+    return (pd.Series(X[:, position], copy=False) for position in positions)
+
+
+def _typed(name: str, series: pd.Series) -> Column:
+    # An earlier step of a pipeline may hand on numbers and text in one array of objects.
+    if series.dtype == object:
+        series = series.convert_dtypes()
+    return _finite(column_of(name, series))
+
+
+def _numbers(name: str, series: pd.Series) -> Column:
+    try:
+        return _finite(column_of(name, pd.to_numeric(series)))
+    except (ValueError, TypeError) as error:
+        raise UserError(f"“{name}” must hold numbers, as it did in training. {error}") from None
+
+
+def _finite(column: Column) -> Column:
+    if column.numeric and np.isinf(column.cells).any():
+        raise UserError(f"“{column.name}” contains infinity. Use NaN for a missing number.")
+    return column
+
+
+def _target(y: Any) -> tuple[Column, Array]:
+    """The class column, and the labels in the order first seen, which is what breaks ties."""
+    codes, found = pd.factorize(y if isinstance(y, pd.Series) else column_or_1d(y, warn=True))
+    labels = np.asarray(found)
+    if (codes < 0).any() or (labels.dtype.kind == "f" and not np.isfinite(labels).all()):
+        raise UserError("Input y contains NaN or infinity. Every row needs a class.")
+    if labels.dtype.kind == "f" and (labels != labels.round()).any():
+        raise UserError("Unknown label type: continuous. ID3 predicts classes, not measurements.")
+    if len({isinstance(label, str) for label in labels}) > 1:
+        raise UserError("Unknown label type: y mixes text with other values.")
+    name, texts = getattr(y, "name", None), tuple(map(value_text, labels.tolist()))
+    cells = codes.astype(code_type(len(texts)))
+    return Column("y" if name is None else str(name), cells, texts), labels

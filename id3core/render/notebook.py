@@ -1,0 +1,73 @@
+"""Whole displays that carry their own styles, as a notebook's cell needs."""
+
+from markupsafe import Markup
+
+from id3core.learn.evaluate import Evaluation
+from id3core.learn.tree import Tree
+from id3core.render import html, scores
+from id3core.render.diagram import State, inline_svg, to_dot
+from id3core.render.scene import scene
+from id3core.render.tables import Table
+from id3core.render.window import window, window_around
+from id3core.teach import narration
+from id3core.teach.formula import PLACES
+from id3core.teach.steps import Beat, Step
+
+MOST_NODES = 120  # a bigger tree is folded
+_CSS = """
+.id3 { --paper: var(--jp-layout-color0, var(--vscode-editor-background, #fff)); }
+.id3.cell { display: flex; flex-wrap: wrap; gap: 0.5em 2em; align-items: start; }
+.id3.cell > div { max-width: 100%; overflow-x: auto; }
+.id3.cell > div:first-of-type { flex-basis: 100%; }
+"""
+
+
+def cell(heading: Markup, *panels: str) -> str:
+    """A heading across the top, and the panels side by side as far as they fit."""
+    blocks = "".join(f"<div>{panel}</div>" for panel in (heading, *panels) if panel)
+    return f'<style>{html.PANEL_CSS}{_CSS}</style><div class="id3 cell">{blocks}</div>'
+
+
+def tree_html(tree: Tree) -> str:
+    picture = inline_svg(to_dot(tree, window(tree, size=MOST_NODES)))
+    return cell(html.notes_panel([narration.tree_summary(tree)]), picture)
+
+
+def step_html(step: Step) -> str:
+    shown = scene(step, PLACES, selected=None, hidden=False)
+    heading = Markup("<p><b>Step {step} of {total}. {where}.</b> {sentence}</p>").format(**shown)
+    panels = shown["panels"]
+    numbers = panels["gains"] + panels["working"]
+    return cell(heading, _tree_so_far(step), numbers, panels["plots"], panels["rows"])
+
+
+def _tree_so_far(step: Step) -> str:
+    if step.beat is Beat.DONE:
+        final = step.steps.final
+        return inline_svg(to_dot(final, window(final, size=MOST_NODES)))
+    steps, tree = step.steps, step.tree
+    if step.beat is Beat.PRUNE:
+        cut = steps.judged[: step.number - steps.growing - 1]
+        tree = tree.cut(cut[steps.pruned[cut] > 0])
+        node = tree.descend(step.tree.path(step.node))  # cutting numbers the nodes afresh
+        view = window_around(tree, node, MOST_NODES)
+        return inline_svg(to_dot(tree, view, lit=tree.lineage(node)))
+
+    def state(node: int) -> State:
+        if steps.decided[node] <= step.number:
+            return "decided"
+        return "open" if not node or steps.decided[tree.parent[node]] <= step.number else "unseen"
+
+    view = window_around(tree, step.node, MOST_NODES)
+    return inline_svg(to_dot(tree, view, state, tree.lineage(step.node)))
+
+
+def evaluation_html(evaluation: Evaluation) -> str:
+    confusion = evaluation.confusion
+    tables = [
+        Table(["Figure", "Value", "From"], scores.headline(evaluation)),
+        scores.confusion_table(confusion),
+        scores.class_table(confusion),
+    ]
+    notes = html.notes_panel(scores.method(evaluation) + scores.left_out(confusion))
+    return cell(notes, *map(html.table_panel, tables))

@@ -1,0 +1,245 @@
+"""An evaluation in sentences and tables, for the page, notebooks and the command line alike."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from id3core.data.dataset import Array, Column
+from id3core.learn.classifier import REFEREES, Classifier, evidence
+from id3core.learn.evaluate import Evaluation
+from id3core.learn.metrics import Confusion
+from id3core.render.step_text import table_text
+from id3core.render.tables import Table
+from id3core.teach.formula import PLACES, rounded
+from id3core.teach.narration import counted
+
+MOST_CLASSES = 30  # in a table; the report as JSON has them all
+DEFINITIONS = (
+    "Precision = right / predicted as the class. Recall = right / actually of the class. "
+    "F1 = 2PR / (P + R). The mean weighs each class equally, and takes 0/0 as 0."
+)
+
+
+def percent(share: float) -> str:
+    """Never 100% or 0% unless it is exactly so.
+
+    >>> percent(9 / 14), percent(0.9999), percent(1)
+    ('64.3%', '99.99%', '100.0%')
+    """
+    places = 1
+    while 0 < share < 1 and float(rounded(100 * share, places)) in (0, 100):
+        places += 1
+    return f"{rounded(100 * share, places)}%"
+
+
+def headline(evaluation: Evaluation) -> list[tuple[str, str, str]]:
+    """The name of each main figure, its value and where that comes from."""
+    trials, rows = evaluation.trials, len(evaluation.rows)
+    recalled = sum(trial.training_right for trial in trials)
+    taught = sum(len(trial.training_rows) for trial in trials)
+    guesses = {evaluation.class_name(trial.majority) for trial in trials}
+    guess = f"always “{guesses.pop()}”" if len(guesses) == 1 else "each fold's commonest"
+    trees = sum(len(trial.classifier.trees) for trial in trials)
+    right = rows - len(evaluation.wrong)
+    return [
+        ("Test accuracy", percent(evaluation.accuracy), f"{right:,} of {rows:,} right"),
+        (
+            "Majority baseline",
+            percent(evaluation.baseline),
+            f"{evaluation.baseline_right:,} of {rows:,}, {guess}",
+        ),
+        (
+            "Training accuracy",
+            percent(evaluation.training_accuracy),
+            f"{recalled:,} of {taught:,}" + f" in {len(trials)} folds" * (len(trials) > 1),
+        ),
+        (
+            "Nodes",
+            f"{evaluation.mean_nodes:,.{int(trees > 1)}f}",
+            f"the mean of {trees:,} trees" if trees > 1 else "in the tree",
+        ),
+    ]
+
+
+def method(evaluation: Evaluation) -> list[str]:
+    """Which rows were learned and which were scored, and whatever else shaped the figures."""
+    experiment, trials = evaluation.experiment, evaluation.trials
+    plan, settings = experiment.plan, experiment.settings
+    learned, scored = counted(len(trials[0].training_rows), "row"), len(evaluation.rows)
+    if experiment.has_test_set:
+        notes = [f"Learned from all {learned}; scored on {scored:,} from {experiment.scored.name}."]
+    elif len(trials) == 1:
+        notes = [f"Learned from {learned}; scored on the other {scored:,}, drawn class by class."]
+    else:
+        notes = [
+            f"The {scored:,} rows are dealt, class by class, into {len(trials)} folds. "
+            f"Each fold is scored by a fresh start on the other {len(trials) - 1}."
+        ]
+    if repeats := int(evaluation.repeats.sum()):
+        new = (evaluation.actual == evaluation.predicted)[~evaluation.repeats]
+        rest = (
+            f"on the other {len(new):,} the accuracy is {percent(new.mean())}" if len(new) else ""
+        )
+        notes.append(
+            f"{counted(repeats, 'test row is', 'test rows are')} also in the training table; "
+            f"{rest or 'none is new, so this says nothing about unseen rows'}."
+        )
+    if plan.noise:
+        notes.append(f"{100 * plan.noise:g}% of the training classes were changed at random.")
+    if settings.positive is not None:
+        notes.append(f"The task is {settings.positive} against the rest.")
+    if plan.per_class:
+        notes.append(referee_rule(plan.per_class))
+    if settings.prune == "reduced_error":
+        notes.append("Pruning takes its validation rows out of the training rows.")
+    if settings.missing == "drop":
+        notes.append("Training rows with a missing value are dropped; every test row is scored.")
+    return notes
+
+
+def referee_rule(referee: str) -> str:
+    return (
+        "Each class has its own yes-or-no tree. Among the classes whose trees say yes, or all of "
+        f"them if none does, {REFEREES[referee].rule}. A tie goes to the commoner class."
+    )
+
+
+def _shown(confusion: Confusion) -> Array:
+    return np.sort(np.argsort(-confusion.actual, kind="stable")[:MOST_CLASSES])
+
+
+def left_out(confusion: Confusion) -> list[str]:
+    classes = len(confusion.classes)
+    note = f"The tables show the commonest {MOST_CLASSES} of {classes:,} classes."
+    return [note] * (classes > MOST_CLASSES)
+
+
+def confusion_table(confusion: Confusion) -> Table:
+    shown = _shown(confusion)
+    names, matrix = [confusion.classes[index] for index in shown], confusion.matrix[shown]
+    columns = list(zip(names, matrix[:, shown].T, strict=True))
+    others = matrix.sum(1) - matrix[:, shown].sum(1)
+    extra = ("others", others), ("no class", confusion.unclassified[shown])
+    columns += [(name, cells) for name, cells in extra if cells.any()]
+    columns.append(("All", confusion.actual[shown]))
+    return Table(
+        ["Actual ↓ Predicted →", *(name for name, _ in columns)],
+        [[name, *(f"{cells[row]:,}" for _, cells in columns)] for row, name in enumerate(names)],
+        ["All", *(f"{cells.sum():,}" for _, cells in columns)],
+        shown.tolist(),
+    )
+
+
+def class_table(confusion: Confusion, places: int = PLACES) -> Table:
+    def worked(top: int, bottom: int) -> str:
+        return f"{top:,}/{bottom:,} = {rounded(top / bottom, places)}" if bottom else "0/0"
+
+    right, predicted, actual = confusion.right, confusion.predicted, confusion.actual
+    f1 = ["0/0" if np.isnan(score) else rounded(score, places) for score in confusion.f1]
+    rows = [
+        [confusion.classes[i], worked(right[i], predicted[i]), worked(right[i], actual[i]), f1[i]]
+        for i in _shown(confusion)
+    ]
+    means = map(confusion.mean, (confusion.precision, confusion.recall, confusion.f1))
+    total = ["Mean", *(rounded(mean, places) for mean in means)]
+    return Table(["Class", "Precision", "Recall", "F1"], rows, total)
+
+
+def _share_row(name: str, right: int, rows: int) -> list[str]:
+    return [name, f"{rows:,}", f"{right:,}", percent(right / rows) if rows else "–"]
+
+
+def fold_table(evaluation: Evaluation) -> Table:
+    rows = [
+        _share_row(str(number), trial.test_right, len(trial.test_rows))
+        for number, trial in enumerate(evaluation.trials, 1)
+    ]
+    total = _share_row("All", int(evaluation.confusion.right.sum()), len(evaluation.rows))
+    return Table(["Fold", "Test rows", "Right", "Accuracy"], rows, total)
+
+
+def fold_spread(evaluation: Evaluation) -> str:
+    accuracies = np.array([t.test_right / len(t.test_rows) for t in evaluation.trials])
+    return (
+        f"The folds' mean accuracy is {percent(accuracies.mean())}, with a sample standard "
+        f"deviation of {rounded(100 * accuracies.std(ddof=1), 1)} points."
+    )
+
+
+def firing_table(evaluation: Evaluation) -> Table:
+    """How often the rule for none or several was needed, and how well it did."""
+    firing, right = np.minimum(evaluation.firing, 2), evaluation.actual == evaluation.predicted
+    rows = [
+        _share_row(name, int(right[firing == count].sum()), int((firing == count).sum()))
+        for count, name in enumerate(("None", "One", "Several"))
+    ]
+    return Table(["Trees that say yes", "Test rows", "Right", "Accuracy"], rows)
+
+
+def votes_table(classifier: Classifier, row: Sequence[Column], places: int = PLACES) -> Table:
+    """What each class's tree says of one row, with the numbers that any referee goes by."""
+    rows = []
+    for name, tree in zip(classifier.classes, classifier.trees, strict=True):
+        node = int(tree.route(row)[0])
+        counts = evidence(tree)[node]
+        top, bottom = counts[1] + 1, counts.sum() + 2
+        claim = {
+            "surest": f"{top:,}/{bottom:,} = {rounded(top / bottom, places)}",
+            "shortest": f"depth {tree.depth[node]}",
+            "commonest": counted(tree.counts[0, 1], "row"),
+        }[str(classifier.referee)]
+        rows.append([name, "yes" if tree.label[node] == 1 else "no", claim])
+    return Table(["Tree", "Says", REFEREES[str(classifier.referee)].title], rows)
+
+
+def mistake_title(evaluation: Evaluation, position: int) -> str:
+    label = evaluation.experiment.scored.row_labels
+    name = label.text(evaluation.rows[position])
+    actual, predicted = evaluation.actual[position], evaluation.predicted[position]
+    return (
+        f"{f'{label.name} ' * label.numeric}{name}: is {evaluation.class_name(actual)}, "
+        f"predicted {evaluation.class_name(predicted) or 'no class'}"
+    )
+
+
+def columns_table(columns: Sequence[Column], rows: int, most_columns: int = 60) -> Table:
+    """The first rows."""
+    shown, count = columns[:most_columns], min(rows, len(columns[0].cells))
+    cells = [[column.text(row) for column in shown] for row in range(count)]
+    return Table([column.name for column in shown], cells)
+
+
+def report_text(evaluation: Evaluation) -> str:
+    confusion = evaluation.confusion
+    tables = [confusion_table(confusion), class_table(confusion)]
+    tables += [firing_table(evaluation)] if evaluation.experiment.plan.per_class else []
+    tables += [fold_table(evaluation)] if len(evaluation.trials) > 1 else []
+    figures = [f"{name}: {value} ({source})" for name, value, source in headline(evaluation)]
+    notes = method(evaluation) + left_out(confusion)
+    return "\n\n".join(["\n".join(figures), "\n".join(notes), *map(table_text, tables)])
+
+
+def report_record(evaluation: Evaluation) -> dict[str, Any]:
+    """For JSON: nothing is rounded, and 0/0 is null."""
+    confusion = evaluation.confusion
+
+    def by_class(scores: Array) -> dict[str, float | None]:
+        pairs = zip(confusion.classes, scores.tolist(), strict=True)
+        return {name: None if np.isnan(score) else score for name, score in pairs}
+
+    return {
+        "rows": len(evaluation.rows),
+        "accuracy": evaluation.accuracy,
+        "baseline": evaluation.baseline,
+        "training_accuracy": evaluation.training_accuracy,
+        "nodes": evaluation.mean_nodes,
+        "classes": list(confusion.classes),
+        "confusion": confusion.matrix.tolist(),
+        "unclassified": confusion.unclassified.tolist(),
+        "precision": by_class(confusion.precision),
+        "recall": by_class(confusion.recall),
+        "f1": by_class(confusion.f1),
+        "folds": [trial.test_right / len(trial.test_rows) for trial in evaluation.trials],
+        "notes": method(evaluation),
+    }
