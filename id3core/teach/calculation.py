@@ -66,11 +66,9 @@ class Calculation:
             return float(self._impurity(self.counts, rounding))
         if self.kind is Kind.SPLIT_INFORMATION:
             return float(self._impurity(self.table.sum(1), rounding))
-        if self.kind is Kind.GAIN:
+        if self.kind is Kind.GAIN or self.mistake == "gain-as-ratio":
             return self.gain(rounding)
         gain, split = float(rounding(self.gain(rounding))), self.split(rounding)
-        if self.mistake == "gain-as-ratio":
-            return self.gain(rounding)
         return gain / split if abs(split) > 1e-9 else 0.0
 
     def before(self, rounding: Rounding = EXACT) -> float:

@@ -27,8 +27,16 @@ from id3core.teach.expansion import Candidate, Expansion
 from id3core.teach.formula import rounded
 from id3core.teach.mistakes import HABITS, MISTAKES, at_root, miscounted, mistaken
 from id3core.teach.quantity import Own, Quantity, own_counts
-from id3core.teach.tolerance import Fit, fit_of
-from id3core.teach.typed import Number, Typed, read_count, read_number, says_undefined, text_of
+from id3core.teach.tolerance import ROUGH_SLACK, Fit, fit_of
+from id3core.teach.typed import (
+    Number,
+    Typed,
+    named,
+    read_count,
+    read_number,
+    says_undefined,
+    text_of,
+)
 
 
 class Verdict(Enum):
@@ -83,21 +91,22 @@ def mark_number(typed: Typed, quantity: Quantity, own: Own | None = None) -> Mar
     errors = _earlier_errors(quantity, own)
     starts = [right, theirs] if changed else [right]
     fits = [(fit_of(number, each), each) for start in starts for each in mistaken(quantity, start)]
-    matches = [each for how, each in sorted(fits, key=lambda f: -f[0]) if how >= Fit.CAREFUL]
+    exact = [each for how, each in fits if how is Fit.EXACT]
+    matches = exact + [each for how, each in fits if how is Fit.CAREFUL]
 
-    if errors and follows > near and (follows >= Fit.CAREFUL or not matches):
+    if errors and follows > near and (follows >= Fit.CAREFUL or not exact):
         return replace(CARRIED, calculations=(theirs,))
     # Rough rounding explains less than a known mistake does, unless their own working shows it.
-    enough = Fit.CAREFUL if matches and (errors or not own.branches) else Fit.ROUGH
+    enough = Fit.CAREFUL if exact and (errors or not own.branches) else Fit.ROUGH
     if max(near, Fit.NONE if errors else follows) >= enough:
-        return _nearly(number, quantity, [each for how, each in fits if how is Fit.EXACT])
+        return _nearly(number, quantity, exact)
     habits = {name for error in errors for name in error.mistakes if name in HABITS}
     if repeated := [each for each in matches if each.mistake in habits]:
         return replace(CARRIED, calculations=(repeated[0],))
 
-    matches = matches or [each for how, each in fits if how is Fit.ROUGH and number.places > 2]
-    if not matches and number.places > 2:  # at two places, some miscount fits nearly anything
-        matches = [each for each in miscounted(right) if number.rounds(each.value())][:1]
+    if not matches and number.places > 2:  # at two places, something would fit nearly any number
+        rough = [each for how, each in fits if how and number.rounds(each.value(), ROUGH_SLACK)]
+        matches = rough or [each for each in miscounted(right) if number.rounds(each.value())][:1]
     names = [each.mistake for each in matches] + ["rounded-early"] * (near is Fit.ROUGH)
     if number.places == 1 and abs(number.value - quantity.exact) <= 0.05:
         names.append("few-places")
@@ -140,7 +149,7 @@ def _no_match(quantity: Quantity) -> str:
         Kind.SPLIT_INFORMATION: "each branch's counts",
         Kind.RATIO: "the gain and the split information",
     }[quantity.kind]
-    return f"Not right, and no known mistake gives this number. Check {parts} to find the slip."
+    return f"Not right, and no known mistake gives this number. Next, check {parts}."
 
 
 def _causes(names: Sequence[str]) -> str:
@@ -197,7 +206,7 @@ def mark_choice(
     if name is None:
         return _wrong(["stopped-early"]) if splits else RIGHT
     names = [column.name for column in expansion.tree.dataset.attributes]
-    known = _named(name, names)
+    known = named(name, names)
     if known is None:
         return _unreadable(name, f"one of the attributes: {listed(names)}")
     # Under the MATLAB rules a node collapses only after its attribute has been chosen.
@@ -226,7 +235,7 @@ def mark_choice(
 def mark_label(name: str | None, expansion: Expansion, own: Own | None = None) -> Mark:
     """Where the majority decides and is tied, either class is right."""
     tree, classes = expansion.tree, expansion.tree.dataset.classes
-    known = None if name is None else _named(name, classes)
+    known = None if name is None else named(name, classes)
     if name is not None and known is None:
         return _unreadable(name, f"one of the classes: {listed(classes)}")
     if not tree.is_leaf(expansion.node):
@@ -248,11 +257,3 @@ def mark_label(name: str | None, expansion: Expansion, own: Own | None = None) -
     if by_majority and np.any(theirs) and theirs[label] == theirs.max():
         return CARRIED
     return _wrong(["minority"] if by_majority else [])
-
-
-def _named(typed: str, names: Sequence[str]) -> str | None:
-    """The name meant, forgiving case and outer spaces where that leaves no doubt."""
-    if typed in names:
-        return typed
-    alike = [name for name in names if name.strip().casefold() == typed.strip().casefold()]
-    return alike[0] if len(alike) == 1 else None

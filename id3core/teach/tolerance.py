@@ -17,6 +17,7 @@ _ROUNDINGS = [
 # Two-place shares no longer add up to 1, and can move a gain by as much as a mistake does.
 _ROUGH = [each for each in _ROUNDINGS if each.places == 2 and (each.shares or each.inside)]
 _CAREFUL = [each for each in _ROUNDINGS if each not in _ROUGH]
+ROUGH_SLACK = 0.004  # how far from a mistake's own number a rough fit may still name it
 _REACH = 0.05  # of rounding on the way, for each unit of weight
 
 

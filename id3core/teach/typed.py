@@ -1,6 +1,7 @@
-"""A number as a student types it, and how many decimal places it claims."""
+"""Numbers and names as a student types them."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -66,3 +67,11 @@ def read_count(typed: Typed, out_of: int) -> int | None:
 def says_undefined(typed: Typed) -> bool:
     """Whether this is what a calculator shows for log 0."""
     return bool(_UNDEFINED.fullmatch(text_of(typed).lower().translate(_SIGNS)))
+
+
+def named(typed: str, names: Sequence[str]) -> str | None:
+    """The name meant, forgiving case and outer spaces where that leaves no doubt."""
+    if typed in names:
+        return typed
+    alike = [name for name in names if name.strip().casefold() == typed.strip().casefold()]
+    return alike[0] if len(alike) == 1 else None
