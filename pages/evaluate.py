@@ -1,3 +1,108 @@
-from pages.shared import frame
+"""How well the tree does on rows that it never saw."""
 
-frame.page(lambda: None)
+from functools import partial
+
+import streamlit as st
+
+from id3core.data.encode import NotBinary
+from id3core.errors import UserError
+from id3core.learn.classifier import REFEREES, needs_tree_per_class
+from id3core.learn.evaluate import MAX_FOLDS, Evaluation
+from id3core.render import html, scores
+from pages.shared import evaluate_files, evaluate_tabs, frame, panels, state, toolbar
+from pages.shared import evaluate_state as chosen
+
+METHODS = {"folds": "Cross-validation", "holdout": "Holdout", "test": "Test set"}
+TABS = {
+    "Scores": evaluate_tabs.class_scores,
+    "Mistakes": evaluate_tabs.mistakes,
+    "Overfitting": evaluate_tabs.overfitting,
+    "Learning curve": evaluate_tabs.learning,
+    "Class trees": evaluate_tabs.class_trees,
+}
+PREDICT = "Predict a file"
+NO_PICKS = "Your own picks are left out, since you made them with the test rows in view."
+
+
+def main() -> None:
+    toolbar.toolbar()
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="plan"):
+        method()
+        tree_per_class()
+    with st.container(gap="xsmall"):
+        evaluation = result()
+    tabs(evaluation)
+
+
+def method() -> None:
+    now = chosen.choices()
+    options = {"options": list(METHODS), "format_func": METHODS.get, "required": True}
+    chosen.control(st.segmented_control, "Test by", "method", now.method, **options)
+    number = partial(chosen.control, st.number_input, width=130)
+    if now.method == "folds":
+        most = max(2, min(MAX_FOLDS, len(state.dataset())))
+        number("Folds", "folds", chosen.fold_count(), min_value=2, max_value=most)
+    elif now.method == "holdout":
+        number("Held out, %", "held_percent", now.held_percent, min_value=1, max_value=99, step=5)
+    else:
+        evaluate_files.table_picker("Test set", "test")
+    settings = state.work().settings
+    if now.method != "test" or now.noise_percent or settings.prune == "reduced_error":
+        panels.bound(
+            st.number_input,
+            "Seed",
+            settings.seed,
+            lambda seed: state.change_settings(seed=seed),
+            key="evaluate seed",
+            min_value=0,
+            width=130,
+        )
+
+
+def tree_per_class() -> None:
+    if len(state.dataset().classes) <= 2:
+        return
+    referee = chosen.referee()
+    needed = needs_tree_per_class(state.dataset(), state.work().settings)
+    with st.container(key="per-class", width="content"):
+        chosen.control(st.toggle, "A tree per class", "per_class", bool(referee), disabled=needed)
+    if referee:
+        titles = {name: each.title for name, each in REFEREES.items()}
+        options = {"options": list(titles), "format_func": titles.get, "width": 190}
+        chosen.control(st.selectbox, "If none or several say yes", "referee", referee, **options)
+
+
+def result() -> Evaluation | None:
+    if chosen.choices().method == "test" and not chosen.test_source():
+        st.info("Upload a test set: other rows with the same columns, the class among them.")
+        return None
+    try:
+        with st.container(key="evaluate-progress"):
+            evaluation = chosen.evaluation()
+    except NotBinary:
+        raise  # the frame offers the encoding
+    except UserError as error:
+        evaluate_files.trouble(error, chosen.test_source())
+        return None
+    notes = scores.method(evaluation)
+    if state.work().picks and not chosen.referee():
+        notes.append("Your own picks are used." if evaluation.experiment.picks else NO_PICKS)
+    panels.show(scores.headline_html(evaluation) + html.notes_panel([" ".join(notes)]), "headline")
+    return evaluation
+
+
+def tabs(evaluation: Evaluation | None) -> None:
+    names = [name for name in TABS if evaluation and (name != "Class trees" or chosen.referee())]
+    names.append(PREDICT)
+    kept, key = chosen.choices().tab, "evaluate tab"
+    if st.session_state.get(key) != (current := kept if kept in names else names[0]):
+        st.session_state[key] = current
+    boxes = st.tabs(names, key=key, on_change=lambda: chosen.choose(tab=st.session_state[key]))
+    with boxes[names.index(current)]:
+        if evaluation and current in TABS:
+            TABS[current](evaluation)
+        else:
+            evaluate_files.predict()
+
+
+frame.page(main)

@@ -192,6 +192,10 @@ class Evaluation:
     def trial_of(self, row: int) -> Trial:
         return next(trial for trial in self.trials if row in trial.test_rows)
 
+    def example(self, row: int) -> list[Column]:
+        """One scored row's attributes."""
+        return [column.take(np.array([row])) for column in self.experiment.scored.attributes]
+
     @cached_property
     def repeats(self) -> Array:
         """Whether each row of a test set is also, cell for cell, a training row."""

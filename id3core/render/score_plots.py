@@ -17,7 +17,7 @@ def _axes(x_title: str, curves: list[Curve]) -> Plot:
     lowest = min(min(curve.training.min(), curve.test.min()) for curve in curves)
     floor = max(0, 5 * np.ceil(20 * lowest) - 7)
     # An axis to five at least has no tick at half a node.
-    return Plot(x_title, (0, max(largest * 1.03, 5)), "accuracy, %", (floor, 101), 440, 240)
+    return Plot(x_title, (0, max(largest * 1.03, 5)), "accuracy, %", (floor, 101), 480, 225)
 
 
 def _draw(plot: Plot, curve: Curve, suffix: str = "", dashed: bool = False) -> None:

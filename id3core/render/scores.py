@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
-from id3core.data.dataset import Array, Column
+from id3core.data.dataset import Array, Column, listed
 from id3core.learn.classifier import REFEREES, Classifier, evidence
 from id3core.learn.evaluate import Evaluation
 from id3core.learn.metrics import Confusion
@@ -60,6 +61,12 @@ def headline(evaluation: Evaluation) -> list[tuple[str, str, str]]:
             f"the mean of {trees:,} trees" if trees > 1 else "in the tree",
         ),
     ]
+
+
+def headline_html(evaluation: Evaluation) -> Markup:
+    figure = Markup('<div><dt>{}</dt><dd class="value">{}</dd><dd class="note">{}</dd></div>')
+    figures = Markup().join(figure.format(*each) for each in headline(evaluation))
+    return Markup('<dl class="headline">{}</dl>').format(figures)
 
 
 def method(evaluation: Evaluation) -> list[str]:
@@ -201,6 +208,10 @@ def mistake_title(evaluation: Evaluation, position: int) -> str:
         f"{f'{label.name} ' * label.numeric}{name}: is {evaluation.class_name(actual)}, "
         f"predicted {evaluation.class_name(predicted) or 'no class'}"
     )
+
+
+def example_text(row: Sequence[Column], most: int = 50) -> str:
+    return f"This row has {listed([f'{c.name} = {c.text(0)}' for c in row], most)}."
 
 
 def columns_table(columns: Sequence[Column], rows: int, most_columns: int = 60) -> Table:

@@ -1,0 +1,131 @@
+"""Choose or upload a second table: a test set, or rows to predict."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import count
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from id3core.data import limits
+from id3core.data.dataset import Column
+from id3core.data.source import Source
+from id3core.data.write import csv_of_columns
+from id3core.errors import UserError
+from id3core.learn.classifier import Classifier, train, with_predictions
+from id3core.render import html, scores
+from id3core.teach.narration import counted
+from id3core.teach.work import KEPT_BYTES
+from pages.shared import data_open, panels, state, worker
+from pages.shared import evaluate_state as chosen
+
+MOST_ROWS = 15
+IN_PROCESS_CELLS = 200_000
+
+
+def table_picker(label: str, purpose: str) -> Source | None:
+    """`purpose` names the choice: test or predict."""
+    tables, current = chosen.tables(purpose), getattr(chosen.choices(), purpose)
+    if tables:
+        chosen.control(
+            st.selectbox,
+            label,
+            purpose,
+            current if current in tables else None,
+            options=list(tables),
+            format_func=lambda name: tables[name].name,
+            placeholder="Choose a table",
+            width=200,
+        )
+    panels.popover("Upload", f"upload {purpose}", partial(_uploader, purpose))
+    source = tables.get(current)
+    if source and len(source.content or b"") > KEPT_BYTES:
+        st.caption("This table is too big for the browser to keep through a refresh.")
+    return source
+
+
+def _uploader(purpose: str) -> None:
+    uploads = state.local("evaluate uploads", list[str])
+    key = f"evaluate upload {len(uploads)}"  # a new key empties the uploader
+
+    def keep() -> None:
+        if (file := st.session_state[key]) is None:
+            return
+        content, work = file.getvalue(), state.work()
+        if content == work.source.content and purpose == "test":
+            state.notify("That file is the training table, so it would make an unfair test.")
+        else:
+            # Among the student's own tables the browser keeps it. It replaces none of them.
+            names = (f"({copy}) " * (copy > 1) + file.name for copy in count(1))
+            name = next(
+                n for n in names if work.tables.get(n, Source(n, content)).content == content
+            )
+            work.tables[name] = Source(name, content)
+            chosen.choose(**{purpose: f"own {name}"})
+        uploads.append(file.file_id)
+        if context := get_script_run_ctx():  # or Streamlit keeps it until the session ends
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        st.session_state[f"upload {purpose} popover"] = False
+
+    st.file_uploader(
+        "A table with the same column names, in any order",
+        key=key,
+        on_change=keep,
+        max_upload_size=limits.MAX_BYTES // limits.MEGABYTE,
+        width=330,
+    )
+
+
+def trouble(error: UserError, source: Source | None) -> None:
+    """The message, and a button for each answer if it is a question about this table."""
+    panels.error(error)
+    if source:
+        data_open.answers(error, partial(state.work().all_options.__setitem__, source.key))
+
+
+def predict() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        source = table_picker("Rows to predict", "predict")
+        download = st.container(width="content")
+    if source is None:
+        st.text(
+            "Upload rows to classify. Columns are matched by name, and the class may be left out."
+        )
+        return
+    try:
+        columns = _predicted(source)
+    except UserError as error:
+        trouble(error, source)
+        return
+    rows = len(columns[0].cells)
+    small = rows * len(columns) <= IN_PROCESS_CELLS
+    write = (
+        partial(csv_of_columns, columns) if small else partial(worker.run, csv_of_columns, columns)
+    )
+    download.download_button(
+        "Download predictions", write, "predictions.csv", type="primary", on_click="ignore"
+    )
+    learned = counted(len(state.dataset()), "row")
+    notes = [f"{counted(rows, 'row')} predicted from all {learned} of the table, with no noise."]
+    notes += [f"These are the first {MOST_ROWS}."] * (rows > MOST_ROWS)
+    if blank := int(columns[-1].missing.sum()):
+        notes.append(f"These rules give no class to {counted(blank, 'row')}.")
+    table = scores.columns_table([columns[-1], *columns[:-1]], MOST_ROWS)
+    panels.show(html.notes_panel([" ".join(notes)]) + html.table_panel(table), "predictions")
+
+
+def _predicted(source: Source) -> Sequence[Column]:
+    work, referee = state.work(), chosen.referee()
+
+    def learn() -> Classifier:
+        job = partial(train, settings=work.settings, referee=referee, picks=work.picks)
+        [classifier] = chosen.patiently("Growing")(job, [state.dataset()])
+        return classifier
+
+    def apply() -> Sequence[Column]:
+        columns = chosen.columns_of(source, "predict")
+        classifier = state.cached("classifier", (state.tree_key(), referee), learn)
+        return with_predictions(columns, classifier.predict(columns))
+
+    key = state.tree_key(), referee, chosen.table_key(source)
+    return state.cached("predictions", key, apply, public=False)
