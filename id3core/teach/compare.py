@@ -37,6 +37,10 @@ class Difference:
         """Such as "Outlook = Sunny", or "the root"."""
         return where(self.trees[0], self.nodes[0])
 
+    def node_to_show(self, side: int) -> int:
+        """The place in one tree, or the branch that only it has."""
+        return self.extra[1] if self.extra and self.extra[0] == side else self.nodes[side]
+
     def does(self, side: int) -> str:
         """What one of the trees does here, such as "splits on Wind" or "has the leaf Yes"."""
         tree, node = self.trees[side], self.nodes[side]
