@@ -6,7 +6,7 @@ from id3core.data.catalogue import CATALOGUE
 from id3core.data.edit import MAX_EDITED_CELLS, can_edit
 from id3core.data.read import Reading
 from id3core.data.table import counted
-from pages.shared import data_edit, data_open, data_view, frame, panels, state, toolbar
+from pages.shared import data_edit, data_open, data_view, frame, panels, sharing, state, toolbar
 from pages.shared.data_style import STYLE
 
 
@@ -17,6 +17,7 @@ def main() -> None:
         st.button("Blank table", icon=":material/add:", on_click=data_edit.start_blank)
         data_open.paste()
         data_open.upload()
+        sharing.save_or_share()
         arrow = ":material/arrow_forward:"
         if st.button("Step through ID3", type="primary", icon=arrow, icon_position="right"):
             st.switch_page("pages/step.py")

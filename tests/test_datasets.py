@@ -7,6 +7,7 @@ import pytest
 from id3core.data.catalogue import CATALOGUE
 from id3core.data.read import read
 from id3core.data.source import Source
+from id3core.learn.fit import fit
 from id3core.paths import DATASETS
 
 # The number of attributes, how many are numeric, and the class counts.
@@ -50,6 +51,13 @@ def test_monks_samples(name, rows, wrong):
         for stem in (name, CATALOGUE[name].test.name)
     )
     assert (len(sample), len(sample - everything)) == (rows, wrong)
+
+
+def test_the_greedy_trap_is_as_described():
+    dataset = read(Source("greedy_trap")).dataset
+    dress, event = dataset.attributes[:2]
+    assert len(set(zip(dress.cells, event.cells, dataset.target.cells, strict=True))) == 4
+    assert len(fit(dataset)) == 19
 
 
 def test_the_script_writes_the_files_that_are_bundled(tmp_path):

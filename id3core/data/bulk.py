@@ -72,8 +72,21 @@ def read_columns(
                     check_utf8=not content.isascii(),
                 ),
             )
-            return _without_blank_rows(table).columns if table.num_rows == rows else None
+            if table.num_rows != rows:
+                return None
+            columns = _without_blank_rows(table).columns
+            del table
+            return _joined(columns)
     return None
+
+
+def _joined(columns: list[pa.ChunkedArray]) -> list[pa.ChunkedArray]:
+    """Make each column of numbers one array in turn, so that the table is never in memory twice."""
+    for position, column in enumerate(columns):
+        if column.type == pa.float64():
+            columns[position] = pa.chunked_array([column.to_numpy()])
+            pa.default_memory_pool().release_unused()
+    return columns
 
 
 def _without_blank_rows(table: pa.Table) -> pa.Table:

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
 from id3core.data import limits, roles
 from id3core.data.catalogue import CATALOGUE, is_bundled
@@ -61,7 +62,14 @@ def open_source(name_or_path: str | PathLike[str]) -> Source:
 
 def read(source: Source | pd.DataFrame, options: ReadOptions = ReadOptions()) -> Reading:  # noqa: B008
     """Read a table to learn from. Raises UserError, or Question if the user can settle it."""
-    table = cells_of(source, options)
+    try:
+        name = source.name if isinstance(source, Source) else "DataFrame"
+        return _reading(name, cells_of(source, options), options)
+    finally:
+        pa.default_memory_pool().release_unused()  # growing the tree will need the room
+
+
+def _reading(name: str, table: Table, options: ReadOptions) -> Reading:
     names = [field.name for field in table.fields]
     types = _chosen_types(table, options)
     ignore = {find(name, names) for name in options.ignore}
@@ -81,12 +89,14 @@ def read(source: Source | pd.DataFrame, options: ReadOptions = ReadOptions()) ->
         target = typer.column(examples.fields[position], numeric=False)
     # A declared class that no row has would only add zeros to every table.
     target = respelled(target, {value: None for value, n in counts_of(target).items() if not n})
-    if doubt := roles.doubt_about(target):
+    if doubt := roles.doubt_about(target, len(table)):
         if options.target is None:
             answers = {f"Use {class_name} anyway": replace(options, target=class_name)}
             raise roles.ClassQuestion(doubt, names, answers)
         why += f" {doubt}"
     roles.check_classes(target)
+    if len(target.domain) == 1 < len(examples):
+        why += " Every row has the same class, so the tree is one leaf."
 
     columns = tuple(
         target
@@ -98,8 +108,7 @@ def read(source: Source | pd.DataFrame, options: ReadOptions = ReadOptions()) ->
     naming = [c for c in others if roles.names_rows(c, first=c is others[0])]
     attributes, notes = _attributes(others, naming, ignore, include)
     labels = next((column for column in naming if column not in attributes), None)
-    name = source.name if isinstance(source, Source) else "DataFrame"
-    if isinstance(source, Source) and source.bundled:
+    if is_bundled(name):  # Titanic's Class is a class of cabin
         why = why.partition(" If you meant")[0]
     notes = [*examples.notes, why, *notes, *typer.notes]
     if len(notes) > _MOST_NOTES:

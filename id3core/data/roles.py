@@ -83,9 +83,11 @@ def without_other_rows(table: Table, target: Column) -> Table:
     return table.noting(*notes) if keep.all() else table.filter(keep).noting(*notes)
 
 
-def doubt_about(target: Column) -> str | None:
+def doubt_about(target: Column, rows_in_file: int) -> str | None:
     """Why this column may not be a class, if there is a reason."""
     rows, classes = len(target.cells), len(target.domain)
+    if rows_in_file >= 10 and 2 * rows < rows_in_file:  # such as a column of remarks
+        return f"{target.name} is filled in only {rows:,} of the {rows_in_file:,} rows."
     if rows < 10 or classes <= 5:
         return None
     if all(map(numerals.is_number, target.domain[:20])):

@@ -163,8 +163,8 @@ def _cells(session: _Session) -> None:
     if session.base is None or session.key not in st.session_state:
         session.base = session.grids[-1]
     base = session.base
-    config = {str(at): st.column_config.TextColumn(name) for at, name in enumerate(base.names)}
-    cells = st.container(key=f"cells {hash(base.names)}").data_editor(
+    config = {data_view.grid_key(name): st.column_config.TextColumn(name) for name in base.names}
+    cells = st.data_editor(
         pd.DataFrame(list(base.rows), columns=list(config), dtype="str"),
         key=session.key,
         column_config=config,

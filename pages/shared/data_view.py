@@ -1,12 +1,13 @@
 """The table in use: its rows, its class, its attributes, and how it was read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from id3core.data import choices
-from id3core.data.dataset import MISSING_TEXT
+from id3core.data.dataset import MISSING_TEXT, Column
 from id3core.data.frame import frame_of
 from id3core.data.read import Reading
 from id3core.data.source import ReadOptions
@@ -38,19 +39,31 @@ def table_height(rows: int) -> int:
     return min(TALLEST, 38 + ROW_HEIGHT * rows)
 
 
+def grid_key(label: str, taken: Collection[str] = ()) -> str:
+    """The grid sizes a column by its key, so that is the label, kept clear of reserved names."""
+    key = label + " "
+    return grid_key(key, taken) if key in taken else key
+
+
+def _shown_as(column: Column, label: str) -> Any:
+    if not column.numeric:
+        return st.column_config.TextColumn(label)
+    # The grid would size it for four decimals, and then clip the sign of a longer number.
+    texts = [label, *map(column.text, range(min(50, len(column.cells))))]
+    return st.column_config.NumberColumn(label, format="plain", width=24 + 7 * max(map(len, texts)))
+
+
 def table(reading: Reading) -> None:
     dataset, columns = reading.dataset, list(reading.columns[:MOST_COLUMNS])
     columns += [dataset.target] * (dataset.target not in columns)
-    config = {}
-    for position, column in enumerate(columns):
+    config: dict[str, Any] = {}
+    for column in columns:
         role = reading.role(column)
         label = column.name if role == "attribute" else f"{column.name} ({role})"
-        number = st.column_config.NumberColumn(label, format="plain")
-        config[str(position)] = number if column.numeric else st.column_config.TextColumn(label)
-    frame = state.cached("preview", reading, lambda: frame_of(columns, MOST_ROWS), public=False)
-    # A new container makes a new grid, which does not keep the last table's column widths.
-    st.container(key=f"table {state.work().data_key}").dataframe(
-        frame,
+        config[grid_key(label, config)] = _shown_as(column, label)
+    frame = state.cached("preview", state.work().data_key, lambda: frame_of(columns, MOST_ROWS))
+    st.dataframe(
+        frame.set_axis(list(config), axis=1),
         column_config=config,
         hide_index=True,
         placeholder=MISSING_TEXT,

@@ -127,7 +127,7 @@ def test_a_table_from_nothing(data):
     type_in_cell(data, 0, 0.2, "sun")
     type_in_cell(data, 0, 0.9, "yes")
     shows(data, "Attribute 2 is empty")
-    click(data, "Columns")
+    data.get_by_role("button", name="Columns", exact=True).click()
     data.get_by_role("textbox", name="New name").fill("Sky")
     click(data, "Give it the new name")
     expect(data.get_by_role("columnheader", name="Sky", include_hidden=True)).to_be_attached()
