@@ -25,15 +25,12 @@ def main() -> None:
         panels.popover("Download", "download", partial(downloads, tree))
     # What is open and what is typed belong to this tree, and start afresh with another.
     opened: list[Window] = state.cached("opened", state.tree_key(), list, public=False)
-    picture, side = st.columns([7, 3])
-    with side:
-        reached = classify(tree, opened)
-    with picture:
-        diagram(tree, opened, reached)
+    reached, result = classify(tree, opened)
+    diagram(tree, opened, reached, result)
     rules(tree)
 
 
-def diagram(tree: Tree, opened: list[Window], reached: int | None) -> None:
+def diagram(tree: Tree, opened: list[Window], reached: int | None, result: str) -> None:
     def open_node(clicked: str) -> None:
         node = int(clicked[1:])
         opened.append(window_with(tree, node) if clicked[0] == "m" else window(tree, node))
@@ -42,21 +39,22 @@ def diagram(tree: Tree, opened: list[Window], reached: int | None) -> None:
         del opened[-1:]
 
     view = opened[-1] if opened else window_around(tree, reached or 0, panels.WHOLE_UP_TO, False)
-    with st.container(horizontal=True, vertical_alignment="center", height=40, border=False):
+    with st.container(horizontal=True, vertical_alignment="center", key="tree-caption"):
         if opened:
-            st.button("Back", on_click=go_back)
-        if view.nodes[0]:
+            st.button("Back", on_click=go_back, size="small")
+        if result and not opened:
+            st.markdown(f"**{panels.literal(result)}**")
+        elif view.nodes[0]:
             st.text(f"Below {narration.where(tree, view.nodes[0])}")
         else:
             fold = " Click a node marked + to open it." * bool(view.folded)
             st.text(f"{narration.tree_summary(tree)}.{fold}")
     lit = [] if reached is None else tree.lineage(reached)
-    panels.tree_viewer(tree, "tree", lit, height=460, view=view, on_click=open_node)
+    panels.tree_viewer(tree, "tree", lit, height=440, view=view, on_click=open_node)
 
 
-def classify(tree: Tree, opened: list[Window]) -> int | None:
+def classify(tree: Tree, opened: list[Window]) -> tuple[int | None, str]:
     """Ask for the values that the tree tests, one after another, as far as they lead."""
-    st.subheader("Classify an example", anchor=False)
     examples = state.local("examples", dict[str, dict[str, Answer]])
     example = examples.setdefault(state.work().data_key, {})
     walk = follow(tree, example)
@@ -65,22 +63,23 @@ def classify(tree: Tree, opened: list[Window]) -> int | None:
         example[name] = value
         opened.clear()
 
-    for question in walk.questions[-MOST_FIELDS:]:
-        name, value = question.name, question.answer
+    row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
+    for index, question in enumerate(walk.questions[-MOST_FIELDS:]):
         field = partial(
             panels.bound,
-            label=panels.literal(name),
-            current=value,
-            change=partial(answer, name),
-            key=f"example {name} {bool(question.choices)}",
+            label="**Classify an example:** " * (not index) + panels.literal(question.name),
+            current=question.answer,
+            change=partial(answer, question.name),
+            key=f"example {question.name} {bool(question.choices)}",
+            width=175 if index else 270,
         )
-        if question.choices:
-            field(st.selectbox, options=question.choices, index=None, placeholder="Choose a value")
-        else:
-            field(st.number_input, value=None, format="%g", placeholder="Type a number")
-    if walk.finished:
-        st.info(panels.literal(narration.prediction(tree, walk.node)))
-    return walk.node if walk.node or walk.finished else None
+        with row:
+            if question.choices:
+                field(st.selectbox, options=question.choices, index=None, placeholder="Choose")
+            else:
+                field(st.number_input, value=None, format="%g", placeholder="Type a number")
+    result = narration.prediction(tree, walk.node) if walk.finished else ""
+    return (walk.node if walk.node or walk.finished else None), result
 
 
 def rules(tree: Tree) -> None:

@@ -136,7 +136,8 @@ def rows_panel(expansion: Expansion, by: Candidate | None = None) -> Markup:
     more_columns = max(0, len(columns) - MOST_COLUMNS)
     columns = columns[:MOST_COLUMNS]
     # The class comes early where a wide table would push it out of sight.
-    class_at = len(columns) + 1 if len(columns) <= 4 else 2 if by else 1
+    narrow = sum(max(len(column.name), 4) for column in columns) <= 32
+    class_at = len(columns) + 1 if narrow else 2 if by else 1
     columns.insert(0, dataset.row_labels)
     columns.insert(class_at, dataset.target)
     body = [
@@ -159,8 +160,13 @@ def working_panel(
     if step.beat is Beat.PRUNE and revealed:
         panels = map(table_panel, tables.pruning_tables(step, places))
         return Markup("").join(panels) + formulas_panel(tables.step_formulas(step, places))
-    if not expansion.size or (step.beat is Beat.ROWS and not revealed):
+    if step.beat is Beat.ROWS and not revealed:
         return Markup()
+    if not expansion.size:
+        parent = step.steps.expansion(int(step.tree.parent[step.node]))
+        return notes_panel(["No rows come here. At the parent:"]) + table_panel(
+            tables.class_table(parent)
+        )
     if step.beat is Beat.ROWS or (step.beat is not Beat.CANDIDATE and not revealed):
         return table_panel(tables.class_table(expansion))
     return entropy_panel(expansion, places)

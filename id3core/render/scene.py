@@ -43,7 +43,7 @@ def scene(step: Step, places: int, selected: str | None, hidden: bool) -> dict[s
         "selected": candidate.name if candidate else None,
         "sentence": sentence,
         "hint": WELCOME if step.number == 1 and revealed else "",
-        "where": "The finished tree" if done else f"At {narration.where(tree, step.node)}",
+        "where": "The finished tree" if done else f"At {narration.where(tree, step.node, most=2)}",
         "rowsTitle": _rows_title(step, grouped_by),
         "picks": _pick_buttons(step, candidate) if revealed else [],
         "panels": {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from id3core.learn.tree import Tree
 
-READABLE = 45  # nodes in one view of a tree that is too big to show whole
+READABLE = 27  # nodes in one view of a tree that is too big to show whole
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,24 @@ from id3core.errors import UserError
 from id3core.paths import APP
 from pages.shared import components, keeper, panels, state, toolbar, upkeep
 
+_TREE = (
+    '<path d="M12 6L5 18M12 6l7 12" stroke="#7c63ee" stroke-width="2"/>'
+    '<rect x="7" y="2" width="10" height="7" rx="1.5" fill="#7c63ee"/>'
+    '<circle cx="5" cy="18" r="4" fill="#E69F00"/><circle cx="19" cy="18" r="4" fill="#0072B2"/>'
+)
+_ICON = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">{_TREE}</svg>'
+_LOGO = (
+    f'<svg xmlns="http://www.w3.org/2000/svg" width="98" height="24">{_TREE}<text x="30" y="19" '
+    'font-family="Arial,sans-serif" font-size="17" font-weight="700" fill="#7c63ee">ID3 Lab</text>'
+    "</svg>"
+)
 _routed = ContextVar("routed", default=False)
 
 
 def route(titles: dict[str, str]) -> None:
     upkeep.start()
-    st.set_page_config(page_title="ID3 Lab", layout="wide")
+    st.set_page_config(page_title="ID3 Lab", page_icon=_ICON, layout="wide")
+    st.logo(_LOGO, size="medium")
     pages = [st.Page(f"pages/{name}.py", title=title) for name, title in titles.items()]
     # A default page loses its own path, so a hidden one stands in and forwards to /step.
     home = st.Page(_home, title="ID3 Lab", default=True, visibility="hidden")

@@ -11,7 +11,7 @@ from id3core.render.drawing import viewer_drawing
 from id3core.render.window import Window, window_around
 from pages.shared import components
 
-WHOLE_UP_TO = 80  # nodes; a bigger tree is folded
+WHOLE_UP_TO = 32  # nodes; a bigger tree is folded
 
 
 def literal(text: object) -> str:
@@ -37,7 +37,7 @@ def bound(
     widget: Callable[..., Any],
     label: str,
     current: Any,
-    change: Callable[[Any], None],
+    change: Callable[[Any], object],
     *,
     key: str,
     **options: Any,

@@ -105,7 +105,7 @@ def _settings(stepping: bool) -> None:
         classes = [*state.dataset().classes[:100], *filter(None, [settings.positive])]
         if len(classes) > 2 or settings.positive:
             against = {name: f"{name} against the rest" for name in classes}
-            _choice("Classes", "positive", {None: "All of them", **against})
+            _choice("Classes", "positive", against, index=None, placeholder="All of them")
         _setting(st.checkbox, "One-hot encode the attributes", "one_hot")
     with right:
         no_limit = {"value": None, "min_value": 0, "step": 1, "placeholder": "No limit"}

@@ -1,7 +1,6 @@
 // The tree on the page: zoom, pan, and showing or hiding the parts of a ready-made SVG.
 
-const READABLE = 0.8; // scale at which to follow a node, when the whole tree would be too small
-const SMALLEST_FIT = 0.58;
+const READABLE = 0.88; // scale at which to follow a node, when the whole tree would be too small
 const LARGEST_FIT = 1.25;
 
 function svgElement(name, attributes, text = "") {
@@ -12,8 +11,8 @@ function svgElement(name, attributes, text = "") {
 }
 
 class Diagram {
-  constructor(box, onClick) {
-    this.box = box;
+  constructor(box, smallestFit, onClick) {
+    Object.assign(this, { box, smallestFit });
     box.classList.add("diagram");
     box.innerHTML = `<div class="canvas" tabindex="0" role="group"
         aria-label="Tree diagram. Plus and minus zoom, zero fits, Shift and the arrows pan."></div>
@@ -71,7 +70,7 @@ class Diagram {
 
   // An undecided node gets a box of its own, since the real one's size would hint at its label.
   cover({ group, top: [x, y], bounds }, title, counts) {
-    const width = Math.max(84, 6.6 * counts.length + 12, 8.5 * title.length + 12);
+    const width = Math.max(76, 6.6 * counts.length + 12, 8.5 * title.length + 12);
     const height = Math.min(bounds.h, 52);
     const cover = group.appendChild(svgElement("g", { class: "cover" }));
     cover.append(
@@ -87,7 +86,7 @@ class Diagram {
     if (!width) return;
     const zoom = Math.max(1, parseFloat(getComputedStyle(this.box).fontSize) / 15);
     const fit = Math.min(this.fitScale(), LARGEST_FIT * zoom);
-    this.scale = fit >= SMALLEST_FIT * zoom ? fit : READABLE * zoom;
+    this.scale = fit >= this.smallestFit * zoom ? fit : READABLE * zoom;
     const { x, y, w } = (this.focus ?? this.nodes.values().next().value).bounds;
     this.move(width / 2 - (x + w / 2) * this.scale, height / 3 - y * this.scale);
   }
@@ -197,7 +196,7 @@ function panel(component) {
 function viewer(component) {
   const { drawing, lit, height, clickable } = component.data;
   const root = rootOf(component, "viewer", (root) => {
-    root.diagram = new Diagram(root, (node) => node?.opens && root.click?.(node.id));
+    root.diagram = new Diagram(root, 0.55, (node) => node?.opens && root.click?.(node.id));
   });
   const { diagram } = root;
   root.click = clickable ? (id) => component.setTriggerValue("click", id) : null;

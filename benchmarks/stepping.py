@@ -1,0 +1,52 @@
+"""From a key press to the painted step, in Chromium."""
+
+from collections.abc import Iterator
+from statistics import median
+
+from playwright.sync_api import Page
+
+from benchmarks import setup
+from benchmarks.report import Row
+
+# Resolves after the frame in which the counter, and so the tables and the tree, have changed.
+_TIMER = """(selector) => {
+  const text = () => document.querySelector(selector).textContent, before = text();
+  window.painted = new Promise((done) => addEventListener("keydown", ({ timeStamp }) => {
+    const watcher = new MutationObserver(() => {
+      if (text() === before) return;
+      watcher.disconnect();
+      requestAnimationFrame(() => setTimeout(() => done(performance.now() - timeStamp)));
+    });
+    watcher.observe(document.body, { subtree: true, childList: true, characterData: true });
+  }, { once: true, capture: true }));
+}"""
+
+
+def step_time(page: Page, selector: str = ".sentence .spoken", presses: int = 27) -> float:
+    page.wait_for_selector(selector, state="attached")
+    page.wait_for_timeout(1_500)
+    times = []
+    for press in range(presses):
+        page.evaluate(_TIMER, selector)
+        page.keyboard.press("ArrowRight")
+        times.append(page.evaluate("window.painted") / 1000)
+        page.wait_for_timeout(150 + press % 7 * 3)  # out of time with the screen's frames
+    return median(times)
+
+
+def rows() -> Iterator[Row]:
+    with setup.browser_page() as page:
+        with setup.peer("near_empty", collecting=False) as (address, _):
+            page.goto(address)
+            empty = step_time(page, '[data-testid="stText"]')
+        with setup.app() as (address, _):
+            times = {}
+            for name in ("play_tennis", "penguins", "tic_tac_toe&max_depth=6"):
+                page.goto(f"{address}/step?dataset={name}")
+                times[name] = step_time(page)
+                work = f"Key to painted step, {name.split('&')[0]}, {page.locator('.node').count()} nodes"
+                yield Row(work, times[name], "a near-empty page", empty, "within 2x")
+            setup.upload(page, address, setup.table(1_000_000))
+            setup.open_page(page, "Step")
+            work, tennis = "Key to painted step, 1,000,000 rows x 20", times["play_tennis"]
+            yield Row(work, step_time(page), "PlayTennis", tennis, "within 3x")

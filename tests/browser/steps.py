@@ -1,0 +1,51 @@
+"""What a student does on any page."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def at_step(page, number):
+    expect(page.locator(".stage .count")).to_have_text(re.compile(rf"Step {number} of"))
+
+
+def opened(page, query="dataset=play_tennis", step=1):
+    page.goto(f"/step?{query}&step={step}")
+    at_step(page, step)
+    page.wait_for_url(re.compile("rules="))  # the address is rewritten once the page has settled
+    return page
+
+
+def press(page, key, times=1):
+    for _ in range(times):
+        page.keyboard.press(key)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def go_to(page, title):
+    page.get_by_role("link", name=title, exact=True).click()
+    page.wait_for_url(re.compile(f"/{title.lower()}\\?"))
+
+
+def upload(page, name, text):
+    go_to(page, "Data")
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    page.wait_for_url(re.compile("table=own"))
+
+
+def session_of(page):
+    return page.evaluate("document.querySelector('.stage').stage.data.visit")
+
+
+def wait_for_new_session(page, old, step):
+    page.wait_for_function(
+        "([old, step]) => { const data = document.querySelector('.stage')?.stage.data;"
+        " return data && data.visit !== old && data.step === step; }",
+        arg=[old, step],
+        timeout=90_000,
+    )

@@ -1,0 +1,131 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import at_step, choose, go_to, opened, press
+
+
+def shown_nodes(page):
+    return page.locator(".stage .node:not(.unseen)")
+
+
+def test_a_first_visit_is_ready_to_step_and_fits_the_screen(page):
+    page.goto("/")
+    expect(page.locator(".sentence")).to_contain_text("Press Next")
+    press(page, "ArrowRight", 6)
+    expect(page.locator(".sentence")).to_contain_text("Outlook has the highest gain (0.247")
+    for part in (".stage .canvas", ".gains", ".controls", ".pseudocode"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator("[aria-current=step]")).to_contain_text("split on the best")
+
+
+def test_quick_presses_are_all_counted_and_leave_no_history(page):
+    opened(page)
+    history = page.evaluate("history.length")
+    press(page, "ArrowRight", 20)
+    at_step(page, 21)
+    for key, times, step in (
+        ("PageUp", 3, 18),
+        ("PageDown", 1, 19),
+        ("Home", 1, 1),
+        ("ArrowDown", 2, 14),
+    ):
+        press(page, key, times)
+        at_step(page, step)
+    page.get_by_role("slider", name="Step").fill("9")
+    page.wait_for_url(re.compile("step=9"))
+    assert page.evaluate("history.length") == history
+    page.get_by_role("button", name="Autoplay").click()
+    at_step(page, 11)
+
+
+def test_the_tree_grows_in_place_and_nodes_lead_to_their_step(page):
+    opened(page, step=7)
+    expect(shown_nodes(page)).to_have_count(4)
+    expect(page.locator(".node.open")).to_have_count(3)
+    root = page.locator(".node[data-id=n0] > polygon").first
+    before = root.get_attribute("points"), page.locator(".canvas > svg").bounding_box()
+    press(page, "End")
+    expect(shown_nodes(page)).to_have_count(8)
+    assert (root.get_attribute("points"), page.locator(".canvas > svg").bounding_box()) == before
+    page.locator(".node", has_text="Wind").click()
+    expect(page.locator(".sentence")).to_contain_text("Outlook = Rain leaves 5 rows")
+
+
+def test_selecting_a_candidate_shows_its_working_and_picking_it_changes_the_tree(page):
+    opened(page, step=7)
+    page.get_by_role("button", name="Wind", exact=True).click()
+    expect(page.locator(".data h2")).to_have_text("14 rows, grouped by Wind")
+    expect(page.locator(".formula").first).to_contain_text("0.940 − 0.892 = 0.048")
+    page.get_by_role("button", name="Split on Wind instead").click()
+    expect(page.locator(".sentence")).to_contain_text("giving up 0.199")
+    expect(shown_nodes(page)).to_have_count(3)
+    page.wait_for_timeout(300)
+    page.reload()
+    page.get_by_role("button", name="Let ID3 choose").click()
+    expect(shown_nodes(page)).to_have_count(4)
+
+
+def test_predict_first_hides_the_decision_until_asked(page):
+    opened(page, step=6)
+    page.get_by_text("Predict first").click()
+    page.wait_for_function("document.querySelector('.stage').stage.data.predict")
+    press(page, "ArrowRight")
+    expect(page.locator(".sentence")).to_contain_text("a leaf or a split?")
+    expect(shown_nodes(page)).to_have_count(1)
+    expect(page.locator(".node[data-id=n0] > text").first).to_be_hidden()
+    assert "Outlook" not in page.locator(".tree .spoken").text_content()
+    page.get_by_role("button", name="Reveal").click()
+    expect(shown_nodes(page)).to_have_count(4)
+    at_step(page, 7)
+
+
+def test_other_rules_keep_the_place_and_a_page_switch_loses_nothing(page):
+    opened(page, "dataset=restaurant", step=13)
+    choose(page, "Rule set", "R rules")
+    expect(page.locator(".pseudocode")).to_contain_text("first row's class")
+    press(page, "PageDown")  # the drop-down still has the focus
+    at_step(page, 14)
+    go_to(page, "Tree")
+    go_to(page, "Step")
+    at_step(page, 14)
+    assert "dataset=restaurant&rules=r&step=14" in page.url
+
+
+def test_the_matlab_rules_offer_an_encoding(page):
+    page.goto("/step?dataset=contact_lenses&rules=matlab")
+    page.get_by_role("button", name="Encode the table").click()
+    expect(page.locator(".sentence")).to_contain_text("9 not none and 15 none")
+
+
+def test_a_big_tree_can_be_stepped_anywhere(page):
+    opened(page, "dataset=tic_tac_toe", step=900)
+    expect(page.locator(".node.current")).to_be_in_viewport()
+    press(page, "End")
+    expect(page.locator(".sentence")).to_contain_text("958 of its 958")
+
+
+@pytest.mark.parametrize("query", ["dataset=nope", "dataset=xor&rules=nope", "dataset=xor&step=x"])
+def test_a_bad_address_says_so_and_still_opens(page, query):
+    page.goto(f"/step?{query}")
+    expect(page.get_by_test_id("stAlert")).to_be_visible()
+    at_step(page, 1)
+
+
+def test_a_phone_can_step_without_scrolling_sideways(new_page):
+    page = opened(new_page(viewport={"width": 390, "height": 760}, has_touch=True), step=6)
+    page.get_by_role("button", name="Next", exact=True).tap()
+    at_step(page, 7)
+    main = page.get_by_test_id("stMain")
+    assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_presenting_fills_the_screen_in_large_type(new_page):
+    page = opened(new_page(viewport={"width": 1024, "height": 768}), step=7)
+    press(page, "p")
+    assert page.locator(".stage").bounding_box() == {"x": 0, "y": 0, "width": 1024, "height": 768}
+    assert (
+        page.locator(".gains").evaluate("table => parseFloat(getComputedStyle(table).fontSize)")
+        > 19
+    )
