@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from id3core.data.source import ReadOptions, Source
 from id3core.errors import UserError
 from id3core.learn import curves
 from id3core.learn import evaluate as evaluation
+from id3core.learn.classifier import Classifier
 from id3core.learn.fit import fit
 from id3core.learn.settings import Settings
 from id3core.learn.tree import Tree
@@ -28,7 +29,7 @@ from id3core.render.text import tree_lines
 from id3core.teach import narration
 from id3core.teach.steps import ORDERS, Step, Steps
 
-Data = str | PathLike[str] | pd.DataFrame
+Data: TypeAlias = str | PathLike[str] | pd.DataFrame
 MOST_LINES = 200  # of a tree's repr; `print` gives them all
 
 
@@ -184,8 +185,8 @@ class GrownTree(TreeView):
     def predict(self, data: Data | dict[str, Any]) -> Any:
         """A class for one example as a dict, or a list of them for a table. None is no class."""
         if isinstance(data, dict):
-            return self.predict(pd.DataFrame([data or {"": None}]))[0]
-        labels = self.nodes.predict(read_like(_source(data), self.dataset))
+            return self.predict(pd.DataFrame([data]))[0]
+        labels = Classifier((self.nodes,)).predict(read_like(_source(data), self.dataset)).cells
         return np.array([*self.nodes.dataset.classes, None], object)[labels].tolist()
 
     def steps(self, order: str = "depth") -> StepList:

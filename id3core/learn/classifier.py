@@ -46,6 +46,8 @@ class Classifier:
 
     def predict(self, columns: Sequence[Column]) -> Column:
         """Each row's class, which is missing where the row ends at a leaf with no class."""
+        if not columns:
+            raise UserError("The table to predict has no columns.")
         return self.decide([tree.route(columns) for tree in self.trees])
 
     def decide(self, stops: Sequence[Array]) -> Column:

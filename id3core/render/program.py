@@ -24,13 +24,12 @@ def category(value):
     """The value as text, or None if it is missing."""
     if isinstance(value, float):
         return None if math.isnan(value) else str(value).removesuffix(".0")
-    text = "" if value is None else str(value).strip()
-    return None if text in ("", "?") else text
+    return None if value is None or {text} in {blanks} else {text}
 
 
 def number(value):
     """The value as a number, or NaN if it is missing."""
-    return float(category(value) or "nan")
+    return math.nan if category(value) in (None, "", "?") else float(value)
 
 
 def classify(row):
@@ -48,7 +47,13 @@ def python_function(tree: Tree) -> str:
         for name, numeric in readers.items()
     ]
     lines = [*(["row = {", *cells, "}"] if cells else []), *_body(tree)]
-    return _START + "".join(f"    {line}\n" for line in lines)
+    # The reader trims cells and takes ? as missing, but the estimator takes text as it comes.
+    values = {value for column in columns for value in column.domain}
+    values |= {c.indicates[1] for c in columns if c.indicates} - {MISSING_TEXT}
+    trimmed = all(value == value.strip() for value in values)
+    blanks = tuple(blank for blank in ("", MISSING_TEXT) if blank not in values)
+    start = _START.format(text="str(value)" + ".strip()" * trimmed, blanks=blanks)
+    return start + "".join(f"    {line}\n" for line in lines)
 
 
 def _body(tree: Tree) -> Iterator[str]:

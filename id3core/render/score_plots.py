@@ -59,5 +59,6 @@ def size_table(curves: SizeCurves) -> Table:
 
 
 def learning_table(curve: Curve) -> Table:
-    rows = [_point(curve, index) for index in range(len(curve.size))]
+    whole = curve._replace(size=curve.size.round())
+    rows = [_point(whole, index) for index in range(len(curve.size))]
     return Table(["Training rows", "Training", "Test"], rows)

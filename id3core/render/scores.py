@@ -113,7 +113,11 @@ def referee_rule(referee: str) -> str:
 
 
 def _shown(confusion: Confusion) -> Array:
-    return np.sort(np.argsort(-confusion.actual, kind="stable")[:MOST_CLASSES])
+    """The commonest classes, in the table's order, or counting up if they are numbered."""
+    shown = np.sort(np.argsort(-confusion.actual, kind="stable")[:MOST_CLASSES])
+    names = [confusion.classes[index] for index in shown]
+    numbered = all(name.isdecimal() for name in names)
+    return shown[np.argsort([float(name) for name in names])] if numbered else shown
 
 
 def left_out(confusion: Confusion) -> list[str]:

@@ -15,7 +15,6 @@ from id3core.errors import UserError
 from id3core.learn.classifier import Classifier, train, with_predictions
 from id3core.render import html, scores
 from id3core.teach.narration import counted
-from id3core.teach.work import KEPT_BYTES
 from pages.shared import data_open, panels, state, worker
 from pages.shared import evaluate_state as chosen
 
@@ -39,7 +38,7 @@ def table_picker(label: str, purpose: str) -> Source | None:
         )
     panels.popover("Upload", f"upload {purpose}", partial(_uploader, purpose))
     source = tables.get(current)
-    if source and len(source.content or b"") > KEPT_BYTES:
+    if source and not source.bundled and source not in state.work().kept_tables():
         st.caption("This table is too big for the browser to keep through a refresh.")
     return source
 
@@ -61,10 +60,12 @@ def _uploader(purpose: str) -> None:
                 n for n in names if work.tables.get(n, Source(n, content)).content == content
             )
             work.tables[name] = Source(name, content)
+            if work.source.name in work.tables:  # the newest is the first to be kept
+                work.tables[work.source.name] = work.tables.pop(work.source.name)
             chosen.choose(**{purpose: f"own {name}"})
         uploads.append(file.file_id)
         if context := get_script_run_ctx():  # or Streamlit keeps it until the session ends
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
         st.session_state[f"upload {purpose} popover"] = False
 
     st.file_uploader(

@@ -138,7 +138,7 @@ def result(name: str, make: Callable[[], Any], *more_key: Hashable) -> Any:
 def evaluation() -> Evaluation:
     def make() -> Evaluation:
         work, dataset, source = state.work(), state.dataset(), test_source()
-        test = source and as_test_set(source.name, columns_of(source, "test"), dataset)
+        test = as_test_set(source.name, columns_of(source, "test"), dataset) if source else None
         each = patiently("Growing and testing")
         return evaluate(dataset, work.settings, _plan(), test, work.picks, each)
 

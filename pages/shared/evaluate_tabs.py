@@ -10,6 +10,7 @@ from id3core.learn import curves
 from id3core.learn.evaluate import Evaluation
 from id3core.learn.settings import PRUNING_METHODS
 from id3core.render import html, score_plots, scores
+from id3core.render.path_window import path_window
 from id3core.render.tables import Table
 from id3core.teach import narration
 from pages.shared import evaluate_state as chosen
@@ -33,7 +34,7 @@ def _titled(title: str, table: Table, notes: Sequence[str]) -> None:
 
 def class_scores(evaluation: Evaluation) -> None:
     confusion = evaluation.confusion
-    left, right = st.columns(2, gap="large")
+    left, right = st.columns(2, gap="medium")
     with left, st.container(key="confusion", gap="xsmall"):
         table = scores.confusion_table(confusion)
         _titled("Confusion matrix", table, scores.left_out(confusion))
@@ -60,14 +61,22 @@ def mistakes(evaluation: Evaluation) -> None:
     classifier = trial.classifier
 
     side, picture = st.columns([2, 3], gap="medium")
-    with side:
-        chosen.control(
-            st.selectbox, label, "mistake", row, options=list(titles), format_func=titles.get
+    with side, st.container(gap="xsmall"):
+        pickers = st.container(horizontal=True, gap="xsmall")
+        panels.bound(
+            pickers.selectbox,
+            label,
+            row,
+            lambda other: chosen.choose(mistake=other, tree=None),
+            key="evaluate mistake",
+            options=list(titles),
+            format_func=titles.get,
         )
         tree = classifier.trees[0]
         if classifier.referee:
             predicted = evaluation.class_name(evaluation.predicted[wrong[row]])
-            name = _tree_choice(classifier.classes, predicted)
+            with pickers:
+                name = _tree_choice(classifier.classes, predicted)
             tree = classifier.trees[classifier.classes.index(name)]
         node = int(tree.route(example)[0])
         sentences = [narration.prediction(tree, node)]
@@ -75,28 +84,32 @@ def mistakes(evaluation: Evaluation) -> None:
             fold = evaluation.trials.index(trial) + 1
             sentences.append(f"The tree was grown without fold {fold}, which holds this row.")
         st.text(" ".join(sentences))
-        panels.show(html.notes_panel([scores.example_text(example)]), "mistaken row")
         if classifier.referee:
             votes = scores.votes_table(classifier, example, state.work().places)
             panels.show(html.table_panel(votes), "votes")
+        panels.show(html.notes_panel([scores.example_text(example)]), "mistaken row")
     with picture:
-        panels.tree_viewer(tree, "mistake tree", tree.lineage(node), height=320)
+        view = path_window(tree, node)
+        panels.tree_viewer(tree, "mistake tree", tree.lineage(node), height=320, view=view)
 
 
 def _tree_choice(classes: Sequence[str], usual: str | None = None) -> str:
     kept = chosen.choices().tree
     name = kept if kept is not None and kept in classes else usual or classes[0]
     options = {"options": sorted(classes), "format_func": "{} against the rest".format}
-    chosen.control(st.selectbox, "Tree", "tree", name, **options)
+    chosen.control(st.selectbox, "Tree", "tree", name, width=190, **options)
     return name
 
 
 def overfitting(evaluation: Evaluation) -> None:
-    side, picture = st.columns([2, 3], gap="large")
+    side, picture = st.columns([2, 3], gap="medium")
     with side:
         noise = chosen.choices().noise_percent
         limits = {"min_value": 0, "max_value": 50, "step": 5, "format": "%d%%"}
-        chosen.control(st.slider, "Label noise in training", "noise_percent", noise, **limits)
+        per_class = evaluation.experiment.plan.per_class
+        with st.container(horizontal=True):
+            chosen.control(st.slider, "Label noise in training", "noise_percent", noise, **limits)
+            positive = _tree_choice(state.dataset().classes) if per_class else None
         panels.bound(
             st.segmented_control,
             "Pruning",
@@ -107,8 +120,6 @@ def overfitting(evaluation: Evaluation) -> None:
             format_func=PRUNING_METHODS.get,
             required=True,
         )
-        per_class = evaluation.experiment.plan.per_class
-        positive = _tree_choice(state.dataset().classes) if per_class else None
 
         def trace() -> curves.SizeCurves:
             job = partial(curves.size_curves, evaluation)
@@ -125,7 +136,7 @@ def overfitting(evaluation: Evaluation) -> None:
 
 
 def learning(evaluation: Evaluation) -> None:
-    side, picture = st.columns([2, 3], gap="large")
+    side, picture = st.columns([2, 3], gap="medium")
     with side:
         curve = chosen.result(
             "learning curve",

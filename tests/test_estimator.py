@@ -1,0 +1,100 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.estimator_checks import (
+    check_dataframe_column_names_consistency,
+    parametrize_with_checks,
+)
+
+import id3core
+from id3core.estimator import ID3Classifier
+from id3core.paths import DATASETS
+
+
+def table(name, drop=()):
+    frame = pd.read_csv(DATASETS / f"{name}.csv", keep_default_na=False, na_values=["", "?", "NA"])
+    return frame.iloc[:, :-1].drop(columns=list(drop)), frame.iloc[:, -1]
+
+
+@parametrize_with_checks([ID3Classifier()])
+def test_scikit_learns_own_checks(estimator, check):
+    check(estimator)
+
+
+def test_column_names_are_checked():
+    check_dataframe_column_names_consistency("ID3Classifier", ID3Classifier())
+
+
+@pytest.mark.parametrize("dtype", ["str", "category", object])
+def test_text_columns_need_no_encoding(dtype):
+    X, y = table("play_tennis", ["Day"])
+    model = ID3Classifier().fit(X.astype(dtype), y.astype(dtype))
+    assert model.tree_.to_dict() == id3core.grow("play_tennis").to_dict()
+    assert model.predict(X).tolist() == y.tolist()
+    assert model.predict_proba(X.assign(Outlook="Fog"))[0] == pytest.approx([5 / 14, 9 / 14])
+
+
+def test_pipelines_and_searches():
+    X, y = table("voting")
+    pipeline = make_pipeline(SimpleImputer(strategy="most_frequent"), ID3Classifier())
+    assert cross_val_score(pipeline, X, y, cv=3, error_score="raise").min() > 0.9
+    search = GridSearchCV(ID3Classifier(), {"max_depth": np.arange(2)}, error_score="raise")
+    assert search.fit(X, y).best_params_ == {"max_depth": 1}
+
+
+def test_numbers_stay_numbers_in_an_array_or_list_of_mixed_cells():
+    X, y = table("penguins")
+    expected = ID3Classifier().fit(X, y).tree_.nodes.threshold
+    for cells in (X.to_numpy(), X.to_numpy().tolist()):
+        model = ID3Classifier().fit(cells, y)
+        np.testing.assert_array_equal(model.tree_.nodes.threshold, expected)
+        assert model.score(cells, y) == 1
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("gain", "entropy"), ("gini", "gini")])
+def test_probabilities_match_scikit_learns_tree(ours, theirs):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(600, 3)).astype(np.float32)
+    y = np.array([30, 10, 20])[np.digitize(X.sum(1) + rng.normal(size=600), [-1, 1])]
+    model = ID3Classifier(criterion=ours, max_depth=2).fit(X, y)
+    peer = DecisionTreeClassifier(criterion=theirs, max_depth=2).fit(X, y)
+    np.testing.assert_allclose(model.predict_proba(X), peer.predict_proba(X))
+    assert (model.predict(X) == peer.predict(X)).all()
+
+
+@pytest.mark.parametrize("rules", ["textbook", "r", "matlab", "weka"])
+def test_every_rule_set_answers_with_the_callers_labels(rules):
+    X, y = table("restaurant")
+    X, y = X.iloc[:, -10:], y == "Yes"
+    model = ID3Classifier(rules=rules, one_hot=rules == "matlab").fit(X, y)
+    assert model.predict(X).tolist() == y.tolist()
+    assert model.predict_proba(X.assign(Type="French")).sum(1) == pytest.approx(1)
+    assert model.predict(X.assign(Type="French")).dtype == bool
+
+
+def test_integers_are_numbers_unless_all_is_categorical():
+    X, y = pd.DataFrame({"n": [1, 2, 3]}), ["a", "a", "b"]
+    assert ID3Classifier().fit(X, y).tree_.to_dict() == {"n": {"<= 2.5": "a", "> 2.5": "b"}}
+    model = ID3Classifier(all_categorical=True).fit(X, y)
+    assert model.predict(pd.DataFrame({"n": [3.0, np.nan, 4]})).tolist() == ["b", "a", "a"]
+
+
+def test_a_fitted_model_keeps_no_rows():
+    X = np.random.default_rng(0).normal(size=(20_000, 2))
+    assert len(pickle.dumps(ID3Classifier().fit(X, X[:, 0] > 0))) < 10_000
+
+
+def test_bad_input_is_named():
+    X, y = pd.DataFrame({"n": [1.0, 2.0]}), ["a", "b"]
+    with pytest.raises(id3core.UserError, match="infinity"):
+        ID3Classifier().fit(X * np.inf, y)
+    with pytest.raises(id3core.UserError, match="maximum depth"):
+        ID3Classifier(max_depth=-1).fit(X, y)
+    with pytest.raises(id3core.UserError, match="“n” must hold numbers"):
+        ID3Classifier().fit(X, y).predict(pd.DataFrame({"n": ["many"]}))
