@@ -9,7 +9,7 @@ from importlib import import_module
 
 from id3core.errors import UserError
 
-COMMAND_MODULES = ("data", "trees", "check", "evaluate")
+COMMAND_MODULES = ("data", "trees", "check", "evaluate", "teach")
 
 
 def parser() -> argparse.ArgumentParser:

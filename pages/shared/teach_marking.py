@@ -1,0 +1,46 @@
+"""The Teach page's third tab: mark a class."""
+
+from functools import partial
+
+import streamlit as st
+
+from id3core.data.source import Source
+from id3core.render.document import bars_panel
+from id3core.render.handouts import check_panel, mistakes_table, report
+from id3core.teach import homework_file
+from id3core.teach.batches import Runner, once
+from id3core.teach.gradebook import Gradebook, mark_class
+from pages.shared import panels, teach_jobs
+
+
+def tab() -> None:
+    side, results = st.columns([1, 2], gap="medium")
+    with side, teach_jobs.errors_here():
+        homework = teach_jobs.upload("Homework set", "The zip you downloaded, or homework.json.")
+        answers = teach_jobs.upload(
+            "Filled answers", "The set's answers.csv, as CSV or a workbook."
+        )
+        key = (homework.key, answers.key) if homework and answers else None
+        gradebook = teach_jobs.on_request("Mark the class", key, partial(_mark, homework, answers))
+        if gradebook:
+            teach_jobs.download("Download the gradebook", gradebook.csv(), "gradebook.csv")
+            teach_jobs.download("Download the report", report(gradebook), "report.html", False)
+            with results:
+                _show(gradebook)
+        st.caption("Names and marks are not saved, and no other visitor can see them.")
+
+
+def _mark(set_file: Source | None, answers: Source | None, run: Runner) -> Gradebook:
+    assert set_file and answers
+    homework = once(run, partial(homework_file.from_file, set_file.content or b""))
+    return mark_class(homework, answers, run)
+
+
+def _show(gradebook: Gradebook) -> None:
+    st.subheader(gradebook.summary(), anchor=False)
+    for note in gradebook.notes:
+        st.caption(panels.literal(note))
+    if gradebook.to_check:
+        panels.show(check_panel(gradebook), "to check")
+    if gradebook.mistakes():
+        panels.show(bars_panel(mistakes_table(gradebook)), "mistakes")
