@@ -50,7 +50,7 @@ def _number(quantity: Quantity, places: int) -> list[str | Formula]:
         Kind.GAIN: (
             f"The {quantity.name} is how far the {name} falls when these rows are parted by the "
             "attribute. A bigger branch counts for more.",
-            f"Gain = {symbol}(node) − Σ (rows in the branch ÷ rows at the node) × {symbol}(branch).",
+            f"Gain = {symbol}(node) − Σ (branch size ÷ node size) × {symbol}(branch).",
         ),
         Kind.SPLIT_INFORMATION: (
             "The split information says how finely the attribute cuts up the rows, whatever "

@@ -143,6 +143,8 @@ def _attempts(quantity: Quantity, right: Calculation) -> Iterator[Calculation]:
     names = [*HABITS, "even-is-half"] if right.entropy else []
     if right.kind is not Kind.SPLIT_INFORMATION:
         names += ["pure-is-one"]
+    if right.given_before > 0 and right.kind is not Kind.IMPURITY:
+        names = [name for name in names if name != "lost-minus"]  # their entropy has its sign
     scores = right.kind in (Kind.GAIN, Kind.RATIO)
     names += [*_OF_GAIN] * scores + ["gain-as-ratio"] * (right.kind is Kind.RATIO)
     yield from (replace(right, mistake=name) for name in names)

@@ -137,7 +137,7 @@ class Sheet:
         if box == DECISION:
             return "split or leaf"
         quantity = self.quantity(box)
-        what = quantity.name if box.label is None else f"number of {box.label} rows"
+        what = quantity.name if box.label is None else f"count of {box.label}"
         if quantity.candidate is None:
             return f"{what} at this node"
         if box.branch is None:
@@ -148,4 +148,9 @@ class Sheet:
     def question(self, box: Box) -> str:
         if box == DECISION:
             return "What does ID3 do here: split on an attribute, or make a leaf?"
-        return f"What is the {self.name(box)}?"
+        if box.label is None:
+            return f"What is the {self.name(box)}?"
+        rows = "rows here"
+        if box.attribute is not None and box.branch is not None:
+            rows = f"rows with {condition(self.candidates[box.attribute].column, box.branch)}"
+        return f"How many {rows} have {condition(self.expansion.tree.dataset.target, box.label)}?"

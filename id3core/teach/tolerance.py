@@ -33,18 +33,25 @@ def fit_of(number: Number, calculation: Calculation) -> Fit:
     if number.rounds(value):
         return Fit.EXACT
     off = abs(number.value - value)
-    if off > _reach(calculation):
+    if off > _bound(calculation):
         return Fit.NONE
-    if number.places <= 3 and off <= BOOK_TOLERANCE:
+    # A spreadsheet may show 0.49 as 0.490.
+    padded = Number(number.value, 2).rounds(value) and number.value == round(number.value, 2)
+    if padded or (number.places <= 3 and off <= BOOK_TOLERANCE):
         return Fit.CAREFUL
-    if any(number.rounds(calculation.value(rounding)) for rounding in _CAREFUL):
+    if any(_reaches(number, calculation, each) for each in _CAREFUL):
         return Fit.CAREFUL
-    if off <= BOOK_TOLERANCE or any(number.rounds(calculation.value(each)) for each in _ROUGH):
+    if off <= BOOK_TOLERANCE or any(_reaches(number, calculation, each) for each in _ROUGH):
         return Fit.ROUGH
     return Fit.NONE
 
 
-def _reach(calculation: Calculation) -> float:
+def _reaches(number: Number, calculation: Calculation, rounding: Rounding) -> bool:
+    value = calculation.value(rounding)
+    return number.rounds(value) or number.rounds(float(rounding(value)))
+
+
+def _bound(calculation: Calculation) -> float:
     """A bound that spares replaying the rounding for a number that is nowhere near."""
     reach = _REACH * max(1.0, float(calculation.weights().sum()), calculation.table.shape[1] / 2)
     if calculation.kind is Kind.RATIO:

@@ -1,0 +1,93 @@
+from playwright.sync_api import expect
+
+START = "/practice?dataset=play_tennis"
+
+
+def box(page, name):
+    return page.get_by_role("textbox", name=name, exact=True)
+
+
+def coach(page):
+    return page.get_by_role("status", name="Feedback")
+
+
+def keys(page, text):
+    for key in text:
+        page.keyboard.press({"\t": "Tab", "\n": "Enter"}.get(key, key))
+
+
+def begin(page, address=START):
+    page.goto(address)
+    expect(page.locator(".practice input").first).to_be_focused()
+
+
+def decide(page, choice, then):
+    page.locator(".decision").get_by_role("button", name=choice, exact=True).click()
+    expect(page.locator(".practice [aria-current]") if then else coach(page)).to_contain_text(
+        then or "How it went"
+    )
+
+
+def test_solving_play_tennis_with_two_mistakes_gets_both_named(page):
+    begin(page)
+    keys(page, "5\n9\n0,94\n0.293\n")
+    expect(coach(page)).to_contain_text("plain mean of the branches")
+    expect(coach(page).locator(".differs")).to_have_count(2)
+    expect(box(page, "gain of Outlook")).to_be_focused()
+    keys(page, ".246\n.029\t.151\t.048\n")
+    expect(page.locator('.field[data-verdict="right"]')).to_have_count(7)
+    decide(page, "Outlook", "Outlook = Sunny")
+
+    keys(page, "3\n2\n0.971\n0.540\n")
+    expect(coach(page)).to_contain_text("reusing the root's value")
+    expect(box(page, "gain of Temperature")).to_be_focused()
+    keys(page, "0.571\n0.971\n0.02\n")
+    expect(page.locator('.field[data-verdict="right"]')).to_have_count(6)
+    decide(page, "Humidity", "Humidity = High")
+    keys(page, "3\n0\n0\n\n")  # an entropy of 0 leads straight to the first leaf, No
+    expect(page.locator(".practice [aria-current]")).to_have_text("Humidity = Normal")
+    decide(page, "Yes", "Outlook = Overcast")
+    decide(page, "Yes", "Outlook = Rain")
+    decide(page, "Wind", "Wind = Weak")
+    decide(page, "Yes", "Wind = Strong")
+    decide(page, "No", None)
+
+    expect(coach(page)).to_contain_text("8 nodes, 5 leaves")
+    expect(coach(page).get_by_role("listitem")).to_contain_text(["Plain mean", "Root's value"])
+    coach(page).get_by_role("button", name="Try a new problem").click()
+    expect(page.locator(".practice .rows tbody tr")).to_have_count(12)
+
+
+def test_hints_working_and_jumping_from_the_keyboard(page):
+    begin(page)
+    page.get_by_label("Jump to a node below").select_option(label="Humidity = High")
+    expect(page.locator(".practice .rows tbody tr")).to_have_count(7)
+    box(page, "entropy at this node").click()
+    keys(page, "???")
+    expect(coach(page)).to_contain_text("With numbers")
+    expect(coach(page)).not_to_contain_text("0.985")
+    keys(page, "?")
+    expect(coach(page)).to_contain_text("0.985")
+    keys(page, "0.985\nw")
+    expect(box(page, "count of No with Outlook = Sunny")).to_be_focused()
+
+
+def test_answers_outlast_a_page_switch_and_a_refresh_until_cleared(page):
+    begin(page)
+    keys(page, "5\t8\t")
+    expect(coach(page)).to_contain_text("miscounting")
+    page.get_by_role("link", name="Tree", exact=True).click()
+    expect(page.get_by_text("If-then rules")).to_be_visible()
+    page.get_by_role("link", name="Practice").click()
+    expect(box(page, "count of Yes at this node")).to_have_value("8")
+    page.reload()
+    expect(box(page, "count of Yes at this node")).to_have_attribute("aria-invalid", "true")
+    page.get_by_role("button", name="Start again").click()
+    page.get_by_role("button", name="Clear my answers").click()
+    expect(box(page, "count of No at this node")).to_have_value("")
+
+
+def test_the_rows_and_the_question_fit_a_small_laptop(page):
+    begin(page)
+    for part in (".ask", ".rows", ".decision"):
+        expect(page.locator(f".practice {part}")).to_be_in_viewport(ratio=1)
