@@ -23,6 +23,7 @@ from id3core.learn.settings import Settings, _within
 from id3core.learn.tree import NO_CLASS
 
 MAX_FOLDS = 200
+MAX_FOLD_ROWS = 20_000_000  # folds × rows
 USUAL_FOLDS = 10
 
 # As the built-in `map`. A caller may pass one that shows progress or uses another process.
@@ -245,6 +246,9 @@ def _splits(experiment: Experiment) -> list[tuple[Array, Array]]:
     folds = plan.folds or min(USUAL_FOLDS, len(classes))
     if folds > len(classes):
         raise UserError(f"{folds} folds need {folds} rows, and the table has {len(classes)}.")
+    if folds * len(classes) > MAX_FOLD_ROWS:
+        most = MAX_FOLD_ROWS // len(classes)
+        raise UserError(f"With {len(classes):,} rows the limit is {most} folds, not {folds}.")
     return sampling.folds(classes, folds, plan.seed)
 
 

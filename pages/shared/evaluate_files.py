@@ -1,6 +1,7 @@
 """Choose or upload a second table: a test set, or rows to predict."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import count
 
@@ -9,7 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from id3core.data import limits
 from id3core.data.dataset import Column
-from id3core.data.source import Source
+from id3core.data.source import Question, Source
 from id3core.data.write import csv_of_columns
 from id3core.errors import UserError
 from id3core.learn.classifier import Classifier, train, with_predictions
@@ -47,22 +48,13 @@ def _uploader(purpose: str) -> None:
     uploads = state.local("evaluate uploads", list[str])
     key = f"evaluate upload {len(uploads)}"  # a new key empties the uploader
 
-    def keep() -> None:
+    def take() -> None:
         if (file := st.session_state[key]) is None:
             return
-        content, work = file.getvalue(), state.work()
-        if content == work.source.content and purpose == "test":
-            state.notify("That file is the training table, so it would make an unfair test.")
-        else:
-            # Among the student's own tables the browser keeps it. It replaces none of them.
-            names = (f"({copy}) " * (copy > 1) + file.name for copy in count(1))
-            name = next(
-                n for n in names if work.tables.get(n, Source(n, content)).content == content
-            )
-            work.tables[name] = Source(name, content)
-            if work.source.name in work.tables:  # the newest is the first to be kept
-                work.tables[work.source.name] = work.tables.pop(work.source.name)
-            chosen.choose(**{purpose: f"own {name}"})
+        try:
+            _keep(file.name, file.getvalue(), purpose)
+        except UserError as error:
+            state.notify(f"{file.name}: {error}")
         uploads.append(file.file_id)
         if context := get_script_run_ctx():  # or Streamlit keeps it until the session ends
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
@@ -71,10 +63,25 @@ def _uploader(purpose: str) -> None:
     st.file_uploader(
         "A table with the same column names, in any order",
         key=key,
-        on_change=keep,
+        on_change=take,
         max_upload_size=limits.MAX_BYTES // limits.MEGABYTE,
         width=330,
     )
+
+
+def _keep(name: str, content: bytes, purpose: str) -> None:
+    """File a table among the student's own, where the browser keeps it. It replaces none."""
+    work = state.work()
+    if content == work.source.content and purpose == "test":
+        raise UserError("This is the training table, so it would make an unfair test.")
+    copies = (Source(f"({copy}) " * (copy > 1) + name, content) for copy in count(1))
+    source = next(copy for copy in copies if work.tables.get(copy.name, copy) == copy)
+    with suppress(Question):  # that is asked on the page; a file that cannot be read is not kept
+        chosen.columns_of(source, purpose)
+    work.tables[source.name] = source
+    if work.source.name in work.tables:  # the newest is the first to be kept
+        work.tables[work.source.name] = work.tables.pop(work.source.name)
+    chosen.choose(**{purpose: f"own {source.name}"})
 
 
 def trouble(error: UserError, source: Source | None) -> None:

@@ -131,6 +131,7 @@ def result(name: str, make: Callable[[], Any], *more_key: Hashable) -> Any:
     """Remember something that follows from the evaluation. An uploaded test set stays private."""
     test = test_source()
     public = state.work().source.bundled and (test is None or test.bundled)
+    public &= (_plan().folds or 1) <= USUAL_FOLDS  # the shared cache is for small things
     key = state.tree_key(), _plan(), table_key(test), more_key
     return state.cached(name, key, make, public)
 

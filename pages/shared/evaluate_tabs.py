@@ -89,8 +89,9 @@ def mistakes(evaluation: Evaluation) -> None:
             panels.show(html.table_panel(votes), "votes")
         panels.show(html.notes_panel([scores.example_text(example)]), "mistaken row")
     with picture:
-        view = path_window(tree, node)
-        panels.tree_viewer(tree, "mistake tree", tree.lineage(node), height=320, view=view)
+        view, path = path_window(tree, node), tree.lineage(node)
+        height = min(max(320, 80 * len(path)), 720)
+        panels.tree_viewer(tree, "mistake tree", path, height, view)
 
 
 def _tree_choice(classes: Sequence[str], usual: str | None = None) -> str:

@@ -79,3 +79,13 @@ def test_a_matlab_file_gets_a_steppable_tree_per_class(page):
     tab(page, "Class trees").get_by_role("button", name="Step through it").click()
     expect(page).to_have_url(re.compile(r"/step\?.*positive="))
     expect(page.get_by_text("Step 1 of").first).to_be_visible()
+
+
+def test_a_file_that_does_not_fit_is_explained(page):
+    page.goto("/evaluate?dataset=play_tennis")
+    tab(page, "Predict a file").get_by_role("button", name="Upload").click()
+    upload(page, "bare.csv", b"Outlook,Wind\n")
+    expect(page.get_by_role("alert")).to_contain_text("but no rows under it")
+    page.get_by_role("button", name="Upload").click()
+    upload(page, "short.csv", b"Outlook,Wind\nSunny,Weak\n")
+    expect(page.get_by_role("alert")).to_contain_text("needs a column “Humidity”")
