@@ -86,6 +86,27 @@ def test_giving_id3s_decisions_builds_id3s_tree(rules, criterion):
         assert shape(desk.progress.tree) == shape(tree)
 
 
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_whatever_is_typed_gets_feedback(criterion):
+    draw = random.Random(1)
+    texts = ["0", "1", "2", "0.5", "-1", "999999999", "1e-8", "1e99", "1/0", "nan", "x", "0.971"]
+    desk = desk_for(random_table(0, "012"), criterion=criterion)
+    for path in ((), (("a", "1"),)):
+        desk.go(path)
+        sheet, node = desk.sheet, desk.attempt.node(path)
+        boxes = [Box("impurity"), *(Box("count", label=label) for label in sheet.classes)]
+        for name, candidate in sheet.candidates.items():
+            boxes += [Box(kind, name) for kind in ("score", "gain", "split")]
+            for branch in sheet.branches(candidate):
+                boxes += [Box("impurity", name, branch), Box("count", name, branch, "0")]
+        for box in draw.choices(boxes, k=120):
+            mark = practice.answer(sheet, node, box, typed := draw.choice(texts))
+            assert f'data-verdict="{mark.verdict.value}"' in worksheet.feedback_panel(
+                sheet, box, typed, mark, 6
+            )
+            assert all(hint.content for hint in hints(sheet, box))
+
+
 def test_the_other_side_of_a_tie_is_followed():
     desk = desk_for("xor")
     second = desk.sheet.expansion.candidates[1].name

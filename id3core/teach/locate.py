@@ -11,9 +11,9 @@ from id3core.learn.settings import Settings
 from id3core.learn.tree import Path, Reason, Tree, condition
 from id3core.teach.expansion import Expansion
 from id3core.teach.narration import where
-from id3core.teach.typed import named, read_number
+from id3core.teach.typed import named
 
-_SIDE = re.compile(r"(?:=\s*)?(<=|≤|>)(.+)")
+_SIDE = re.compile(r"(?:=\s*)?(<=|≤|>)\s*([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?)\s*")
 
 
 def unpruned(settings: Settings) -> Settings:
@@ -42,7 +42,7 @@ def expansion_at(
     name, branch = path[tree.depth[node]]
     wanted = condition(tree.dataset.attributes[tree.dataset.index(name)], branch)
     why = {
-        Reason.PURE: "the rows there are all of one class, so it is a leaf",
+        Reason.PURE: "the rows there are all of one class",
         Reason.EMPTY: "no rows get there",
     }.get(Reason(tree.reason[node]), "these rules make no such branch there")
     raise UserError(f"There is no node {wanted} below {where(tree, node)}: {why}.")
@@ -54,8 +54,7 @@ def threshold_of(branch: str) -> float | None:
     (26.0, None)
     """
     side = _SIDE.fullmatch(branch)
-    number = read_number(side[2]) if side else None
-    return number.value if number else None
+    return float(side[2].replace(",", ".")) if side else None
 
 
 def read_attribute(text: str, dataset: Dataset) -> tuple[Column, str]:

@@ -97,7 +97,8 @@ def mark_number(typed: Typed, quantity: Quantity, own: Own | None = None) -> Mar
     if errors and follows > near and (follows >= Fit.CAREFUL or not exact):
         return replace(CARRIED, calculations=(theirs,))
     # Rough rounding explains less than a known mistake does, unless their own working shows it.
-    enough = Fit.CAREFUL if exact and (errors or not own.branches) else Fit.ROUGH
+    likely = any(each.mistake != "other-criterion" for each in exact)
+    enough = Fit.CAREFUL if likely and (errors or not own.branches) else Fit.ROUGH
     if max(near, Fit.NONE if errors else follows) >= enough:
         return _nearly(number, quantity, exact)
     habits = {name for error in errors for name in error.mistakes if name in HABITS}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 Typed = str | float | None  # from a text box or a spreadsheet cell; None or "" is no answer
 
 LONGEST = 40  # characters
+LARGEST = 1e9
 LEAST_PLACES = 2  # spreadsheets drop trailing zeros, so 0.5 is read as 0.50
 MOST_PLACES = 9  # further digits are the calculator's float noise
 FRACTION_PLACES = 4
@@ -43,9 +44,11 @@ def read_number(typed: Typed) -> Number | None:
     if match is None:
         return None
     top, bottom = match.groups()
+    if abs(float(top)) >= LARGEST * abs(float(bottom or 1)):
+        return None  # which also refuses a division by zero
     if bottom is None:
         return Number(float(top), max(0, -int(Decimal(top).as_tuple().exponent)))
-    return Number(float(top) / float(bottom), FRACTION_PLACES) if float(bottom) else None
+    return Number(float(top) / float(bottom), FRACTION_PLACES)
 
 
 def read_count(typed: Typed, out_of: int) -> int | None:
@@ -59,7 +62,7 @@ def read_count(typed: Typed, out_of: int) -> int | None:
         text = re.sub(r"\D", "", text)
     top, _, bottom = text.partition("/")
     whole = read_number(top if bottom.strip() == str(out_of) else text)
-    if whole is None or not 0 <= whole.value < 1e12 or not whole.value.is_integer():
+    if whole is None or whole.value < 0 or not whole.value.is_integer():
         return None
     return int(whole.value)
 

@@ -99,6 +99,8 @@ class PracticeDesk {
     const moved = data.place !== this.data?.place;
     if (data.visit !== this.data?.visit) Object.assign(this, { waiting: [], awaited: 0 });
     if (data.serial >= this.awaited) this.awaited = 0;
+    // On a phone, the next node's rows are above the button that led to it.
+    if (moved && this.data) this.root.querySelector("nav").scrollIntoView({ block: "nearest" });
     this.data = data;
     this.serial = Math.max(this.serial, data.serial);
     this.waiting = this.waiting.filter(({ serial }) => serial > data.serial);
@@ -183,6 +185,7 @@ class PracticeDesk {
       diagram.paint(node, node.open ? "uncounted" : "decided", node.id === data.current ? "lit current" : "");
     }
     diagram.follow(diagram.nodes.get(data.current));
+    if (data.finished) diagram.zoom(Math.min(1, diagram.fitScale() / diagram.scale)); // all of it
   }
 }
 
