@@ -9,8 +9,7 @@ from id3core.render.feedback import arithmetic_html
 from id3core.render.html import formulas_panel
 from id3core.teach.lessons import Lesson, lessons
 from id3core.teach.quiz import Question
-from pages.shared import frame, panels, state
-from pages.shared.lesson_benches import BENCHES
+from pages.shared import frame, lesson_benches, panels, state
 
 PLACE = "lesson on show"
 
@@ -37,14 +36,14 @@ def main() -> None:
         for each, title in titles.items():
             opener(title, f"open {each}", each, stressed=each == name)
     st.subheader(lesson.heading, anchor=False)
-    st.markdown(f"{lesson.idea} **{lesson.task}**")
+    st.markdown(f"{lesson.idea}  \n**{lesson.task}**")
 
-    # The code needs the whole width.
-    bench, quiz = (
-        (st.container(), st.container()) if name == "source" else st.columns([7, 5], gap="medium")
-    )
-    with bench, st.container(key=f"bench {name}", gap="xsmall"):
-        BENCHES[name]()
+    if name == "source":
+        quiz = lesson_benches.source()
+    else:
+        bench, quiz = st.columns([7, 5], gap="medium")
+        with bench, st.container(key=f"bench {name}", gap="xsmall"):
+            lesson_benches.BENCHES[name]()
     with quiz:
         for question in lesson.questions:
             with st.container(border=True, gap="xsmall", key=f"question {question.name}"):

@@ -140,6 +140,12 @@ def _label(ours: Expansion, theirs: Expansion) -> Cause:
 def _stop(leaf: Expansion, split: Expansion, places: int) -> Cause:
     score, name = leaf.criterion.score_name, split.tree.column(split.node).name
     if leaf.reason in _LIMITS:
+        # A student may go past a limit, but the split must still be the best one.
+        chosen = split.chosen
+        if chosen is None or not chosen.possible:
+            return _used_up(name)
+        if split.best.score - chosen.score > TIE:
+            return _lower_gain(split, split.best, chosen, places)
         return Cause(_LIMITS[leaf.reason], _limit_text(leaf, split, places))
     if leaf.reason is Reason.COLLAPSED:
         return Cause("An empty branch", decision(leaf, places))
@@ -156,7 +162,10 @@ def _stop(leaf: Expansion, split: Expansion, places: int) -> Cause:
             "MATLAB rules split anyway, since two splits together may help. R and Weka stop.",
         )
     best = f"{leaf.best.title} has {score} {_apart(leaf.best.score, 0, places)[0]}"
-    return Cause("An early stop", f"The rows are still mixed ({held}), and {best}.", slip=True)
+    text = f"The rows are still mixed ({held}), and {best}, so ID3 goes on."
+    return Cause(
+        "An early stop", f"{text} A program that prunes, as J48 does, may stop.", slip=True
+    )
 
 
 def _limit_text(leaf: Expansion, split: Expansion, places: int) -> str:
@@ -190,8 +199,12 @@ def _choice(ours: Expansion, theirs: Expansion, places: int) -> Cause:
             f"{best.title} and {other.title} have the same {score}, {rounded(best.score, places)}, "
             f"so either is right. ID3 Lab gives a tie to the {rule}.",
         )
+    return _lower_gain(ours, best, other, places)
+
+
+def _lower_gain(ours: Expansion, best: Candidate, other: Candidate, places: int) -> Cause:
     top, own = _apart(best.score, other.score, places)
-    text = f"{other.title} has {score} {own}, but {best.title} has {top}."
+    text = f"{other.title} has {ours.criterion.score_name} {own}, but {best.title} has {top}."
     return Cause("A lower-gain choice", " ".join([text, *_suspects(ours, other)]), slip=True)
 
 

@@ -25,7 +25,7 @@ NEW_DAY = "D15"
 # The names in `grow` that do the work of each line of the pseudocode.
 _DONE_BY = {
     "rows": ("Level.root(", "partition("),
-    "empty": ("mixed = ", ".only(mixed)"),
+    "empty": ("mixed = ", ".only(mixed)", "layer.split("),
     "pure": ("mixed = ", ".only(mixed)"),
     "exhausted": ("reason_to_stop(", "splitting = "),
     "entropy": ("score_attributes(",),

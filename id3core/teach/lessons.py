@@ -88,10 +88,11 @@ def _gain() -> Lesson:
         f"{outlook.branch_label(index)}: {class_counts(root.tree, counts)}"
         for index, counts in enumerate(outlook.table)
     )
-    most = gain_question(
+    most = number_question(
         "gain most",
         "What is the highest gain that any split of these rows can have?",
-        exhibits.split_of({"Left": (0, yes), "Right": (no, 0)}),
+        exhibits.split_of({"Left": (0, yes), "Right": (no, 0)}).gain,
+        "Send every Yes one way and every No the other, and read the gain to three places.",
         "Pure branches leave no entropy, so the gain is all that there was.",
     )
     by_hand = gain_question(
@@ -168,7 +169,7 @@ def _id_column() -> Lesson:
     by_gain, by_ratio = (exhibits.root(exhibits.with_day(c)) for c in ("gain", "gain_ratio"))
     gain = gain_question(
         "id gain",
-        "Before you let it in: what will the gain of Day be?",
+        "What is the gain of Day? Try to predict it before you look.",
         candidate(by_gain, "Day"),
         "A branch with one row is pure, so Day removes all the entropy and teaches nothing.",
     )
@@ -219,12 +220,14 @@ def _thresholds() -> Lesson:
     root = node("weather_numeric")
     temperature, humidity = (candidate(root, name) for name in ("temperature", "humidity"))
     cuts, cells = len(temperature.curve()[0]), humidity.column.cells
+    gaps = len(np.unique(temperature.column.cells)) - 1
     count = number_question(
         "thresholds count",
-        "How many thresholds on temperature does ID3 Lab try?",
+        "How many thresholds on temperature are worth trying?",
         cuts,
-        "Count the gaps between the different values. Equal values cannot be parted.",
-        f"{len(np.unique(temperature.column.cells))} different values leave {cuts} gaps.",
+        "Count the gaps between neighbouring values, but not those with one class on both sides.",
+        f"Of the {gaps} gaps, {gaps - cuts} lie inside a run of one class, and the best cut never "
+        "does.",
     )
     low, high = cells[cells <= humidity.threshold].max(), cells[cells > humidity.threshold].min()
     best = number_question(
@@ -239,8 +242,8 @@ def _thresholds() -> Lesson:
     return Lesson(
         "Thresholds",
         "A number is split in two, at the threshold with the highest gain",
-        "Sort the values and try a cut halfway between each pair of neighbours. The best cut then "
-        "competes with the other attributes, and the number can be cut again lower down.",
+        "Sort the values, and try a cut halfway between neighbours wherever the class changes. "
+        "The best cut then competes with the other attributes.",
         "Slide the threshold along the sorted values.",
         [count, best],
         "weather_numeric",
@@ -262,10 +265,10 @@ def _noise() -> Lesson:
     choices = {True: "It rises", False: "It falls"}
     test = choice_question(
         "noise pruning",
-        "Now add reduced-error pruning. What happens to the test accuracy?",
+        f"Still at {percent}%, add reduced-error pruning. What happens to the test accuracy?",
         list(choices.values()),
         [choices[pruned.accuracy > full.accuracy]],
-        "Compare the Test column for the two trees.",
+        f"With the noise at {percent}%, compare the Test column for the two trees.",
         f"From {full.accuracy:.1%} to {pruned.accuracy:.1%}, while the tree shrinks from "
         f"{full.mean_nodes:g} nodes to {pruned.mean_nodes:g}. The branches cut were fitting noise.",
     )

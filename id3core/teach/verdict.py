@@ -41,25 +41,26 @@ def compared(tree: Tree, other: Tree) -> Verdict:
 def judged(id3: Tree, theirs: Tree, dataset: Dataset) -> Verdict:
     """`theirs` is a student's tree, and `dataset` is the table before any encoding."""
     found = compared(id3, theirs).places
+    rules = listed(rule_sets_giving(theirs, dataset, id3.settings))
     if not found:
-        rules = listed(rule_sets_giving(theirs, dataset, id3.settings))
         moved = " Some thresholds differ, but they part the rows alike."
         words = f"Your tree is right: the {rules} rules give exactly it."
         return Verdict(words + moved * bool(first_difference(id3, theirs)), [], sound=True)
-    if settings := recipe(theirs, dataset):
-        return Verdict(f"Your tree is exactly what {settings} give.", found, sound=True)
+    if rules:
+        return Verdict(f"Your tree is exactly what the {rules} rules give.", found, sound=True)
     slip, complete = first_slip(id3, theirs, dataset)
-    if slip:
-        at = [(each.path, each.kind, each.does(1)) for each in [*found, slip]]
-        start = at.index(at[-1])
-        words = "No rule set gives your tree."
-        if start:
-            words += " Its first difference is allowed, but a later one is a slip."
-        return Verdict(words, found if start < len(found) else [*found, slip], False, start)
-    if complete:
+    if complete and not slip:
         words = "Your tree is a correct ID3 tree. It differs only where courses do, as in ties."
         return Verdict(words, found, sound=True)
-    return Verdict("No rule set gives exactly your tree. It was not checked throughout.", found)
+    if settings := _other_settings_giving(theirs, dataset):
+        return Verdict(f"Your tree is exactly what {settings} give. Is that what you meant?", found)
+    if not slip:
+        return Verdict("No rule set gives exactly your tree. It was not checked throughout.", found)
+    at = [(each.path, each.kind, each.does(1)) for each in [*found, slip]]
+    start, words = at.index(at[-1]), "No rule set gives your tree."
+    if start:
+        words += " Its first difference is allowed, but a later one is a slip."
+    return Verdict(words, found if start < len(found) else [*found, slip], False, start)
 
 
 def _one_table(tree: Tree, other: Tree) -> bool:
@@ -89,22 +90,18 @@ def rule_sets_giving(tree: Tree, dataset: Dataset, settings: Settings) -> list[s
     return titles
 
 
-def recipe(tree: Tree, dataset: Dataset) -> str | None:
-    """Such as "the R and Weka rules with gain ratio": the nearest settings that give this tree."""
+def _other_settings_giving(tree: Tree, dataset: Dataset) -> str | None:
+    """Such as "the R rules with a maximum depth of 2": the nearest change that gives this tree."""
     now = tree.settings
-    criteria = dict.fromkeys([now.criterion, *CRITERIA]) if _small(dataset) else [now.criterion]
-    depths = dict.fromkeys(
-        [now.max_depth, None, tree.height] if _small(dataset) else [now.max_depth]
-    )
-    for depth, criterion in product(depths, criteria):
+    depths = dict.fromkeys([now.max_depth, None, tree.height])
+    others = list(product(depths, dict.fromkeys([now.criterion, *CRITERIA])))[1:]
+    for depth, criterion in others if _small(dataset) else []:
         settings = replace(now, criterion=criterion, max_depth=depth)
         if titles := rule_sets_giving(tree, dataset, settings):
             limit = "no depth limit" if depth is None else f"a maximum depth of {depth}"
-            changes = [f"the criterion “{CRITERIA[criterion].title}”"] * (
-                criterion != now.criterion
-            )
-            changes += [limit] * (depth != now.max_depth)
-            return f"the {listed(titles)} rules" + (f" with {listed(changes)}" if changes else "")
+            named = f"the criterion “{CRITERIA[criterion].title}”"
+            changes = [named] * (criterion != now.criterion) + [limit] * (depth != now.max_depth)
+            return f"the {listed(titles)} rules with {listed(changes)}"
     return None
 
 

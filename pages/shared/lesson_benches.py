@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from id3core.data.dataset import number_text
 from id3core.learn.curves import size_curves
@@ -18,6 +19,12 @@ from id3core.teach.formula import rounded
 from id3core.teach.lessons import RAIN, lessons
 from id3core.teach.pseudocode import pseudocode
 from pages.shared import panels, state
+
+_PRUNING_NOTES = {
+    "none": "The curves follow the tree as it grows, one split at a time.",
+    "reduced_error": "Some rows are set aside. A split is cut if a leaf does as well on them.",
+    "chi_square": "A split is cut if chance could well explain its counts.",
+}
 
 
 def _pick(label: str, titles: Mapping[Any, str], **options: Any) -> Any:
@@ -66,7 +73,7 @@ def tennis() -> None:
         return
     node = exhibits.node("play_tennis", tree.path(at))
     hidden = tree.path(at) == RAIN and not solved
-    left, right = st.columns(2)
+    left, right = st.columns([6, 5])
     with left:
         panels.show(html.rows_panel(node, None if hidden else node.chosen), "a")
     with right:
@@ -98,7 +105,7 @@ def id_column() -> None:
         panels.show(html.table_panel(lesson_panels.score_table(exhibits.root(tree))), "a")
     with right:
         panels.show(lesson_panels.said(exhibits.twin_day(tree)), "b")
-    _tree(tree, 240)
+    _tree(tree, 220)
 
 
 def greedy() -> None:
@@ -134,15 +141,18 @@ def noise() -> None:
         shown[f"{PRUNING_METHODS[prune]} pruning"] = exhibits.noisy(percent, prune)
     plot = size_plot(size_curves(exhibits.noisy(percent, prune)))
     panels.show(plot + str(html.table_panel(lesson_panels.accuracy_table(shown))), "a")
+    st.caption(_PRUNING_NOTES[prune])
 
 
-def source() -> None:
+def source() -> DeltaGenerator:
+    """The code needs most of the page, so this returns the column that is left for questions."""
     lines = pseudocode(Settings())
-    left, right = st.columns([3, 7])
+    left, right = st.columns([4, 8])
     line = left.radio("ID3(S, attributes)", lines, format_func=lambda n: lines[n].strip())
     with right:
         lit = exhibits.lines_doing(line)
         panels.show(lesson_panels.source_panel(exhibits.source_lines(), lit), "a")
+    return left
 
 
 BENCHES: dict[str, Callable[[], None]] = {
@@ -154,5 +164,4 @@ BENCHES: dict[str, Callable[[], None]] = {
     "greedy": greedy,
     "thresholds": thresholds,
     "noise": noise,
-    "source": source,
 }

@@ -1,0 +1,58 @@
+from playwright.sync_api import expect
+
+from tests.browser.steps import choose, go_to, opened
+
+WIND_FIRST = "{np.str_('Wind'): {'Weak': np.str_('Yes'), 'Strong': np.str_('No')}}"
+
+
+def paste(page, text):
+    page.get_by_role("textbox", name="Your tree").fill(text)
+    page.get_by_role("button", name="Compare", exact=True).click()
+
+
+def test_a_pasted_tree_is_explained_and_outlasts_a_page_switch_and_a_refresh(page):
+    page.goto("/compare?dataset=play_tennis")
+    paste(page, "{'Outlok': {'Sunny': 'No'}}")
+    expect(page.get_by_role("alert")).to_contain_text("Did you mean")
+    paste(page, WIND_FIRST)
+    cause = page.locator(".cause")
+    expect(cause).to_contain_text("Wind has gain 0.048, but Outlook has 0.247")
+    expect(page.locator(".viewer .node.current")).to_have_count(2)
+    go_to(page, "Tree")
+    go_to(page, "Compare")
+    expect(cause).to_contain_text("A lower-gain choice")
+    page.reload()
+    expect(page.get_by_role("textbox", name="Your tree")).to_have_value(WIND_FIRST)
+    expect(cause).to_contain_text("A lower-gain choice")
+
+
+def test_id3s_own_text_is_accepted(page):
+    page.goto("/compare?dataset=restaurant")
+    page.get_by_role("button", name="Start from ID3's tree").click()
+    expect(page.get_by_text("Your tree is right")).to_be_visible()
+
+
+def test_other_rules_and_settings(page):
+    page.goto("/compare?dataset=xor")
+    page.get_by_role("radio", name="Another rule set").click()
+    expect(page.locator(".cause")).to_contain_text("The zero-gain rule")
+    choose(page, "The other rule set", "MATLAB rules")
+    expect(page.get_by_text("The two trees are the same")).to_be_visible()
+    page.get_by_role("radio", name="Other settings").click()
+    page.get_by_role("spinbutton", name="Minimum gain").fill("1")
+    page.keyboard.press("Enter")
+    expect(page.locator(".cause")).to_contain_text("A minimum gain")
+    page.reload()
+    expect(page.locator(".cause")).to_contain_text("A minimum gain")
+
+
+def test_beating_id3(page):
+    opened(page, "dataset=greedy_trap", step=7)
+    page.locator(".gains").get_by_role("button", name="Dress").click()
+    page.locator(".picks").get_by_role("button", name="Dress").click()
+    page.get_by_role("button", name="Your splits (1)").click()
+    expect(page.get_by_text("You beat ID3!")).to_be_visible()
+    page.get_by_text("Show a smallest tree").click()
+    expect(page.locator(".viewer .node")).to_have_count(7)
+    page.get_by_role("button", name="Clear my splits").click()
+    expect(page.get_by_role("button", name="Beat ID3")).to_be_visible()
