@@ -45,7 +45,7 @@ def score_categories(examples: Examples, level: Level, settings: Settings, score
         part = level.only(wanted)
         class_and_node = part.classes.astype(np.intp) * len(part) + part.node
         for attributes in _similar_arity(examples, candidates, part):
-            width = max(1, examples.arity[attributes].max()) + spare
+            width = max(1, int(examples.arity[attributes].max())) + spare
             tables = _count(examples, part, class_and_node, attributes, width)
             scores[attributes, nodes] = score_tables(tables, settings, bool(spare))
 
@@ -55,19 +55,41 @@ def _count(
 ) -> Array:
     """Count tables, as attributes × nodes × branches × classes."""
     cells = level.counts.size
-    tables = np.empty((len(attributes), width * cells))
-    for table, attribute in zip(tables, attributes, strict=True):
-        codes = examples.codes[examples.place[attribute]]
-        if len(level.rows) < examples.size:
-            codes = codes.take(level.rows)
-        if examples.has_missing[attribute]:
-            codes = np.where(codes == examples.arity[attribute], np.intp(width - 1), codes)
+    tables = np.empty((len(attributes), width, cells))
+    for group in batches(len(attributes), 1, _counted_together(level, width)):
+        branch, *others = (_branches(examples, level, each, width) for each in attributes[group])
+        for codes in others:
+            branch = branch * width + codes
         # Number every (branch, class, node), and one pass over the rows counts them all.
-        key = np.multiply(codes, cells, dtype=np.intp)
+        key = np.multiply(branch, cells, dtype=np.intp)
         key += class_and_node
-        table[:] = np.bincount(key, minlength=len(table))
+        joint = np.bincount(key, minlength=width ** (1 + len(others)) * cells)
+        for index in range(group.start, group.stop - 1):  # peel off one attribute at a time
+            joint = joint.reshape(width, -1, cells)
+            tables[index], joint = joint.sum(1), joint.sum(0)
+        tables[group.stop - 1] = joint.reshape(width, cells)
     # Nodes stay adjacent in memory: NumPy sums across long runs far faster than within short ones.
     return tables.reshape(len(attributes), width, -1, len(level)).transpose(0, 3, 1, 2)
+
+
+def _counted_together(level: Level, width: int) -> int:
+    """How many attributes can share one pass over the rows.
+
+    Their joint table is counted, and its margins are their own tables. That pays while the joint
+    table is far smaller than the rows, and its branch numbers fit in a byte.
+    """
+    most_branches = min(256, len(level.rows) // (2 * level.counts.size))
+    return next(count for count in range(1, 9) if max(width, 2) ** (count + 1) > most_branches)
+
+
+def _branches(examples: Examples, level: Level, attribute: int, width: int) -> Array:
+    """Each row's branch, with the last one for a missing value."""
+    codes = examples.codes[examples.place[attribute]]
+    if len(level.rows) < examples.size:
+        codes = codes.take(level.rows)
+    if examples.has_missing[attribute]:
+        codes = np.where(codes == examples.arity[attribute], width - 1, codes)
+    return codes
 
 
 def _similar_arity(examples: Examples, attributes: Array, level: Level) -> Iterator[Array]:
