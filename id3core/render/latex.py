@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from id3core.render.blocks import MOST_ROWS, Document, Figure, Passage
 from id3core.render.colours import ACCENT, class_colour
-from id3core.render.diagram import counts_line, node_title
+from id3core.render.diagram import counts_lines, node_title
 from id3core.render.html import FOLDER
 from id3core.render.tables import Table
 from id3core.teach.formula import LOG2, Atom, Formula, Fraction, Sub, Term, Word
@@ -91,9 +91,10 @@ def _forest(figure: Figure) -> str:
     def lines(node: int) -> Iterator[str]:
         decided = figure.state(node) == "decided"
         title = _short(node_title(tree, node), _LONGEST_IN_TREE) if decided else "?"
-        text = rf"\textbf{{{title}}}\\{{\footnotesize {_short(counts_line(tree, node), 50)}}}"
-        if node in view.folded:
-            text += rf"\\{{\footnotesize + {tree.subtree_size[node] - 1:,} below}}"
+        below = [f"+ {tree.subtree_size[node] - 1:,} below"] * (node in view.folded)
+        text = rf"\textbf{{{title}}}"
+        for line in counts_lines(tree, node) + below:
+            text += rf"\\{{\footnotesize {_short(line, _LONGEST_IN_TREE)}}}"
         styles = ["box"] if decided else ["box", "dashed"]
         if decided and tree.is_leaf(node):
             styles.append(f"rounded corners, fill={class_colour(tree.label[node])[1:]}!20")
