@@ -44,7 +44,8 @@ def rows() -> Iterator[Row]:
             for name in ("play_tennis", "penguins", "tic_tac_toe&max_depth=6"):
                 page.goto(f"{address}/step?dataset={name}")
                 times[name] = step_time(page)
-                work = f"Key to painted step, {name.split('&')[0]}, {page.locator('.node').count()} nodes"
+                nodes = page.locator(".node").count()
+                work = f"Key to painted step, {name.split('&')[0]}, {nodes} nodes"
                 yield Row(work, times[name], "a near-empty page", empty, "within 2x")
             setup.upload(page, address, setup.table(1_000_000))
             setup.open_page(page, "Step")

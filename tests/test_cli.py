@@ -58,3 +58,11 @@ def test_steps_show_the_working(capsys):
 def test_a_users_error_is_one_message(capsys, arguments, cause):
     code, out, err = run(capsys, *arguments)
     assert (code, out) == (1, "") and cause in err.splitlines()[-1]
+
+
+def test_a_value_cannot_break_a_line_or_drive_the_terminal(capsys, tmp_path):
+    (file := tmp_path / "odd.csv").write_text(
+        'sign,class\n"two\nlines",a\n\x1b[2Jx,b\n' + "plain,b\n" * 40
+    )
+    assert len(run(capsys, "tree", str(file))[1].splitlines()) == 3
+    assert "\x1b" not in run(capsys, "steps", str(file))[1]

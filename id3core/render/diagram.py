@@ -11,6 +11,7 @@ import numpy as np
 
 from id3core.learn.tree import Tree
 from id3core.render.colours import ACCENT, INK, LINE, PAPER, class_colour
+from id3core.render.text import one_line
 from id3core.render.window import Window, window
 from id3core.teach.narration import count_of
 
@@ -21,7 +22,6 @@ _LARGEST = {"svg": "", "pdf": "190,190", "png": "70,35"}  # inches; a larger pic
 _LONGEST_LABEL = 80
 _BAR_WIDTH = 64
 _FONT = "Arial,Liberation Sans,Helvetica,sans-serif"  # alike in width, wherever it is laid out
-_CONTROL = re.compile("[\x00-\x1f\x7f\ufffe\uffff]")  # XML has no way to write these
 _GRAPHVIZ = threading.Lock()  # the C library keeps global state
 
 
@@ -81,7 +81,7 @@ def _text(text: str) -> str:
     if len(text) > _LONGEST_LABEL:
         text = text[: _LONGEST_LABEL - 1] + "…"
     # Graphviz expands \N, \G and the like even in HTML labels, and takes \\ for one backslash.
-    return escape(_CONTROL.sub(" ", text), quote=False).replace("\\", "\\\\") or " "
+    return escape(one_line(text), quote=False).replace("\\", "\\\\") or " "
 
 
 def node_title(tree: Tree, node: int) -> str:
@@ -93,7 +93,7 @@ def _node_label(tree: Tree, node: int, is_open: bool, folded: bool) -> str:
     rows = [
         f"<font{clear}><b>{_text(node_title(tree, node))}</b></font>",
         _share_bar(tree.counts[node]),
-        f'<font point-size="12">{_text(counts_line(tree, node))}</font>',
+        *(f'<font point-size="12">{_text(line)}</font>' for line in counts_lines(tree, node)),
     ]
     if folded:
         rows.append(f'<font point-size="12"><i>+ {tree.subtree_size[node] - 1:,} below</i></font>')
@@ -112,13 +112,20 @@ def _share_bar(counts: np.ndarray) -> str:
     return f'<table border="0" cellspacing="0" cellpadding="0"><tr>{cells}</tr></table>'
 
 
-def counts_line(tree: Tree, node: int) -> str:
+def counts_lines(tree: Tree, node: int) -> list[str]:
+    """A node's class counts: on one line if that is short, since wide nodes make a tree small."""
     counts, classes = tree.counts[node], tree.dataset.classes
     present = np.flatnonzero(counts).tolist()
-    if len(present) <= 3:
-        return ", ".join(count_of(counts[index], classes[index]) for index in present) or "no rows"
-    majority = count_of(counts.max(), classes[int(counts.argmax())])
-    return f"{majority}, {counts.sum() - counts.max():,} other"
+    parts = [count_of(counts[index], classes[index]) for index in present[:4]]
+    if len(present) > 3:
+        majority = count_of(counts.max(), classes[int(counts.argmax())])
+        parts = [majority, f"{counts.sum() - counts.max():,} other"]
+    line = ", ".join(parts) or "no rows"
+    return [line] if len(line) <= 16 else parts
+
+
+def counts_line(tree: Tree, node: int) -> str:
+    return ", ".join(counts_lines(tree, node))
 
 
 def draw(dot: str, form: str = "svg") -> bytes:

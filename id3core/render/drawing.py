@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import Any
 
 from id3core.learn.tree import Tree
-from id3core.render.diagram import counts_line, inline_svg, node_title, to_dot
+from id3core.render.diagram import counts_lines, inline_svg, node_title, to_dot
 from id3core.render.window import Window
 from id3core.teach.steps import Steps
 
@@ -19,7 +19,7 @@ def _facts(tree: Tree, node: int) -> dict[str, Any]:
         "id": f"n{node}",
         "parent": f"n{tree.parent[node]}",
         "where": tree.condition(node) if node else "Root",
-        "counts": counts_line(tree, node),
+        "counts": counts_lines(tree, node),
         "outcome": f"leaf, {title}" if tree.is_leaf(node) else f"split on {title}",
     }
 

@@ -15,7 +15,7 @@ class Format(NamedTuple):
 
 
 def _lines(lines: Callable[[Tree], Iterable[str]]) -> Callable[[Tree], str]:
-    return lambda tree: "".join(f"{line}\n" for line in lines(tree))
+    return lambda tree: "".join(f"{text.one_line(line)}\n" for line in lines(tree))
 
 
 FORMATS = {

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from id3core.render.formulas import formula_text
 from id3core.render.tables import Table, count_table, gain_table, pruning_tables, step_formulas
+from id3core.render.text import one_line
 from id3core.teach import narration
 from id3core.teach.formula import PLACES
 from id3core.teach.steps import Beat, Step
@@ -11,24 +12,28 @@ from id3core.teach.steps import Beat, Step
 
 def step_text(step: Step, places: int = PLACES) -> str:
     at = "" if step.beat is Beat.DONE else f", at {narration.where(step.tree, step.node)}"
-    blocks = [f"Step {step.number} of {len(step.steps)}{at}\n{narration.sentence(step, places)}"]
+    blocks = [[f"Step {step.number} of {len(step.steps)}{at}", narration.sentence(step, places)]]
     notes: Sequence[str] = []
     if step.beat is Beat.CANDIDATE and step.candidate and step.candidate.possible:
-        blocks.append(table_text(count_table(step.candidate, places)))
+        blocks.append(table_lines(count_table(step.candidate, places)))
         notes = narration.candidate_notes(step.candidate, places)
     elif step.beat is Beat.DECISION and step.scored:
-        blocks.append(table_text(gain_table(step, places)))
+        blocks.append(table_lines(gain_table(step, places)))
     elif step.beat is Beat.PRUNE:
-        blocks += map(table_text, pruning_tables(step, places))
-    blocks.append("\n".join([*map(formula_text, step_formulas(step, places)), *notes]))
-    return "\n\n".join(filter(None, blocks)) + "\n"
+        blocks += map(table_lines, pruning_tables(step, places))
+    blocks.append([*map(formula_text, step_formulas(step, places)), *notes])
+    return "\n\n".join("\n".join(map(one_line, lines)) for lines in blocks if lines) + "\n"
 
 
-def table_text(table: Table) -> str:
+def table_lines(table: Table) -> list[str]:
     """Names to the left and numbers to the right."""
     rows = [table.header, *table.rows, *([table.total] if table.total else [])]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
+    return [
         "  ".join(["", first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip()
         for first, *rest in rows
-    )
+    ]
+
+
+def table_text(table: Table) -> str:
+    return "\n".join(map(one_line, table_lines(table)))

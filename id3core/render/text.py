@@ -1,6 +1,7 @@
 """A tree as indented text, if-then rules and JSON."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,12 @@ import numpy as np
 from id3core.learn.tree import Tree
 
 DEEPEST_INDENT = 40  # below this the depth is a number, so that the text grows with the nodes alone
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
+
+
+def one_line(text: str) -> str:
+    """With a space for each control character, which a terminal would obey and XML cannot hold."""
+    return _CONTROL.sub(" ", text)
 
 
 def _outcome(tree: Tree, node: int) -> str:

@@ -53,7 +53,7 @@ def sentence(step: Step, places: int = PLACES) -> str:
     expansion, tree = step.expansion, step.tree
     if step.beat is Beat.ROWS:
         rows = counted(expansion.size, "row")
-        start = f"{tree.condition(step.node)} leaves" if step.node else "We start with"
+        start = f"The branch {tree.condition(step.node)} has" if step.node else "We start with"
         return f"{start} {rows}: {class_counts(tree, expansion.counts)}."
     if step.beat is Beat.ENTROPY:
         criterion = expansion.criterion

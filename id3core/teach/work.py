@@ -11,7 +11,7 @@ from id3core.learn.tree import Path
 from id3core.teach.formula import PLACES
 
 KEPT_BYTES = 10_000_000  # the most that a browser is asked to keep of a student's own tables
-KEPT_TABLES = 8
+KEPT_TABLES = 30
 
 
 @dataclass
@@ -58,11 +58,9 @@ class Work:
         if not source.bundled:
             self.tables.pop(source.name, None)
             self.tables[source.name] = source
-        self.tables = {
-            name: table
-            for name, table in self.tables.items()
-            if table is source or table in self.kept_tables()
-        }
+        # The newest stays even if the browser cannot keep it, so that a glance away is safe.
+        staying = [*self.kept_tables(), *list(self.tables.values())[-1:]]
+        self.tables = {name: table for name, table in self.tables.items() if table in staying}
 
     def kept_tables(self) -> list[Source]:
         """The newest tables that fit in the browser's storage, oldest first."""
@@ -76,7 +74,7 @@ class Work:
 
     @property
     def too_big_to_keep(self) -> bool:
-        return len(self.source.content or b"") > KEPT_BYTES
+        return any(len(table.content or b"") > KEPT_BYTES for table in self.tables.values())
 
     def absorb(self, other: "Work") -> None:
         """Open other work, such as a link, without losing the tables and answers already here."""

@@ -15,6 +15,7 @@ from streamlit.runtime import Runtime
 from id3core.render.html import PANEL_CSS
 
 _WEB = Path(__file__).parent / "web"
+_NAMES = ("keeper", "panel", "practice", "stage", "viewer")  # each is a function in a script
 _CALLER = """export default async (component) => {
   while (!window.id3lab) await new Promise(requestAnimationFrame);
   return window.id3lab.%s(component);
@@ -30,7 +31,7 @@ def _component(name: str, runtime: Runtime) -> Callable[..., Any]:
         "\n".join(file.read_text(encoding="utf-8") for file in sorted(_WEB.glob(pattern)))
         for pattern in ("*.js", "*.css")
     )
-    js += "\nexport default () => { window.id3lab ??= { keeper, panel, stage, viewer }; };"
+    js += f"\nexport default () => {{ window.id3lab ??= {{ {', '.join(_NAMES)} }}; }};"
     return st.components.v2.component(name, js=js, css=PANEL_CSS + css, isolate_styles=False)
 
 

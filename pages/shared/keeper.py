@@ -11,7 +11,7 @@ from id3core.teach.work import KEPT_BYTES, Work
 from pages.shared import components, state
 
 TOO_BIG = (
-    f"This table is over {KEPT_BYTES // 10**6} MB, too big for the browser to keep. "
+    f"Your table is over {KEPT_BYTES // 10**6} MB, too big for the browser to keep. "
     "Before you leave or refresh, use **Save or share** to save your work."
 )
 

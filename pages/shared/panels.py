@@ -12,12 +12,17 @@ from id3core.render.window import Window, window_around
 from pages.shared import components
 
 WHOLE_UP_TO = 32  # nodes; a bigger tree is folded
+# Streamlit finds these after it has undone the escapes: emoji, web and mail addresses, arrows.
+_RECOGNISED = re.compile(
+    r":(?=[\w+-]+:|//)|w(?=w\.)|@(?=\w)|(?<!\S)(?:<(?=->?(?!\S))|[-<>~](?=[-=>](?!\S)))",
+    re.IGNORECASE,
+)
 
 
 def literal(text: object) -> str:
     """Text for a place that reads Markdown, such as a label, so that it shows as typed."""
-    # A word joiner after each sign also stops web addresses, :emoji: and arrows being recognised.
-    return re.sub(r"([!-/:-@\[-`{-~])", "\\\\\\1\u2060", str(text)).replace("\n", " ")
+    disguised = _RECOGNISED.sub("\\g<0>\u2060", str(text))  # a word joiner, which has no width
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", disguised).replace("\n", " ")
 
 
 def error(message: object) -> None:

@@ -171,4 +171,4 @@ def desk() -> None:
         ),
         "current": f"n{nearest}" if on_tree else None,
     }
-    components.mount("panel.practice", key="practice", data=data, on_actions_change=lambda: None)
+    components.mount("practice", key="practice", data=data, on_actions_change=lambda: None)

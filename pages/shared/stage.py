@@ -84,10 +84,22 @@ def _fragment() -> None:
     key = screen.timeline, view.nodes[:2]
     drawing = state.cached("stage drawing", key, lambda: stage_drawing(step.steps, view))
     hidden = work.predict and screen.hidden
-    data = scene(step, work.places, screen.selected, hidden) | {
+    data = _scene(step, screen.selected, hidden) | {
         "visit": keeper.visit_id(),
         "serial": screen.serial,
         "predict": work.predict,
         "drawing": {"key": drawing["key"]} if drawing["key"] == screen.drawing else drawing,
     }
+    # What Next will show goes too, so that the browser can paint it without waiting for us.
+    if step.number < len(step.steps):
+        following = step if hidden else step.steps.at(step.number + 1)
+        if following.node in view.nodes and following.node not in view.folded:
+            data["next"] = _scene(following, None, work.predict and not hidden)
     components.mount("stage", key="stage", data=data, on_go_change=_go)
+
+
+def _scene(step: Step, selected: str | None, hidden: bool) -> dict[str, Any]:
+    """The latest is remembered, since one run's next scene is usually the next run's own."""
+    arguments = state.work().places, selected, hidden
+    key = _screen().timeline, step.number, arguments
+    return state.cached("scene", key, lambda: scene(step, *arguments), public=False)

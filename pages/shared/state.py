@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from cachetools import LRUCache
 
-from id3core.data.dataset import Dataset
+from id3core.data.dataset import Dataset, listed
 from id3core.data.read import Reading, read
 from id3core.data.source import ReadOptions, Source
 from id3core.learn.fit import fit
@@ -71,19 +71,19 @@ def cached(name: str, key: Hashable, make: Callable[[], T], public: bool | None 
     return result
 
 
-def slow(message: str, make: Callable[[], T]) -> Callable[[], T]:
+def slow(message: str, make: Callable[[], T], source: Source | None = None) -> Callable[[], T]:
     """`make`, with a spinner if the table is big enough to keep the student waiting."""
 
     def with_spinner() -> T:
         with st.spinner(message, show_time=True):
             return make()
 
-    return with_spinner if len(work().source.content or b"") > 1_000_000 else make
+    return with_spinner if len((source or work().source).content or b"") > 1_000_000 else make
 
 
 def reading_of(source: Source, options: ReadOptions) -> Reading:
     key = source.name, source.key, options
-    make = slow("Reading the table…", lambda: read(source, options))
+    make = slow("Reading the table…", lambda: read(source, options), source)
     return cached("reading", key, make, public=source.bundled)
 
 
@@ -92,7 +92,10 @@ def use(source: Source, options: ReadOptions | None = None) -> None:
     if options is None:
         options = work().all_options.get(source.key, ReadOptions())
     reading_of(source, options)
+    before = list(work().tables)
     work().use(source, options)
+    if gone := [name for name in before if name not in work().tables]:
+        notify(f"To make room, {listed(gone)} left the list of your tables.")
 
 
 def change_settings(**changes: Any) -> None:

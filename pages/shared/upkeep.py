@@ -1,14 +1,18 @@
 """Process-wide care of a server that many students share."""
 
+import ctypes
 import gc
+import platform
 import sys
 import threading
 import time
 from functools import cache
 
+import pyarrow
 from streamlit import net_util
+from streamlit.runtime import Runtime
 
-COLLECT_EVERY = 20  # seconds
+COLLECT_EVERY = 15  # seconds
 
 
 @cache
@@ -17,10 +21,16 @@ def start() -> None:
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     # A step needs the interpreter for moments; do not make it wait 5 ms for each of them.
     sys.setswitchinterval(0.001)
-    threading.Thread(target=_collect, daemon=True).start()
+    gc.freeze()  # the libraries are here to stay, and walking them would pause every student
+    threading.Thread(target=_give_memory_back, args=[Runtime.instance()], daemon=True).start()
 
 
-def _collect() -> None:
+def _give_memory_back(runtime: Runtime) -> None:
     while True:
         time.sleep(COLLECT_EVERY)
+        # Streamlit drops an expired session only when it next looks at its list.
+        runtime._get_async_objs().eventloop.call_soon_threadsafe(runtime._session_mgr.list_sessions)
         gc.collect()
+        pyarrow.default_memory_pool().release_unused()
+        if platform.libc_ver()[0] == "glibc":  # which otherwise keeps freed memory for itself
+            ctypes.CDLL(None).malloc_trim(0)

@@ -50,7 +50,7 @@ def test_the_tree_grows_in_place_and_nodes_lead_to_their_step(page):
     expect(shown_nodes(page)).to_have_count(8)
     assert (root.get_attribute("points"), page.locator(".canvas > svg").bounding_box()) == before
     page.locator(".node", has_text="Wind").click()
-    expect(page.locator(".sentence")).to_contain_text("Outlook = Rain leaves 5 rows")
+    expect(page.locator(".sentence")).to_contain_text("Outlook = Rain has 5 rows")
 
 
 def test_selecting_a_candidate_shows_its_working_and_picking_it_changes_the_tree(page):

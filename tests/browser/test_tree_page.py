@@ -18,7 +18,7 @@ def test_an_example_lights_its_path(page):
 def test_a_wide_tree_folds_opens_and_zooms(page):
     upload(opened(page), "wide.csv", (FIXTURES / "faults" / "14_wide_tree.csv").read_text())
     go_to(page, "Tree")
-    page.get_by_role("button", name="Open aisle = aisle 8").click()
+    page.get_by_role("button", name="8 below").last.press("Enter")
     expect(page.locator(".viewer .node")).to_have_count(9)
     width = page.locator(".canvas > svg").bounding_box()["width"]
     page.get_by_role("button", name="Zoom in").click()

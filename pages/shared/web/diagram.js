@@ -10,6 +10,13 @@ function svgElement(name, attributes, text = "") {
   return element;
 }
 
+const ruler = document.createElement("canvas").getContext("2d");
+
+function textWidth(text, font) {
+  ruler.font = `${font} Arial, "Liberation Sans", Helvetica, sans-serif`;
+  return ruler.measureText(text).width;
+}
+
 class Diagram {
   constructor(box, smallestFit, onClick) {
     Object.assign(this, { box, smallestFit });
@@ -60,23 +67,23 @@ class Diagram {
     node.group.setAttribute("class", `node ${classes}${node.opens ? " opens" : ""}`);
     node.edge?.setAttribute("class", `edge ${classes}`);
     node.group.querySelector(".cover")?.remove();
-    const counts = look === "uncounted" ? "" : node.counts;
+    const counts = look === "uncounted" ? [] : (node.counts ?? []);
     const outcome = { decided: node.outcome, pruned: `leaf, ${node.majority}` }[look] ?? "open";
     node.item.hidden = look === "unseen" || look === "gone";
-    node.item.textContent = node.item.hidden ? "" : [node.where, counts, outcome].filter(Boolean).join("; ");
+    node.item.textContent = node.item.hidden ? "" : [node.where, ...counts, outcome].join("; ");
     if (look === "pruned") this.cover(node, node.majority, counts);
     else if (look === "open" || look === "uncounted") this.cover(node, "?", counts);
   }
 
   // An undecided node gets a box of its own, since the real one's size would hint at its label.
-  cover({ group, top: [x, y], bounds }, title, counts) {
-    const width = Math.max(76, 6.6 * counts.length + 12, 8.5 * title.length + 12);
-    const height = Math.min(bounds.h, 52);
-    const cover = group.appendChild(svgElement("g", { class: "cover" }));
-    cover.append(
+  cover({ group, top: [x, y] }, title, counts) {
+    const widths = [textWidth(title, "bold 14px"), ...counts.map((line) => textWidth(line, "12px"))];
+    const width = Math.max(66, ...widths) + 10;
+    const height = 32 + 15 * Math.max(counts.length, 1);
+    group.appendChild(svgElement("g", { class: "cover" })).append(
       svgElement("rect", { x: x - width / 2, y, width, height }),
-      svgElement("text", { x, y: y + 20, "font-size": 15, "font-weight": 700 }, title),
-      svgElement("text", { x, y: y + height - 9, "font-size": 12 }, counts),
+      svgElement("text", { x, y: y + 19, "font-size": 14, "font-weight": 700 }, title),
+      ...counts.map((line, i) => svgElement("text", { x, y: y + 39 + 15 * i, "font-size": 12 }, line)),
     );
   }
 
@@ -207,7 +214,7 @@ function viewer(component) {
     node.opens &&= clickable;
     diagram.paint(node, "decided", node.id === ids.at(-1) ? "lit current" : ids.includes(node.id) ? "lit" : "");
     if (!node.opens) continue;
-    const button = { tabindex: 0, role: "button", "aria-label": `Open ${node.where}` };
+    const button = { tabindex: 0, role: "button", "aria-description": `Opens ${node.where}` };
     for (const [name, value] of Object.entries(button)) node.group.setAttribute(name, value);
   }
   diagram.follow(diagram.nodes.get(ids.at(-1)));

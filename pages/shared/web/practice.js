@@ -189,6 +189,6 @@ class PracticeDesk {
   }
 }
 
-panel.practice = (component) => {
+function practice(component) {
   rootOf(component, "practice", (root) => (root.desk = new PracticeDesk(root))).desk.update(component);
-};
+}

@@ -43,7 +43,7 @@ class Stage {
       const { do: action, select, pick } = target.closest("[data-do], [data-select], [data-pick]")?.dataset ?? {};
       if (action) this.act(action);
       else if (select) this.send({ select });
-      else if (pick) this.send({ select: this.data.selected, pick });
+      else if (pick) this.send({ select: this.scene.selected, pick });
     };
     const onKey = (event) => (root.isConnected ? this.key(event) : removeEventListener("keydown", onKey));
     addEventListener("keydown", onKey);
@@ -68,7 +68,7 @@ class Stage {
       first: () => this.go(1),
       last: () => this.go(total),
       next: () => this.next(),
-      back: () => this.go(predict && !hidden && step < total ? step : step - 1, predict && !hidden && step < total),
+      back: () => (predict && !hidden && step < total ? this.go(step, true) : this.go(step - 1, false)),
       nextNode: () => this.go(starts.find((start) => start > step) ?? step),
       backNode: () => this.go(starts.findLast((start) => start < step) ?? step),
       play: () => this.play(!this.timer),
@@ -85,7 +85,22 @@ class Stage {
     this.step = Math.max(1, Math.min(this.data.total, step));
     this.hidden = hidden && this.step < this.data.total;
     this.showPosition();
-    this.send();
+    if (!this.isWanted(this.data.next)) return this.send();
+    this.show(this.data.next);
+    // Tell Python once this is painted. Until then, no reply may take us back.
+    this.leaving = true;
+    requestAnimationFrame(() => setTimeout(() => ((this.leaving = false), this.send())));
+  }
+
+  isWanted(scene) {
+    return scene?.step === this.step && scene.hidden === this.hidden;
+  }
+
+  show(scene) {
+    this.scene = scene;
+    this.showScene(scene);
+    if (this.data.drawing.key === this.diagram.key) this.showTree(scene);
+    keepStep(this.data.visit, scene.step);
   }
 
   // One request at a time: presses made meanwhile are gathered into the next.
@@ -132,13 +147,15 @@ class Stage {
       this.root.classList.remove("waiting");
       if (this.queued) this.send(this.queued);
     }
-    if (!this.awaited) Object.assign(this, { step: data.step, hidden: data.hidden });
+    const settled = !this.awaited && !this.leaving;
+    if (settled) Object.assign(this, { step: data.step, hidden: data.hidden });
     this.showPosition();
-    this.showScene(data);
     if (data.drawing.svg) this.diagram.load(data.drawing);
-    if (data.drawing.key === this.diagram.key) this.showTree(data);
-    else this.send({ select: data.selected }); // this is a fresh page, so ask for the diagram
-    keepStep(data.visit, data.step);
+    if (settled || data.drawing.svg || !this.isWanted(this.scene)) {
+      this.show(this.isWanted(data.next) ? data.next : data);
+    }
+    // A page that has just been rebuilt no longer holds the diagram, so it asks again.
+    if (data.drawing.key !== this.diagram.key) this.send({ select: data.selected });
   }
 
   showScene({ step, total, beat, sentence, hint, where, rowsTitle, picks, panels }) {
@@ -157,11 +174,14 @@ class Stage {
       const box = $(`[data-panel="${name}"]`);
       if (box.html !== html) box.innerHTML = box.html = html;
     }
-    $(".picks").replaceChildren(...picks.map(([pick, textContent]) => {
-      const button = Object.assign(document.createElement("button"), { type: "button", textContent });
-      button.dataset.pick = pick;
-      return button;
-    }));
+    if (this.picks !== JSON.stringify(picks)) {
+      this.picks = JSON.stringify(picks);
+      $(".picks").replaceChildren(...picks.map(([pick, textContent]) => {
+        const button = Object.assign(document.createElement("button"), { type: "button", textContent });
+        button.dataset.pick = pick;
+        return button;
+      }));
+    }
     const [gains, selected] = [$('[data-panel="gains"]'), $(".gains .selected")];
     if (focused) selected?.querySelector("button").focus({ preventScroll: true });
     if (selected && gains.querySelectorAll("tr").length > 6) {
