@@ -158,11 +158,10 @@ class TreeView:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the format that the file's suffix names."""
-        suffixes = {f".{form.suffix}": name for name, form in export.FORMATS.items()}
-        fitting = [suffix for suffix in suffixes if Path(path).name.lower().endswith(suffix)]
-        if not fitting:
-            raise UserError(f"The file's name must end in one of {listed(list(suffixes))}.")
-        Path(path).write_bytes(export.export(self.nodes, suffixes[max(fitting, key=len)]))
+        if (form := export.format_of(Path(path).name)) is None:
+            suffixes = [f".{each.suffix}" for each in export.FORMATS.values()]
+            raise UserError(f"The file's name must end in one of {listed(suffixes)}.")
+        Path(path).write_bytes(export.export(self.nodes, form))
 
     def __str__(self) -> str:
         return "\n".join(tree_lines(self.nodes))

@@ -9,7 +9,7 @@ from id3core.cli.learning import add_learning_arguments, settings_from
 from id3core.errors import UserError
 from id3core.learn.fit import fit
 from id3core.learn.tree import Tree
-from id3core.render.export import FORMATS, export, folding_note
+from id3core.render.export import FORMATS, export, folding_note, format_of
 from id3core.render.step_text import step_text
 from id3core.teach.formula import PLACES
 from id3core.teach.steps import ORDERS, Steps
@@ -37,8 +37,7 @@ def tree_from(args: argparse.Namespace) -> Tree:
 
 
 def write_tree(args: argparse.Namespace) -> None:
-    by_suffix = {f".{form.suffix}": name for name, form in FORMATS.items()}
-    form = args.format or by_suffix.get(args.out.suffix.lower() if args.out else "", "text")
+    form = args.format or format_of(args.out.name if args.out else "") or "text"
     if form in ("png", "pdf") and not args.out and sys.stdout.isatty():
         raise UserError(f"A {form.upper()} cannot be shown here. Add --out tree.{form}.")
     tree = tree_from(args)

@@ -130,7 +130,9 @@ def layout_of(lines: Sequence[Line], options: ReadOptions, like: Dataset | None)
     if not lines:
         raise UserError("The file is empty.")
     numbers, rows = zip(*lines, strict=True)
-    gaps = {position for position, (a, b) in enumerate(pairwise(numbers)) if b > a + 1}
+    # A row's number is that of its last line, and a quoted cell may take several.
+    firsts = [number - "".join(row).count("\n") for number, row in lines]
+    gaps = {position for position, first in enumerate(firsts[1:]) if first > numbers[position] + 1}
     if len(gaps) > len(rows) / 2:  # double spacing sets nothing apart
         gaps.clear()
     top = _Top(rows)

@@ -19,7 +19,7 @@ from id3core.learn import sampling
 from id3core.learn.classifier import Classifier, referee_for, train
 from id3core.learn.metrics import Confusion
 from id3core.learn.picks import Picks
-from id3core.learn.settings import Settings, _within
+from id3core.learn.settings import Settings, check_within
 from id3core.learn.tree import NO_CLASS
 
 MAX_FOLDS = 200
@@ -42,11 +42,11 @@ class Plan:
 
     def __post_init__(self) -> None:
         if self.folds is not None:
-            _within("number of folds", self.folds, Integral, 2, MAX_FOLDS)
+            check_within("number of folds", self.folds, Integral, 2, MAX_FOLDS)
         if self.holdout is not None:
-            _within("share held out", self.holdout, Real, 0.01, 0.99)
-        _within("share of label noise", self.noise, Real, 0, 1)
-        _within("seed", self.seed, Integral, 0)
+            check_within("share held out", self.holdout, Real, 0.01, 0.99)
+        check_within("share of label noise", self.noise, Real, 0, 1)
+        check_within("seed", self.seed, Integral, 0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,12 +39,12 @@ class Settings:
         _one_of("way to treat missing values", self.missing, MISSING_POLICIES)
         _one_of("pruning method", self.prune, PRUNING_METHODS)
         if self.max_depth is not None:
-            _within("maximum depth", self.max_depth, Integral, 0)
-        _within("minimum number of rows", self.min_rows, Integral, 1)
-        _within("minimum gain", self.min_gain, Real, 0)
-        _within("significance level", self.significance, Real, 0.0001, 0.9999)
-        _within("validation share", self.validation, Real, 0.05, 0.95)
-        _within("seed", self.seed, Integral, 0)
+            check_within("maximum depth", self.max_depth, Integral, 0)
+        check_within("minimum number of rows", self.min_rows, Integral, 1)
+        check_within("minimum gain", self.min_gain, Real, 0)
+        check_within("significance level", self.significance, Real, 0.0001, 0.9999)
+        check_within("validation share", self.validation, Real, 0.05, 0.95)
+        check_within("seed", self.seed, Integral, 0)
 
     @property
     def rule_set(self) -> RuleSet:
@@ -56,7 +56,7 @@ def _one_of(what: str, value: str, choices: Collection[str]) -> None:
         raise UserError(f"There is no {what} “{value}”. The choices are {listed(list(choices))}.")
 
 
-def _within(what: str, value: float, kind: type, low: float, high: float = math.inf) -> None:
+def check_within(what: str, value: float, kind: type, low: float, high: float = math.inf) -> None:
     if not (isinstance(value, kind) and low <= value <= high and value < 2**53):
         number = "a whole number" if kind is Integral else "a number"
         span = f"from {low}" + (f" to {high}" if high < math.inf else " up")

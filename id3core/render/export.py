@@ -36,6 +36,12 @@ def export(tree: Tree, form: str) -> bytes:
     return written.encode() if isinstance(written, str) else written
 
 
+def format_of(file_name: str) -> str | None:
+    """The format that a file's name asks for. ".rules.txt" is more telling than ".txt"."""
+    fitting = [name for name, f in FORMATS.items() if file_name.lower().endswith(f".{f.suffix}")]
+    return max(fitting, key=lambda name: len(FORMATS[name].suffix), default=None)
+
+
 def folding_note(tree: Tree, form: str) -> str | None:
     most = diagram.MOST_DRAWN.get(form, len(tree))
     if len(tree) <= most:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from id3core.data import choices, limits
 from id3core.data.edit import unused_title
@@ -83,10 +82,8 @@ def upload() -> None:
     if file is None:
         return
     with st.spinner("Reading the table…", show_time=True):
-        attempt(Source(file.name, file.getvalue()))
+        attempt(state.take_upload(file))
     _desk().uploads += 1  # a new key empties the uploader
-    if context := get_script_run_ctx():  # or Streamlit keeps every upload until the session ends
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
     st.rerun()
 
 

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import count
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from id3core.data import limits
 from id3core.data.dataset import Column
@@ -52,12 +51,10 @@ def _uploader(purpose: str) -> None:
         if (file := st.session_state[key]) is None:
             return
         try:
-            _keep(file.name, file.getvalue(), purpose)
+            _keep(state.take_upload(file), purpose)
         except UserError as error:
             state.notify(f"{file.name}: {error}")
         uploads.append(file.file_id)
-        if context := get_script_run_ctx():  # or Streamlit keeps it until the session ends
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
         st.session_state[f"upload {purpose} popover"] = False
 
     st.file_uploader(
@@ -69,9 +66,9 @@ def _uploader(purpose: str) -> None:
     )
 
 
-def _keep(name: str, content: bytes, purpose: str) -> None:
+def _keep(upload: Source, purpose: str) -> None:
     """File a table among the student's own, where the browser keeps it. It replaces none."""
-    work = state.work()
+    work, name, content = state.work(), upload.name, upload.content
     if content == work.source.content and purpose == "test":
         raise UserError("This is the training table, so it would make an unfair test.")
     copies = (Source(f"({copy}) " * (copy > 1) + name, content) for copy in count(1))

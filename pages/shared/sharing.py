@@ -34,7 +34,8 @@ def _content() -> None:
         def open_file() -> None:
             opened.append(None)
             try:
-                keeper.open_work(saved.from_file(st.session_state[key].getvalue()))
+                content = state.take_upload(st.session_state[key]).content
+                keeper.open_work(saved.from_file(content or b""))
             except UserError as error:
                 state.notify(str(error))
             st.session_state["save popover"] = False

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 from cachetools import LRUCache
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from id3core.data.dataset import Dataset, listed
 from id3core.data.read import Reading, read
@@ -85,6 +87,13 @@ def reading_of(source: Source, options: ReadOptions) -> Reading:
     key = source.name, source.key, options
     make = slow("Reading the table…", lambda: read(source, options), source)
     return cached("reading", key, make, public=source.bundled)
+
+
+def take_upload(file: UploadedFile) -> Source:
+    """An uploaded file's bytes. Streamlit lets go of its copy, which it would keep all session."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    return Source(file.name, file.getvalue())
 
 
 def use(source: Source, options: ReadOptions | None = None) -> None:

@@ -18,7 +18,7 @@ function textWidth(text, font) {
 }
 
 class Diagram {
-  constructor(box, smallestFit, onClick) {
+  constructor(box, onClick, smallestFit = 0.55) {
     Object.assign(this, { box, smallestFit });
     box.classList.add("diagram");
     box.innerHTML = `<div class="canvas" tabindex="0" role="group"
@@ -203,7 +203,7 @@ function panel(component) {
 function viewer(component) {
   const { drawing, lit, height, clickable } = component.data;
   const root = rootOf(component, "viewer", (root) => {
-    root.diagram = new Diagram(root, 0.55, (node) => node?.opens && root.click?.(node.id));
+    root.diagram = new Diagram(root, (node) => node?.opens && root.click?.(node.id));
   });
   const { diagram } = root;
   root.click = clickable ? (id) => component.setTriggerValue("click", id) : null;

@@ -36,7 +36,7 @@ class Stage {
     this.root = root;
     root.innerHTML = STAGE;
     this.$ = (selector) => root.querySelector(selector);
-    this.diagram = new Diagram(this.$(".tree > div"), 0.74, (node) => node && this.go(node.first));
+    this.diagram = new Diagram(this.$(".tree > div"), (node) => node && this.go(node.first), 0.74);
     this.scrubber = this.$("input");
     this.scrubber.oninput = () => this.go(Number(this.scrubber.value));
     root.onclick = ({ target }) => {
