@@ -121,4 +121,4 @@ def report(gradebook: Gradebook) -> bytes:
 def check_panel(gradebook: Gradebook) -> Markup:
     rows = [[each.student.id, each.status, each.note] for each in gradebook.to_check]
     table = html.table_panel(Table(["To check", "Status", "Why"], rows))
-    return Markup('<div class="to-check" tabindex="0">{}</div>').format(table)
+    return Markup('<div class="to-check">{}</div>').format(table)

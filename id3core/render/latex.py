@@ -39,10 +39,10 @@ def escaped(text: str) -> str:
     r"""The user's text, to be printed as it was typed.
 
     >>> print(escaped("50% of a_b -- x≤1"))
-    50\% of a\_b -{}- x$\le$1
+    50\% of a\_b -{\kern0pt}- x$\le$1
     """
     text = "".join(" " if unicodedata.category(c)[0] in "CZ" else c for c in text)
-    return re.sub(r"([-,'])(?=\1)", r"\1{}", text.translate(_TEXT))
+    return re.sub(r"([-,'])(?=\1)", r"\1{\\kern0pt}", text.translate(_TEXT))
 
 
 def _short(text: str, most: int = _LONGEST) -> str:

@@ -23,7 +23,7 @@ TOLERANCE = 0.003  # room for rounding to three places on the way
 
 def quiz(questions: Iterable[Element], category: str) -> bytes:
     root = Element("quiz")
-    _field(SubElement(root, "question", type="category"), "category", f"$course$/top/{category}")
+    _field(SubElement(root, "question", type="category"), "category", category)
     root.extend(questions)
     indent(root)
     return tostring(root, encoding="UTF-8", xml_declaration=True)

@@ -22,7 +22,7 @@ ID_HEADERS = [
     r"user ?name|user|login",
     r"e-?mail( address)?",
 ]
-_NAME_HEADER = re.compile(r"(?!user)(.*[ _-]|first|last|full|sur|fore|vor|nach)?names?|students?")
+_NAME_HEADER = r"(?!user)(.*[ _-]|first|last|full|sur|fore|vor|nach)?names?|students?"
 _ID_LIKE = re.compile(r"\S*[\d@]\S*")
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")  # not file names on Windows
 
@@ -106,7 +106,7 @@ def read_class_list(source: Source) -> list[Student]:
     _check_count(len(rows))
     columns = list(zip(*rows, strict=True))
 
-    names = [place for place, title in enumerate(header) if _NAME_HEADER.fullmatch(title)]
+    names = [place for place, title in enumerate(header) if re.fullmatch(_NAME_HEADER, title)]
     ids = [p for like in ID_HEADERS for p, title in enumerate(header) if re.fullmatch(like, title)]
     if not ids:
         ids = [p for p, column in enumerate(columns) if all(map(_ID_LIKE.fullmatch, column))]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from id3core.data.dataset import listed
 from id3core.data.source import ReadOptions, Source
 from id3core.data.spelling import cleaned, folded
-from id3core.data.table import quoted
+from id3core.data.table import counted, quoted
 from id3core.data.write import csv_of_rows
 from id3core.errors import UserError
 from id3core.teach.batches import Runner, in_turn, once
@@ -55,7 +55,8 @@ class Gradebook:
     def summary(self) -> str:
         totals = [result.total for result in self.results if result.total is not None]
         students = sum(result.status != "unknown" for result in self.results)
-        start = f"Marked {len(totals):,} of {students:,} students."
+        to_check = f", with {len(self.to_check):,} to check" * bool(self.to_check)
+        start = f"Marked {len(totals):,} of {counted(students, 'student')}{to_check}."
         if not totals:
             return start
         return f"{start} The mean is {sum(totals) / len(totals):.1f} out of {len(self.columns)}."
@@ -73,7 +74,8 @@ class Gradebook:
             ["ID", "Name", "Mark", "Out of", "Status", "Note", *self.columns, "Feedback"]
         ]
         for each in self.results:
-            marks = [int(mark.credit) for mark in each.marks] or [""] * len(self.columns)
+            marks: list[int | None] = [int(mark.credit) for mark in each.marks]
+            marks = marks or [None] * len(self.columns)
             about = each.total, len(self.columns), each.status, each.note
             rows.append([*each.student, *about, *marks, each.feedback])
         return csv_of_rows(rows)

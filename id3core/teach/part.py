@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -90,10 +90,6 @@ class Part:
         while depth < max(self.height, 1) and self.size(depth + 1) <= MOST_STEPS:
             depth += 1
         return depth
-
-    def fitted(self) -> Part:
-        """The same part, no deeper than the limit allows."""
-        return replace(self, depth=max(1, min(self.depth or self.deepest, self.deepest)))
 
     @cached_property
     def numbers(self) -> list[int]:

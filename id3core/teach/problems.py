@@ -121,10 +121,12 @@ def generate(seed: int, **options: Any) -> Problem:
             checks += 1
         if checks > MOST_CHECKS:
             break
+    # Ties and empty branches are accidents of small nodes.
+    crowded = (recipe.tie or recipe.empty_branch) and recipe.rows > 7 * recipe.depth
+    advice = "fewer rows" if crowded else "more rows, less depth, or fewer planted cases"
     raise UserError(
         f"Tables of {recipe.rows} rows and {recipe.attributes} attributes hardly ever give such a "
-        f"tree of depth {recipe.depth} with clear winners. Try more rows, less depth, or fewer "
-        "planted cases."
+        f"tree of depth {recipe.depth} with clear winners. Try {advice}."
     )
 
 
@@ -211,7 +213,7 @@ def _table(batch: Dataset, table: int, recipe: Recipe, name: str) -> Dataset:
     *attributes, target = (
         column.take(rows)
         if column.numeric
-        else Column.of_texts(column.name, [column.text(row) for row in rows])
+        else Column.of_texts(column.name, [column.text(row) for row in rows.tolist()])
         for column in (*batch.attributes, batch.target)
     )
     return Dataset(name, tuple(attributes), target)

@@ -71,19 +71,23 @@ class _Script:
             return mark
         if question.kind == "attribute":
             scores = self.scores.get(question.row)
-            return marking.mark_choice(self._attribute(typed), expansion, scores)
+            return marking.mark_choice(self._attribute(typed, expansion), expansion, scores)
         if not expansion.tied:  # no attribute is left at their node, so there is nothing to score
             return marking.mark_impurity(typed, expansion)
         quantity = question.quantity(expansion, self.chosen.get(question.row))
         return marking.mark_number(typed, quantity, Own(impurity=self.impurity.get(question.row)))
 
-    def _attribute(self, typed: str) -> str | None:
+    def _attribute(self, typed: str, expansion: Expansion) -> str | None:
         """The attribute meant, without any threshold after it; None if they call it a leaf."""
         dataset = self.problem.dataset
         names = [column.name for column in dataset.attributes]
-        index = Vocabulary(names).find(re.split(SIGN, typed)[0])
-        if index is not None:
-            return names[index]
+        parts = re.split(r"(?i)\s(?:or|and)\s|[,;/&](?!\d)", typed)
+        found = [Vocabulary(names).find(re.split(SIGN, part)[0]) for part in parts]
+        meant = [names[index] for index in found if index is not None]
+        # Naming both sides of a tie is an answer. Naming two that do not tie is a hedge.
+        tied = {each.name for each in expansion.tied}
+        if len(meant) == len(parts) and (len(meant) == 1 or tied.issuperset(meant)):
+            return meant[0]
         return None if folded(typed) in ("leaf", "none", *map(folded, dataset.classes)) else typed
 
     def _remember(self, expansion: Expansion, question: Question, typed: str, mark: Mark) -> None:
@@ -92,7 +96,7 @@ class _Script:
         elif question.kind == "score" and question.attribute:
             self.scores.setdefault(question.row, {})[question.attribute] = typed
         elif question.kind == "attribute":
-            name = self.chosen[question.row] = self._attribute(typed)
+            name = self.chosen[question.row] = self._attribute(typed, expansion)
             if expansion.candidate(name) not in (None, expansion.chosen):
                 self.strayed |= mark.verdict is not Verdict.RIGHT
                 self.picks[self.tree.path(expansion.node)] = Pick(name)

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from id3core.data.dataset import listed
 from id3core.data.source import Source
 from id3core.learn.measures import CRITERIA
 from id3core.learn.rules import RULE_SETS
@@ -19,13 +20,14 @@ from id3core.teach.problems import LIMITS, Recipe
 from id3core.teach.themes import THEMES
 from pages.shared import panels, state, teach_jobs
 
+DEFAULTS = {"count": 30, "seed": 1, **vars(Recipe())}
 PLANTED = {"tie": "A tie", "empty_branch": "An empty branch", "numeric": "A numeric attribute"}
 CONTENTS = """Print **sheets.html**, and collect the answers in **answers.csv**.
 Keep the zip for marking. Do not share its **keys** folder."""
 
 
 def tab() -> None:
-    choices = state.local("homework", lambda: {"count": 30, "seed": 1, **vars(Recipe())})
+    choices: dict[str, Any] = state.local("homework", DEFAULTS.copy)
     side, example = st.columns([1, 2], gap="medium")
     with side, teach_jobs.errors_here():
         numbers = st.container(horizontal=True)
@@ -79,7 +81,9 @@ def _span(low: int, high: int) -> dict[str, int]:
 
 def _options(choices: dict[str, Any]) -> None:
     def choice(label: str, name: str, titles: Mapping[Any, str]) -> None:
-        _field(choices, st.selectbox, label, name, options=list(titles), format_func=titles.get)
+        # Streamlit shows the placeholder for an option that is None.
+        options = {"options": list(titles), "placeholder": titles.get(None)}
+        _field(choices, st.selectbox, label, name, format_func=titles.get, **options)
 
     left, right = st.container(width=440).columns(2)
     with left:
@@ -96,11 +100,8 @@ def _options(choices: dict[str, Any]) -> None:
 
 def _described(recipe: Recipe) -> str:
     planted = [label.lower() for name, label in PLANTED.items() if getattr(recipe, name)]
-    return ", ".join(
-        [
-            f"{recipe.rows} rows, {recipe.attributes} attributes, depth {recipe.depth}",
-            CRITERIA[recipe.criterion].score_name,
-            f"{RULE_SETS[recipe.rules].title} rules",
-            *planted,
-        ]
+    return (
+        f"{recipe.rows} rows and {recipe.attributes} attributes, for a tree of depth {recipe.depth}"
+        f"{' with ' * bool(planted)}{listed(planted)}. "
+        f"{CRITERIA[recipe.criterion].title}, {RULE_SETS[recipe.rules].title} rules."
     )

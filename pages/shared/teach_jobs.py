@@ -45,7 +45,7 @@ def on_request(label: str, key: Hashable, make: Callable[[Runner], T], passes: i
         results[label] = key, make(run)
     finally:
         place.empty()
-    st.rerun()
+    return st.rerun()  # to draw the result where the button was
 
 
 @contextmanager

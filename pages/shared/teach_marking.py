@@ -12,6 +12,10 @@ from id3core.teach.batches import Runner, once
 from id3core.teach.gradebook import Gradebook, mark_class
 from pages.shared import panels, teach_jobs
 
+WHAT_COMES = """Upload a set from the Homework tab and its answer spreadsheet, filled in.
+You get a mark and feedback for each student, and a chart of the commonest mistakes.
+An error carried forward costs one mark, and either side of a tie is right."""
+
 
 def tab() -> None:
     side, results = st.columns([1, 2], gap="medium")
@@ -27,6 +31,8 @@ def tab() -> None:
             teach_jobs.download("Download the report", report(gradebook), "report.html", False)
             with results:
                 _show(gradebook)
+        else:
+            results.caption(WHAT_COMES)
         st.caption("Names and marks are not saved, and no other visitor can see them.")
 
 
@@ -40,7 +46,7 @@ def _show(gradebook: Gradebook) -> None:
     st.subheader(gradebook.summary(), anchor=False)
     for note in gradebook.notes:
         st.caption(panels.literal(note))
-    if gradebook.to_check:
-        panels.show(check_panel(gradebook), "to check")
     if gradebook.mistakes():
         panels.show(bars_panel(mistakes_table(gradebook)), "mistakes")
+    if gradebook.to_check:
+        panels.show(check_panel(gradebook), "to check")

@@ -53,16 +53,13 @@ def _part() -> Part:
     work, grown = state.work(), state.steps().tree
     chosen: dict[str, int] = state.cached("solution part", state.tree_key(), dict, public=False)
 
-    def part_for(top: int) -> Part:
-        key = state.tree_key(), top, work.order, work.places
-        whole = Part(state.tree(), top, None, work.order, work.places)
-        return state.cached("solution subtree", key, lambda: whole)
-
     def choose_top(node: int) -> None:
         chosen.clear()
         chosen["top"] = node
 
-    part = part_for(chosen.get("top", 0))
+    whole = Part(state.tree(), chosen.get("top", 0), None, work.order, work.places)
+    key = state.tree_key(), whole.top, work.order, work.places
+    part = state.cached("solution subtree", key, lambda: whole)
     deepest = max(part.deepest, 1)
     left, right = st.columns([2, 1])
     with left:
@@ -80,5 +77,4 @@ def _part() -> Part:
         change = partial(chosen.__setitem__, "depth")
         options = range(1, deepest + 1)
         panels.bound(st.selectbox, "Depth", depth, change, key="solution depth", options=options)
-    key = state.tree_key(), part.top, depth, work.order, work.places
-    return state.cached("solution depth", key, lambda: replace(part, depth=depth))
+    return state.cached("solution depth", (key, depth), lambda: replace(part, depth=depth))

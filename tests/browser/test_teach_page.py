@@ -1,0 +1,94 @@
+import csv
+import io
+import zipfile
+
+from playwright.sync_api import expect
+
+NAME = "![x](http://127.0.0.1:9/x) zq"
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def download(page, name):
+    with page.expect_download(timeout=60_000) as started:
+        button(page, name).click(timeout=60_000)
+    return started.value.path().read_bytes()
+
+
+def upload(page, label, name, content):
+    box = page.get_by_test_id("stFileUploader").filter(has_text=label)
+    box.locator("input").set_input_files({"name": name, "mimeType": "", "buffer": content})
+    expect(box).to_have_count(0)
+
+
+def test_a_solution_follows_the_choices_and_is_never_stale(page):
+    page.goto("/teach?dataset=play_tennis")
+    button(page, "Make the solution").click()
+    assert b"Step 30." in download(page, "Download the solution")
+    page.get_by_text("LaTeX", exact=True).click()
+    expect(button(page, "Download the solution")).to_have_count(0)
+    page.get_by_role("combobox", name="Start at").click()
+    page.get_by_role("option", name="Outlook = Rain").click()
+    expect(page.get_by_text("10 steps")).to_be_visible()
+    button(page, "Make the solution").click()
+    latex = download(page, "Download the solution")
+    assert b"\\begin{document}" in latex and b"Sunny" not in latex
+
+
+def test_a_big_tree_starts_at_a_depth_that_fits(page):
+    page.goto("/teach?dataset=tic_tac_toe")
+    expect(page.get_by_text("choose a subtree to go on")).to_be_visible()
+    expect(button(page, "Make the solution")).to_be_enabled()
+
+
+def test_from_a_class_list_to_a_gradebook_that_nobody_else_sees(new_page):
+    page = new_page()
+    page.goto("/teach")
+    tab(page, "Homework")
+    upload(page, "Class list", "class.csv", f"ID,Name\n007,{NAME}\n008,=A1\n".encode())
+    tab(page, "Marking")
+    expect(button(page, "Mark the class")).to_be_disabled()
+    tab(page, "Homework")
+    expect(page.get_by_text("The first of 2 sheets")).to_be_visible()
+    button(page, "Make the homework").click()
+    homework = download(page, "Download the homework")
+    key = zipfile.ZipFile(io.BytesIO(homework)).read("keys/key.csv")
+    header, first, second = csv.reader(key.decode().splitlines())
+    first[3], second[0] = f"-{first[3]}", "009"
+
+    tab(page, "Marking")
+    upload(page, "Homework set", "homework.zip", homework)
+    upload(page, "Filled", "a.csv", "\n".join(map(",".join, [header, first, second])).encode())
+    button(page, "Mark the class").click()
+    assert f"007,{NAME},9,10,marked".encode() in download(page, "Download the gradebook")
+    expect(page.get_by_role("row", name="Lost minus sign 1")).to_be_visible()
+    expect(page.get_by_role("row", name="009 unknown")).to_be_visible()
+    assert "zq" not in str(page.context.storage_state(indexed_db=True)) + page.url
+
+    other = new_page()
+    other.goto("/teach")
+    tab(other, "Homework")
+    expect(other.get_by_text("The first of 30 sheets")).to_be_visible()
+    tab(other, "Marking")
+    expect(button(other, "Mark the class")).to_be_disabled()
+
+
+def test_bad_input_gets_a_message(page):
+    page.goto("/teach")
+    tab(page, "Homework")
+    button(page, "Kind of problem").click()
+    page.get_by_role("spinbutton", name="Rows").fill("6")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert").filter(has_text="needs 7 rows")).to_be_visible()
+    page.keyboard.press("Escape")
+    tab(page, "Marking")
+    upload(page, "Homework set", "wrong.json", b"{}")
+    upload(page, "Filled", "a.csv", b"ID\n1\n")
+    button(page, "Mark the class").click()
+    expect(page.get_by_text("not a homework set")).to_be_visible(timeout=60_000)
