@@ -21,7 +21,7 @@ def entropy_curve(no: int, yes: int) -> Markup:
     shares, size = np.linspace(0, 1, 101), 1000
     heights = entropy(np.column_stack([shares, 1 - shares]) * size)
     share, height = yes / (no + yes), float(entropy([no, yes]))
-    plot = Plot("share of Yes", (0, 1), "entropy, bits", (0, 1.05), width=520, height=210)
+    plot = Plot("share of Yes", (0, 1), "entropy, bits", (0, 1.05), width=440, height=200)
     plot.line(shares, heights, ACCENT)
     plot.line([0, share, share], [height, height, 0], INK, dashed=True)
     plot.dots([share], [height], INK)

@@ -15,8 +15,8 @@ from id3core.teach.pasted import MOST_CHARACTERS
 from pages.shared import panels, state
 
 KINDS = {
-    "pasted": "My own tree",
-    "rules": "Another rule set",
+    "pasted": "My tree",
+    "rules": "Other rules",
     "settings": "Other settings",
     "picks": "My splits",
 }

@@ -66,7 +66,7 @@ def gain() -> None:
 def tennis() -> None:
     tree = exhibits.tree("play_tennis")
     stops = {0: "Root"} | {child: tree.branch_label(child) for child in tree.children(0)}
-    at = _pick("Node", stops | {-1: "Whole tree"}, label_visibility="collapsed")
+    at = _pick("Node", stops | {-1: "Tree"}, label_visibility="collapsed")
     solved = lessons()["tennis"].solved(state.work().answers)
     if at < 0:
         _tree(tree, 340)

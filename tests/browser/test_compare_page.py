@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.steps import choose, go_to, opened
+from tests.browser.stored import refresh_once_stored
 
 WIND_FIRST = "{np.str_('Wind'): {'Weak': np.str_('Yes'), 'Strong': np.str_('No')}}"
 
@@ -21,7 +22,7 @@ def test_a_pasted_tree_is_explained_and_outlasts_a_page_switch_and_a_refresh(pag
     go_to(page, "Tree")
     go_to(page, "Compare")
     expect(cause).to_contain_text("A lower-gain choice")
-    page.reload()
+    refresh_once_stored(page, "np.str_")
     expect(page.get_by_role("textbox", name="Your tree")).to_have_value(WIND_FIRST)
     expect(cause).to_contain_text("A lower-gain choice")
 
@@ -34,7 +35,7 @@ def test_id3s_own_text_is_accepted(page):
 
 def test_other_rules_and_settings(page):
     page.goto("/compare?dataset=xor")
-    page.get_by_role("radio", name="Another rule set").click()
+    page.get_by_role("radio", name="Other rules").click()
     expect(page.locator(".cause")).to_contain_text("The zero-gain rule")
     choose(page, "The other rule set", "MATLAB rules")
     expect(page.get_by_text("The two trees are the same")).to_be_visible()
@@ -42,7 +43,7 @@ def test_other_rules_and_settings(page):
     page.get_by_role("spinbutton", name="Minimum gain").fill("1")
     page.keyboard.press("Enter")
     expect(page.locator(".cause")).to_contain_text("A minimum gain")
-    page.reload()
+    refresh_once_stored(page, '"min_gain":1')
     expect(page.locator(".cause")).to_contain_text("A minimum gain")
 
 
