@@ -7,12 +7,14 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from id3core.cli import main
 from id3core.data.read import read
 from id3core.data.source import Source
 from id3core.errors import UserError
+from id3core.render.blocks import rows_table
 from id3core.render.handouts import homework_files
 from id3core.render.kit import zipped
 from id3core.teach import homework_file
@@ -91,7 +93,8 @@ def test_a_table_reads_back_as_the_same_dataset(theme):
         return [(c.name, list(c.domain), c.cells.tolist()) for c in columns]
 
     for seed in range(4):
-        problem = generate(seed, theme=theme, attributes=6, numeric=seed % 2 == 1)
+        problem = generate(seed, theme=theme, rows=40, attributes=6, numeric=seed % 2 == 1)
+        assert rows_table(problem.dataset, np.arange(40))[1] == []  # a sheet leaves nothing out
         assert contents(read(problem.source).dataset) == contents(problem.dataset)
 
 
@@ -114,7 +117,7 @@ def test_a_seed_repeats_and_a_late_joiner_changes_nobody_else():
         ({"depth": 4, "rows": 8}, "13 rows or more"),
         ({"empty_branch": True, "rules": "r"}, "no empty branch"),
         ({"tie": True, "attributes": 2}, "3 attributes"),
-        ({"rows": 40, "attributes": 3, "empty_branch": True}, "hardly ever .* fewer rows"),
+        ({"rows": 40, "attributes": 3, "tie": True, "empty_branch": True}, "fewer rows"),
         ({"theme": "chess"}, "The themes are"),
         ({"criterion": "luck"}, "no criterion"),
     ],

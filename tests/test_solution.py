@@ -60,6 +60,11 @@ def test_the_handout_has_the_books_numbers_and_every_step():
         assert f"Step {step.number}. {narration.sentence(step)}" in text
 
 
+def test_the_books_tables_are_printed_whole():
+    for name in ("play_tennis", "restaurant", "buys_computer", "contact_lenses"):
+        assert "Not shown" not in words(Part(grown(name)))
+
+
 def test_the_handout_needs_no_network_and_keeps_text_as_text():
     page = solution_file(Part(grown("a&b.csv")), "html").decode()
     assert not re.search(r"<script|<link|<img|\bsrc=|href=|url\(|@import", page)
@@ -117,6 +122,7 @@ def test_slides_share_one_canvas_and_show_no_future():
         root = svg.find(".//*[@id='n0']/{*}polygon").get("points")
         places.add((svg.get("viewBox"), svg.find("{*}g").get("transform"), root))
     assert len(places) == 1
+    assert not any("…".encode() in svg for name, svg in files.items() if "svg" in name)
     assert b"Sunny" not in files["svg/step-06.svg"] and b"Sunny" in files["svg/step-07.svg"]
 
 

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from id3core.data.dataset import Array, Dataset
+from id3core.data.dataset import Array, Column, Dataset, listed
 from id3core.learn.tree import Tree
 from id3core.render.diagram import State, to_dot
 from id3core.render.tables import Table
 from id3core.render.window import Window
 from id3core.teach.formula import Formula
+from id3core.teach.narration import counted
 
 MOST_ROWS = 40  # one page
-MOST_COLUMNS = 10
+SAMPLE_ROWS = 12  # of a table that is longer, and so will not be counted by hand
+PAGE_WIDTH = 120  # characters
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,18 @@ class Document:
 
 def rows_table(dataset: Dataset, rows: Array) -> tuple[Table, list[str]]:
     """Some rows of a dataset, and a note of whatever does not fit on a page."""
-    columns = [dataset.row_labels, *dataset.attributes[:MOST_COLUMNS], dataset.target]
-    cells = [[column.text(row) for column in columns] for row in rows[:MOST_ROWS]]
-    more = {"rows": len(rows) - MOST_ROWS, "columns": len(dataset.attributes) - MOST_COLUMNS}
-    left_out = " and ".join(f"{count:,} more {what}" for what, count in more.items() if count > 0)
-    return Table([c.name for c in columns], cells), [f"Not shown: {left_out}."] * bool(left_out)
+    shown = rows if len(rows) <= MOST_ROWS else rows[:SAMPLE_ROWS]
+
+    def texts(column: Column) -> list[str]:
+        return [column.name, *map(column.text, shown)]
+
+    columns = [texts(dataset.row_labels), texts(dataset.target)]
+    for attribute in dataset.attributes:
+        wider = [*columns[:-1], texts(attribute), columns[-1]]
+        if len(columns) > 2 and sum(max(map(len, cells)) + 2 for cells in wider) > PAGE_WIDTH:
+            break
+        columns = wider
+    header, *body = zip(*columns, strict=True)
+    more = {"row": len(rows) - len(shown), "attribute": len(dataset.attributes) + 2 - len(columns)}
+    left_out = listed([counted(count, f"more {what}") for what, count in more.items() if count])
+    return Table(header, body), [f"Not shown: {left_out}."] * bool(left_out)

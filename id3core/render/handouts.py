@@ -120,5 +120,5 @@ def report(gradebook: Gradebook) -> bytes:
 
 def check_panel(gradebook: Gradebook) -> Markup:
     rows = [[each.student.id, each.status, each.note] for each in gradebook.to_check]
-    table = html.table_panel(Table(["To check", "Status", "Why"], rows))
+    table = html.table_panel(Table(["ID", "Status", "What to check"], rows))
     return Markup('<div class="to-check">{}</div>').format(table)

@@ -18,7 +18,7 @@ from id3core.teach.steps import Step
 
 WIDTH, HEIGHT = 960, 540  # points; a PNG has twice as many pixels
 MARGIN, CAPTION_HEIGHT = 20, 130
-FONT_SIZE, LINE_LENGTH, MOST_LINES = 20, 84, 5
+FONT_SIZE, LINE_LENGTH, MOST_LINES = 20, 80, 5  # a label's lines are cut at 80 characters
 
 
 def slides(part: Part, run: Runner = in_turn) -> dict[str, bytes]:
