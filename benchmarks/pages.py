@@ -31,7 +31,7 @@ _WATCH = """() => {
       if (app.dataset.testScriptState === "notRunning") timer = setTimeout(() => done(at), 400);
     }).observe(app, { attributeFilter: ["data-test-script-state"] });
   });
-  addEventListener("pointerdown", () => (window.pressed = Date.now()), { once: true, capture: true });
+  addEventListener("pointerdown", () => (window.pressed = Date.now()), { capture: true });
 }"""
 
 

@@ -50,11 +50,14 @@ def test_random_tables_match_a_plain_recursive_id3(criterion, missing):
         assert leaves_of(tree) == plain_id3.leaves(header, rows, criterion, missing, **limits), seed
 
 
-def test_a_level_taken_in_parts_gives_the_same_tree(monkeypatch):
+@pytest.mark.parametrize("missing", MISSING_POLICIES)
+def test_the_ways_of_keeping_tables_small_give_the_same_tree(monkeypatch, missing):
     monkeypatch.setattr(splits, "MOST_CELLS", 30)
-    for seed in range(20):
+    monkeypatch.setattr(splits, "FEW_VALUES", 1)
+    for seed in range(150):
         header, rows = random_table(seed, numeric=0)
-        assert leaves_of(fit(dataset_of(header, rows))) == plain_id3.leaves(header, rows)
+        tree = fit(dataset_of(header, rows), Settings(missing=missing))
+        assert leaves_of(tree) == plain_id3.leaves(header, rows, missing=missing)
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [("gain", "entropy"), ("gini", "gini")])

@@ -18,6 +18,7 @@ class Examples:
         self.numeric = np.array([column.numeric for column in attributes], bool)
         self.arity = np.array([arity(column) for column in attributes], np.intp)
         self.has_missing = np.array([column.has_missing for column in attributes], bool)
+        self.category_missing = bool(self.has_missing[~self.numeric].any())
         # Where each attribute is in its own matrix.
         self.place = np.where(self.numeric, self.numeric.cumsum(), (~self.numeric).cumsum()) - 1
         self.numbers = np.empty((self.numeric.sum(), size))

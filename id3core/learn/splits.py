@@ -11,6 +11,7 @@ from id3core.learn.measures import CRITERIA
 from id3core.learn.settings import Settings
 
 MOST_CELLS = 1 << 21  # in one attribute's count tables; past it, the level is taken in parts
+FEW_VALUES = 32  # up to here, renumbering the values in each node costs more than it saves
 
 
 def score_tables(tables: Array, settings: Settings, last_is_missing: bool) -> Array:
@@ -36,18 +37,19 @@ def score_categories(examples: Examples, level: Level, settings: Settings, score
     if not len(candidates):
         return
     level = _with_local_classes(level)
-    spare = int(examples.has_missing[candidates].any())  # room for a branch of missing values
-    widest = max(1, examples.arity[candidates].max()) + spare
+    spare = examples.category_missing  # then every table has a last branch for missing values
+    # A node cannot show more values than it has rows, so small nodes need only small tables.
+    widths = np.clip(examples.arity, 1, max(level.counts.sum(1).max(), FEW_VALUES)) + spare
     classes = level.counts.shape[1]
-    for nodes in batches(len(level), widest * classes, MOST_CELLS):
+    for nodes in batches(len(level), widths[candidates].max() * classes, MOST_CELLS):
         wanted = np.zeros(len(level), bool)
         wanted[nodes] = True
         part = level.only(wanted)
         class_and_node = part.classes.astype(np.intp) * len(part) + part.node
-        for attributes in _similar_arity(examples, candidates, part):
-            width = max(1, int(examples.arity[attributes].max())) + spare
+        for attributes in _similar_widths(widths, candidates, part):
+            width = int(widths[attributes].max())
             tables = _count(examples, part, class_and_node, attributes, width)
-            scores[attributes, nodes] = score_tables(tables, settings, bool(spare))
+            scores[attributes, nodes] = score_tables(tables, settings, spare)
 
 
 def _count(
@@ -87,16 +89,25 @@ def _branches(examples: Examples, level: Level, attribute: int, width: int) -> A
     codes = examples.codes[examples.place[attribute]]
     if len(level.rows) < examples.size:
         codes = codes.take(level.rows)
+    arity = examples.arity[attribute]
+    fits = arity + examples.category_missing <= width
+    branch = codes if fits else _local_values(level, codes, arity)
     if examples.has_missing[attribute]:
-        codes = np.where(codes == examples.arity[attribute], width - 1, codes)
-    return codes
+        branch = np.where(codes == arity, width - 1, branch)
+    return branch
 
 
-def _similar_arity(examples: Examples, attributes: Array, level: Level) -> Iterator[Array]:
+def _local_values(level: Level, codes: Array, arity: int) -> Array:
+    """Number afresh, in the same order, the values that each node really has."""
+    pairs, number = np.unique(level.node * (arity + 1) + codes, return_inverse=True)
+    return number - pairs.searchsorted(np.arange(len(level)) * (arity + 1)).take(level.node)
+
+
+def _similar_widths(widths: Array, attributes: Array, level: Level) -> Iterator[Array]:
     """Batches of attributes, so that one with many values does not pad the others' tables."""
-    attributes = attributes[np.argsort(-examples.arity[attributes], kind="stable")]
+    attributes = attributes[np.argsort(-widths[attributes], kind="stable")]
     while len(attributes):
-        size = max(1, BATCH // ((examples.arity[attributes[0]] + 1) * level.counts.size))
+        size = max(1, BATCH // (widths[attributes[0]] * level.counts.size))
         yield attributes[:size]
         attributes = attributes[size:]
 

@@ -12,7 +12,7 @@ from id3core.learn.tree import Reason, Tree
 from id3core.teach.compare import Difference, Kind
 from id3core.teach.expansion import Candidate, Expansion
 from id3core.teach.formula import PLACES, rounded
-from id3core.teach.narration import _apart, class_counts, counted, decision
+from id3core.teach.narration import apart, class_counts, counted, decision
 
 _LIMITS = {
     Reason.MAX_DEPTH: "A depth limit",
@@ -161,7 +161,7 @@ def _stop(leaf: Expansion, split: Expansion, places: int) -> Cause:
             f"The rows are mixed ({held}), but no attribute has any {score}. The textbook and "
             "MATLAB rules split anyway, since two splits together may help. R and Weka stop.",
         )
-    best = f"{leaf.best.title} has {score} {_apart(leaf.best.score, 0, places)[0]}"
+    best = f"{leaf.best.title} has {score} {apart(leaf.best.score, 0, places)[0]}"
     text = f"The rows are still mixed ({held}), and {best}, so ID3 goes on."
     return Cause(
         "An early stop", f"{text} A program that prunes, as J48 does, may stop.", slip=True
@@ -203,7 +203,7 @@ def _choice(ours: Expansion, theirs: Expansion, places: int) -> Cause:
 
 
 def _lower_gain(ours: Expansion, best: Candidate, other: Candidate, places: int) -> Cause:
-    top, own = _apart(best.score, other.score, places)
+    top, own = apart(best.score, other.score, places)
     text = f"{other.title} has {ours.criterion.score_name} {own}, but {best.title} has {top}."
     return Cause("A lower-gain choice", " ".join([text, *_suspects(ours, other)]), slip=True)
 
@@ -214,7 +214,7 @@ def _ranking(expansion: Expansion, other: Expansion, places: int) -> str:
     by = f"By {expansion.criterion.score_name}, {chosen.title}"
     if chosen.score - loser.score <= TIE:
         return f"{by} ties with {loser.title} at {rounded(chosen.score, places)}, and comes first."
-    top, own = _apart(chosen.score, loser.score, places)
+    top, own = apart(chosen.score, loser.score, places)
     return f"{by} ({top}) beats {loser.title} ({own})."
 
 

@@ -32,7 +32,12 @@ SCORED = (
 def rows_at(tree: Tree, node: int) -> Array:
     """The training rows that reach a node, in file order."""
     rows = np.arange(len(tree.dataset))
-    for child in tree.lineage(node)[1:]:
+    below = np.array(tree.lineage(node)[1:], np.intp)
+    above = tree.parent[below]
+    # Of many tests on one side of a number, the last says it all, so a deep path costs little.
+    takes_missing = tree.slots.take(tree.slot_start[above] + 2, mode="clip") == below
+    kinds = zip(tree.attribute[above], tree.branch[below], takes_missing, strict=True)
+    for child in dict(zip(kinds, below, strict=True)).values():
         parent = tree.parent[child]
         examples = Examples([tree.column(parent).take(rows)], len(rows))
         branch = examples.branches(

@@ -125,7 +125,7 @@ def decision(expansion: Expansion, places: int = PLACES) -> str:
     elif reason is Reason.ZERO_GAIN:
         cause = f"No attribute has any {score}, and these rules stop where the textbook goes on"
     elif reason is Reason.LOW_GAIN:
-        best = _apart(expansion.best.score, settings.min_gain, places)[0]
+        best = apart(expansion.best.score, settings.min_gain, places)[0]
         cause = f"The best {score}, {best}, is under the minimum of {settings.min_gain:g}"
     elif reason is Reason.COLLAPSED:
         cause = "The split would have an empty branch; the textbook keeps it, these rules drop it"
@@ -160,10 +160,10 @@ def _split(expansion: Expansion, places: int) -> str:
     if expansion.reason is Reason.PICKED_SPLIT:
         if best.score - chosen.score <= TIE:
             return f"You chose {chosen.title}; no attribute beats its {score} of {top}."
-        top, own = _apart(best.score, chosen.score, places)
+        top, own = apart(best.score, chosen.score, places)
         return (
             f"You chose {chosen.title} ({own}) over ID3's {best.title} ({top}), "
-            f"giving up {_apart(best.score - chosen.score, 0, places)[0]} in {score}."
+            f"giving up {apart(best.score - chosen.score, 0, places)[0]} in {score}."
         )
     alone = sum(each.possible for each in expansion.candidates) == 1
     if not best.score:
@@ -177,14 +177,14 @@ def _split(expansion: Expansion, places: int) -> str:
         names = listed([each.name for each in expansion.tied], 5)
         return f"{names} tie at {top}; a tie goes to the leftmost, so we split on {best.title}."
     second = expansion.ranked(expansion.candidates)[1]
-    top, next_best = _apart(best.score, second.score, places)
+    top, next_best = apart(best.score, second.score, places)
     return (
         f"{best.title} has the highest {score} ({top}, against {next_best} for {second.name}), "
         "so we split on it."
     )
 
 
-def _apart(one: float, other: float, places: int) -> tuple[str, str]:
+def apart(one: float, other: float, places: int) -> tuple[str, str]:
     """Two different numbers, with as many places as it takes to show that they differ."""
     while places < 12 and rounded(one, places) == rounded(other, places):
         places += 1
@@ -199,7 +199,7 @@ def _pruning(step: Step, places: int) -> str:
     if pruning.cut[node]:
         verdict = f"cut {split} to a leaf: {step.tree.class_name(node)}"
     if settings.prune == "chi_square":
-        p_value = _apart(pruning.p_value[node], settings.significance, places)[0]
+        p_value = apart(pruning.p_value[node], settings.significance, places)[0]
         side = "is not under" if pruning.cut[node] else "is under"
         return (
             f"The chance of so uneven a split by luck, p = {p_value}, {side} "
