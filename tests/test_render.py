@@ -78,3 +78,13 @@ def test_a_very_deep_tree_exports_in_proportion_to_its_size():
         assert 0 < len(export(tree, form)) < 2_000 * len(tree)
     assert len(json.loads(export(tree, "json"))["nodes"]) == 2_399
     assert "2,399" in folding_note(tree, "svg") and not folding_note(tree, "dot")
+
+
+def test_share_bars_are_in_proportion_even_in_a_wide_node():
+    rows = [["p", "rare"]] + [["q", "common"]] * 7
+    svg = export(fit(dataset_of(["a very long name for an attribute", "class"], rows)), "svg")
+    root = next(g for g in ElementTree.fromstring(svg).iter() if g.get("id") == "n0")
+    bars = [shape.get("points") for shape in root if shape.get("stroke") == "none"]
+    xs = [[float(point.split(",")[0]) for point in bar.split()] for bar in bars]
+    rare, common = (max(x) - min(x) for x in xs)
+    assert rare / (rare + common) == pytest.approx(1 / 8, abs=0.01)

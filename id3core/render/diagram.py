@@ -59,7 +59,7 @@ def to_dot(
             dot.edge(
                 f"n{tree.parent[node]}",
                 f"n{node}",
-                f"< {_text(tree.branch_label(node))} >",
+                f"< {label_text(tree.branch_label(node))} >",
                 id=f"e{node}",
                 style="invis" if now == "unseen" else None,
                 color=ACCENT if node in lit else None,
@@ -77,7 +77,8 @@ def _more(dot: graphviz.Digraph, top: int, children: range, word: str) -> None:
         dot.edge(f"n{top}", f"m{nearest}", id=f"e{nearest}", style="dotted")
 
 
-def _text(text: str) -> str:
+def label_text(text: str) -> str:
+    """The user's text, made safe for an HTML-like label."""
     if len(text) > _LONGEST_LABEL:
         text = text[: _LONGEST_LABEL - 1] + "…"
     # Graphviz expands \N, \G and the like even in HTML labels, and takes \\ for one backslash.
@@ -91,9 +92,9 @@ def node_title(tree: Tree, node: int) -> str:
 def _node_label(tree: Tree, node: int, is_open: bool, folded: bool) -> str:
     clear = ' color="#ffffff00"' * is_open
     rows = [
-        f"<font{clear}><b>{_text(node_title(tree, node))}</b></font>",
+        f"<font{clear}><b>{label_text(node_title(tree, node))}</b></font>",
         _share_bar(tree.counts[node]),
-        *(f'<font point-size="12">{_text(line)}</font>' for line in counts_lines(tree, node)),
+        *(f'<font point-size="12">{label_text(line)}</font>' for line in counts_lines(tree, node)),
     ]
     if folded:
         rows.append(f'<font point-size="12"><i>+ {tree.subtree_size[node] - 1:,} below</i></font>')
@@ -109,7 +110,9 @@ def _share_bar(counts: np.ndarray) -> str:
         f'<td width="{width}" height="6" bgcolor="{colour}"></td>'
         for width, colour in parts or [(_BAR_WIDTH, f"{LINE}40")]
     )
-    return f'<table border="0" cellspacing="0" cellpadding="0"><tr>{cells}</tr></table>'
+    # Left to fill a wide node, Graphviz would stretch every part by the same amount.
+    size = f'fixedsize="true" width="{_BAR_WIDTH}" height="6"'
+    return f'<table border="0" cellspacing="0" cellpadding="0" {size}><tr>{cells}</tr></table>'
 
 
 def counts_lines(tree: Tree, node: int) -> list[str]:

@@ -7,7 +7,7 @@ from functools import partial
 
 from id3core.render import tables
 from id3core.render.colours import INK
-from id3core.render.diagram import _text as label_text
+from id3core.render.diagram import label_text as label_text
 from id3core.render.diagram import draw
 from id3core.render.formulas import formula_text
 from id3core.render.solution import growing
