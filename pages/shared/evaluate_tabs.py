@@ -42,7 +42,7 @@ def class_scores(evaluation: Evaluation) -> None:
         table = scores.class_table(confusion, state.work().places)
         _titled("By class", table, [scores.DEFINITIONS])
     if len(evaluation.trials) > 1:
-        with left, st.expander("Fold by fold", type="compact"):
+        with left, st.expander("Fold by fold"):
             folds = html.table_panel(scores.fold_table(evaluation))
             panels.show(folds + html.notes_panel([scores.fold_spread(evaluation)]), "folds")
 
