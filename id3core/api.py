@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from id3core.data.dataset import Dataset, listed
+from id3core.data.dataset import Dataset
 from id3core.data.read import open_source, read, read_like
 from id3core.data.source import ReadOptions, Source
 from id3core.errors import UserError
@@ -28,6 +28,7 @@ from id3core.render.step_text import step_text, table_text
 from id3core.render.text import tree_lines
 from id3core.teach import narration
 from id3core.teach.steps import ORDERS, Step, Steps
+from id3core.words import counted, listed
 
 Data: TypeAlias = str | PathLike[str] | pd.DataFrame
 MOST_LINES = 200  # of a tree's repr; `print` gives them all
@@ -124,8 +125,8 @@ class Table(Dataset):
     notes: tuple[str, ...] = ()
 
     def _summary(self) -> list[str]:
-        attributes = narration.counted(len(self.attributes), "attribute")
-        return [f"{self.name}: {narration.counted(len(self), 'row')}, {attributes}.", *self.notes]
+        attributes = counted(len(self.attributes), "attribute")
+        return [f"{self.name}: {counted(len(self), 'row')}, {attributes}.", *self.notes]
 
     def __repr__(self) -> str:
         return " ".join(self._summary())
@@ -218,7 +219,7 @@ class StepList:
         return StepView(self.steps.at(numbers))
 
     def __repr__(self) -> str:
-        return f"<{narration.counted(len(self), 'step')}>"
+        return f"<{counted(len(self), 'step')}>"
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from id3core.errors import UserError
 from id3core.learn.tree import Reason, Tree
 from id3core.render.comparison import cause_panel, evidence_panels
 from id3core.render.text import tree_lines
-from id3core.teach.compare import Difference
+from id3core.teach.compare.difference import Difference
+from id3core.teach.compare.pasted import read_tree
+from id3core.teach.compare.verdict import Verdict, compared, judged
 from id3core.teach.narration import rows_right, tree_summary
-from id3core.teach.pasted import read_tree
-from id3core.teach.verdict import Verdict, compared, judged
 from pages.shared import compare_other, frame, panels, state, toolbar
 
 MOST_TO_COPY = 500  # nodes

@@ -5,7 +5,7 @@ import streamlit as st
 from id3core.data.catalogue import CATALOGUE
 from id3core.data.edit import MAX_EDITED_CELLS, can_edit
 from id3core.data.read import Reading
-from id3core.data.table import counted
+from id3core.words import counted
 from pages.shared import data_edit, data_open, data_view, frame, panels, sharing, state, toolbar
 from pages.shared.data_style import STYLE
 

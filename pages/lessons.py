@@ -7,8 +7,8 @@ import streamlit as st
 from id3core.data.source import Source
 from id3core.render.feedback import arithmetic_html
 from id3core.render.html import formulas_panel
-from id3core.teach.lessons import Lesson, lessons
-from id3core.teach.quiz import Question
+from id3core.teach.lessons.course import Lesson, lessons
+from id3core.teach.lessons.quiz import Question
 from pages.shared import frame, lesson_benches, panels, state
 
 PLACE = "lesson on show"

@@ -8,11 +8,11 @@ from id3core.learn.picks import Pick
 from id3core.learn.settings import Settings
 from id3core.render.comparison import cause_panel, evidence_panels
 from id3core.render.text import rule_lines, tree_lines
-from id3core.teach.causes import cause
-from id3core.teach.compare import Kind, first_difference
+from id3core.teach.compare.causes import cause
+from id3core.teach.compare.difference import Kind, first_difference
+from id3core.teach.compare.pasted import read_tree
+from id3core.teach.compare.verdict import compared, judged
 from id3core.teach.expansion import Expansion
-from id3core.teach.pasted import read_tree
-from id3core.teach.verdict import compared, judged
 from tests.small_tables import random_table, table
 from tests.tables import bundled
 

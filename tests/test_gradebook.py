@@ -10,16 +10,16 @@ import pytest
 from id3core.cli import main
 from id3core.data.source import Source
 from id3core.errors import UserError
-from id3core.teach import homework_file
-from id3core.teach.class_list import numbered
-from id3core.teach.gradebook import mark_class
-from id3core.teach.homework import make_homework
-from id3core.teach.problems import Recipe
-from id3core.teach.script import mark_script
+from id3core.teach.homework import set_file
+from id3core.teach.homework.assignment import make_homework
+from id3core.teach.homework.class_list import numbered
+from id3core.teach.homework.gradebook import mark_class
+from id3core.teach.homework.problems import Recipe
+from id3core.teach.homework.script import mark_script
 from tests import plain_homework
 
 VERSION_1 = Path(__file__).parent / "fixtures/homework/version_1.json"
-SET = homework_file.from_file(VERSION_1.read_bytes())
+SET = set_file.from_file(VERSION_1.read_bytes())
 HEADER = ["ID", *(f"Q{number}" for number in range(1, 11))]
 # Student 007 has 3 Yes and 9 No. Soil = Loam holds rows 1, 6 and 12, where Water and Seed tie.
 RIGHT = ["0.811", "0.185", "0.311", "0.027", "0.009", "Soil", "0.918", "Water", "0.918", "Yes"]

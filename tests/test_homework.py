@@ -14,15 +14,15 @@ from id3core.cli import main
 from id3core.data.read import read
 from id3core.data.source import Source
 from id3core.errors import UserError
-from id3core.render.blocks import rows_table
-from id3core.render.handouts import homework_files
-from id3core.render.kit import zipped
-from id3core.teach import homework_file
-from id3core.teach.class_list import Student, numbered, read_class_list
-from id3core.teach.homework import make_homework
-from id3core.teach.problems import Recipe, generate
-from id3core.teach.script import mark_script, right_answer
-from id3core.teach.themes import THEMES
+from id3core.render.documents.blocks import rows_table
+from id3core.render.documents.handouts import homework_files
+from id3core.render.documents.kit import zipped
+from id3core.teach.homework import set_file
+from id3core.teach.homework.assignment import make_homework
+from id3core.teach.homework.class_list import Student, numbered, read_class_list
+from id3core.teach.homework.problems import Recipe, generate
+from id3core.teach.homework.script import mark_script, right_answer
+from id3core.teach.homework.themes import THEMES
 from tests import plain_homework, plain_id3
 
 VERSION_1 = (Path(__file__).parent / "fixtures/homework/version_1.json").read_bytes()
@@ -190,10 +190,10 @@ def test_ids_and_names_stay_text():
 
 
 def test_a_set_survives_its_file_and_its_zip():
-    content = homework_file.to_file(make_homework(numbered(3), Recipe(numeric=True), 1))
+    content = set_file.to_file(make_homework(numbered(3), Recipe(numeric=True), 1))
     resaved = json.dumps(json.loads(content), indent=2).encode("utf-16")
     for form in (content, resaved, zipped({"week 3/homework.json": content})):
-        assert homework_file.to_file(homework_file.from_file(form)) == content
+        assert set_file.to_file(set_file.from_file(form)) == content
 
 
 @pytest.mark.parametrize(
@@ -202,7 +202,7 @@ def test_a_set_survives_its_file_and_its_zip():
         (VERSION_1[:900], "damaged"),
         (VERSION_1.replace(b'"Yes"', b'"No"', 1), "damaged"),
         (VERSION_1.replace(b'"version": 1', b'"version": 2'), "newer"),
-        (VERSION_1 + b" " * homework_file.MOST_BYTES, "over 20 MB"),
+        (VERSION_1 + b" " * set_file.MOST_BYTES, "over 20 MB"),
         (b'["id3lab-homework"]', "damaged"),
         (b"ID,Name\n", "not a homework set"),
         (b"PK broken", "zip cannot be opened"),
@@ -211,15 +211,15 @@ def test_a_set_survives_its_file_and_its_zip():
 )
 def test_a_damaged_set_is_refused(content, message):
     with pytest.raises(UserError, match=message):
-        homework_file.from_file(content)
+        set_file.from_file(content)
 
 
 def test_a_zip_that_unpacks_past_the_limit_is_refused():
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("homework.json", b" " * (homework_file.MOST_BYTES + 1))
+        archive.writestr("homework.json", b" " * (set_file.MOST_BYTES + 1))
     with pytest.raises(UserError, match="over 20 MB"):
-        homework_file.from_file(out.getvalue())
+        set_file.from_file(out.getvalue())
 
 
 def test_an_edited_set_with_a_fresh_checksum_opens_and_marks_or_is_refused():
@@ -233,9 +233,9 @@ def test_an_edited_set_with_a_fresh_checksum_opens_and_marks_or_is_refused():
             holder = holder[key]
             key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
         holder[key] = chance.choice([None, -1, 99, "", "Soil", "class", "score", [], ["Soil"], {}])
-        file["checksum"] = homework_file.checksum(file["problems"])
+        file["checksum"] = set_file.checksum(file["problems"])
         try:
-            [each] = homework_file.from_file(json.dumps(file).encode()).assignments
+            [each] = set_file.from_file(json.dumps(file).encode()).assignments
             mark_script(each, ["0.5"] * len(each.questions))
             outcomes["marked"] += 1
         except UserError:

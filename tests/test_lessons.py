@@ -2,8 +2,8 @@ import pytest
 
 from id3core.learn.settings import Settings
 from id3core.render.lesson_panels import book_table
-from id3core.teach import exhibits
-from id3core.teach.lessons import lessons
+from id3core.teach.lessons import exhibits
+from id3core.teach.lessons.course import lessons
 from id3core.teach.pseudocode import pseudocode
 
 QUESTIONS = {each.name: each for lesson in lessons().values() for each in lesson.questions}

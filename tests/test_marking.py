@@ -15,8 +15,8 @@ from id3core.learn.fit import fit
 from id3core.learn.settings import Settings
 from id3core.render.feedback import arithmetic_lines
 from id3core.teach.expansion import Expansion
-from id3core.teach.locate import expansion_at
-from id3core.teach.marking import (
+from id3core.teach.marking.locate import expansion_at
+from id3core.teach.marking.marker import (
     Verdict,
     mark_choice,
     mark_count,
@@ -26,8 +26,8 @@ from id3core.teach.marking import (
     mark_score,
     mistaken_numbers,
 )
-from id3core.teach.mistakes import MISTAKES
-from id3core.teach.quantity import Own, Quantity
+from id3core.teach.marking.mistakes import MISTAKES
+from id3core.teach.marking.quantity import Own, Quantity
 
 SUNNY = (("Outlook", "Sunny"),)
 

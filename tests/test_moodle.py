@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from id3core.render import moodle
-from id3core.teach.class_list import Student, numbered
-from id3core.teach.homework import make_homework
-from id3core.teach.problems import Recipe
+from id3core.render.documents import moodle
+from id3core.teach.homework.assignment import make_homework
+from id3core.teach.homework.class_list import Student, numbered
+from id3core.teach.homework.problems import Recipe
 from tests import plain_homework
 
 

@@ -11,9 +11,9 @@ from id3core.errors import UserError
 from id3core.learn.fit import fit
 from id3core.learn.settings import Settings
 from id3core.render.text import tree_lines
-from id3core.teach.compare import first_difference
-from id3core.teach.pasted import read_tree
-from id3core.teach.verdict import same
+from id3core.teach.compare.difference import first_difference
+from id3core.teach.compare.pasted import read_tree
+from id3core.teach.compare.verdict import same
 from tests.small_tables import random_table, table
 from tests.tables import bundled
 

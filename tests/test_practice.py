@@ -15,15 +15,16 @@ from id3core.learn.measures import CRITERIA
 from id3core.learn.rules import RULE_SETS
 from id3core.learn.settings import Settings
 from id3core.render import worksheet
-from id3core.teach import answers, practice, saved
-from id3core.teach.answers import DECISION, Attempt, Box
-from id3core.teach.desk import Desk, View
-from id3core.teach.fresh import remember_problem, story_of
-from id3core.teach.hints import hints
-from id3core.teach.locate import expansion_at
-from id3core.teach.marking import Verdict
-from id3core.teach.problems import generate
-from id3core.teach.sheet import Sheet
+from id3core.teach import saved
+from id3core.teach.homework.problems import generate
+from id3core.teach.marking.locate import expansion_at
+from id3core.teach.marking.marker import Verdict
+from id3core.teach.practice import answers, building
+from id3core.teach.practice.answers import DECISION, Attempt, Box
+from id3core.teach.practice.desk import Desk, View
+from id3core.teach.practice.fresh import remember_problem, story_of
+from id3core.teach.practice.hints import hints
+from id3core.teach.practice.sheet import Sheet
 from id3core.teach.work import Work
 
 
@@ -36,7 +37,7 @@ def desk_for(data="play_tennis", **changes):
         View(),
         settings.rule_set,
         lambda path, split: Sheet(expansion_at(data, settings, path, split)),
-        partial(practice.Progress.of, data, settings),
+        partial(building.Progress.of, data, settings),
     )
 
 
@@ -100,7 +101,7 @@ def test_whatever_is_typed_gets_feedback(criterion):
             for branch in sheet.branches(candidate):
                 boxes += [Box("impurity", name, branch), Box("count", name, branch, "0")]
         for box in draw.choices(boxes, k=120):
-            mark = practice.answer(sheet, node, box, typed := draw.choice(texts))
+            mark = building.answer(sheet, node, box, typed := draw.choice(texts))
             assert f'data-verdict="{mark.verdict.value}"' in worksheet.feedback_panel(
                 sheet, box, typed, mark, 6
             )
@@ -139,7 +140,7 @@ def test_putting_a_number_right_marks_what_was_built_on_it_again():
     assert verdict(desk, gain) is Verdict.CARRIED
     desk.answer(Box("impurity"), "0.94", 3)
     assert verdict(desk, gain) is Verdict.WRONG
-    summary = practice.summary(desk.attempt)
+    summary = building.summary(desk.attempt)
     assert [(m.title, times) for m, times in summary.mistakes] == [("Logarithm to base 10", 1)]
 
 
@@ -176,7 +177,7 @@ def test_names_stay_text():
     html = worksheet.worksheet_panel(sheet, tag) + worksheet.trail_panel(sheet)
     html += worksheet.hints_panel(sheet, DECISION, 4, 3)
     for typed in (tag, "-1"):
-        mark = practice.answer(sheet, desk.attempt.node(()), box, typed)
+        mark = building.answer(sheet, desk.attempt.node(()), box, typed)
         html += worksheet.feedback_panel(sheet, box, typed, mark, 3)
     assert "&lt;img" in html
     assert "<img" not in html

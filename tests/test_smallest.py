@@ -6,8 +6,8 @@ import pytest
 from id3core.learn.fit import fit
 from id3core.learn.picks import Pick
 from id3core.learn.settings import Settings
+from id3core.teach.compare.smallest import NoSmallest, smallest_tree, standing
 from id3core.teach.narration import rows_right
-from id3core.teach.smallest import NoSmallest, smallest_tree, standing
 from tests.small_tables import random_table, table
 from tests.tables import bundled
 

@@ -18,7 +18,7 @@ from id3core.errors import UserError
 from id3core.learn.fit import fit
 from id3core.learn.picks import Pick
 from id3core.learn.settings import Settings
-from id3core.render.kit import solution_file
+from id3core.render.documents.kit import solution_file
 from id3core.teach import narration
 from id3core.teach.part import MOST_STEPS, Part
 from id3core.teach.steps import Steps

@@ -34,13 +34,13 @@ def register(commands: argparse._SubParsersAction) -> None:
 
 
 def check(args: argparse.Namespace) -> None:
-    from id3core.data.dataset import listed
     from id3core.render.feedback import arithmetic_lines
     from id3core.teach.formula import rounded
-    from id3core.teach.marking import Verdict, mark_count, mark_number
+    from id3core.teach.marking.marker import Verdict, mark_count, mark_number
+    from id3core.teach.marking.quantity import Quantity
+    from id3core.teach.marking.typed import named
     from id3core.teach.narration import where
-    from id3core.teach.quantity import Quantity
-    from id3core.teach.typed import named
+    from id3core.words import listed
 
     expansion = _node(args)
     quantity, classes = Quantity.impurity(expansion), expansion.tree.dataset.classes
@@ -75,7 +75,7 @@ def check(args: argparse.Namespace) -> None:
 
 def _node(args: argparse.Namespace) -> Expansion:
     from id3core.learn.fit import prepare
-    from id3core.teach.locate import expansion_at, read_condition
+    from id3core.teach.marking.locate import expansion_at, read_condition
 
     settings, dataset = settings_from(args), reading_from(args).dataset
     if settings.prune != "none":
@@ -93,7 +93,7 @@ def _pair(text: str, form: str) -> tuple[str, str]:
 
 def _candidate(text: str, expansion: Expansion) -> Candidate:
     """An attribute at its best threshold, or at one that is given, as in "degrees<=26"."""
-    from id3core.teach.locate import read_attribute, threshold_of
+    from id3core.teach.marking.locate import read_attribute, threshold_of
 
     column, rest = read_attribute(text, expansion.tree.dataset)
     threshold = threshold_of(rest) if column.numeric else None

@@ -106,7 +106,7 @@ def describe(args: argparse.Namespace) -> None:
         }
         print(json.dumps(about, indent=2))
         return
-    from id3core.data.table import counted
+    from id3core.words import counted
 
     print(f"{counted(len(dataset), 'row')}, {counted(len(reading.columns), 'column')}")
     width = max(len(column.name) for column in reading.columns)
@@ -116,7 +116,8 @@ def describe(args: argparse.Namespace) -> None:
 
 
 def _contents(column: Column) -> str:
-    from id3core.data.dataset import listed, number_text
+    from id3core.data.dataset import number_text
+    from id3core.words import listed
 
     missing = int(column.missing.sum())
     text = listed(column.domain, 6)

@@ -17,8 +17,8 @@ from id3core.errors import UserError
 from id3core.learn.measures import CRITERIA
 from id3core.learn.rules import RULE_SETS
 from id3core.teach.formula import PLACES
+from id3core.teach.homework.themes import THEMES
 from id3core.teach.steps import ORDERS
-from id3core.teach.themes import THEMES
 
 if TYPE_CHECKING:
     from id3core.learn.tree import Tree
@@ -67,7 +67,7 @@ def register(commands: argparse._SubParsersAction) -> None:
 
 
 def write_solution(args: argparse.Namespace) -> None:
-    from id3core.render.kit import solution_file
+    from id3core.render.documents.kit import solution_file
     from id3core.teach.part import Part, TooLong
 
     form = args.format or _FORMS.get(args.out.suffix.lower() if args.out else ".html")
@@ -89,9 +89,9 @@ def write_solution(args: argparse.Namespace) -> None:
 
 def _node_at(tree: Tree, conditions: list[str]) -> int:
     """The node that conditions such as Outlook=Sunny or degrees<=26 lead to from the root."""
-    from id3core.data.dataset import listed
-    from id3core.teach.names import Vocabulary
+    from id3core.teach.compare.names import Vocabulary
     from id3core.teach.narration import where
+    from id3core.words import listed
 
     tree, node = tree.pruning.grown if tree.pruning else tree, 0
     for condition in conditions:
@@ -105,11 +105,11 @@ def _node_at(tree: Tree, conditions: list[str]) -> int:
 
 
 def write_homework(args: argparse.Namespace) -> None:
-    from id3core.render.handouts import homework_files
-    from id3core.teach.class_list import MOST_BYTES, numbered, read_class_list
-    from id3core.teach.homework import make_homework
-    from id3core.teach.homework_file import SET_FILE, to_file
-    from id3core.teach.problems import Recipe
+    from id3core.render.documents.handouts import homework_files
+    from id3core.teach.homework.assignment import make_homework
+    from id3core.teach.homework.class_list import MOST_BYTES, numbered, read_class_list
+    from id3core.teach.homework.problems import Recipe
+    from id3core.teach.homework.set_file import SET_FILE, to_file
 
     recipe = Recipe(**{f.name: getattr(args, f.name) for f in fields(Recipe) if f.name in args})
     if args.class_list:
@@ -128,13 +128,13 @@ def write_homework(args: argparse.Namespace) -> None:
 
 
 def write_marks(args: argparse.Namespace) -> None:
-    from id3core.render.handouts import mistakes_table, report
+    from id3core.render.documents.handouts import mistakes_table, report
     from id3core.render.step_text import table_text
-    from id3core.teach import class_list, homework_file
-    from id3core.teach.gradebook import mark_class
+    from id3core.teach.homework import class_list, set_file
+    from id3core.teach.homework.gradebook import mark_class
 
-    path = args.set / homework_file.SET_FILE if args.set.is_dir() else args.set
-    homework = homework_file.from_file(_source(path, homework_file.MOST_BYTES).content or b"")
+    path = args.set / set_file.SET_FILE if args.set.is_dir() else args.set
+    homework = set_file.from_file(_source(path, set_file.MOST_BYTES).content or b"")
     gradebook = mark_class(homework, _source(args.answers, class_list.MOST_BYTES))
     if args.out:
         files = {"gradebook.csv": gradebook.csv(), "report.html": report(gradebook)}

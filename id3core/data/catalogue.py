@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from id3core.data.dataset import listed
 from id3core.data.source import Source
 from id3core.errors import UserError
 from id3core.paths import DATASETS
+from id3core.words import listed
 
 
 @dataclass(frozen=True)

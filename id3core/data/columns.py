@@ -12,10 +12,11 @@ import pyarrow.compute as pc
 
 from id3core.data import numerals, spelling
 from id3core.data.categories import HEAD, categories, counts_of, head_of, respelled, rough_counts
-from id3core.data.dataset import Array, Column, listed
+from id3core.data.dataset import Array, Column
 from id3core.data.source import Question, ReadOptions
 from id3core.data.table import Field, Table, quoted
 from id3core.errors import UserError
+from id3core.words import listed
 
 _MOST_SPELLINGS = 10_000  # a column with more values than this holds names, not categories
 _DECIMAL_COMMA = "Commas in numbers are read as decimal commas."

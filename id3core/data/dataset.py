@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from id3core.errors import UserError
+from id3core.words import listed
 
 Array = NDArray[Any]
 
@@ -110,13 +111,3 @@ class Dataset:
         """Some of the rows, which keep their labels and every column's values."""
         attributes = tuple(attribute.take(rows) for attribute in self.attributes)
         return Dataset(self.name, attributes, self.target.take(rows), self.row_labels.take(rows))
-
-
-def listed(names: Sequence[str], most: int = 12) -> str:
-    """Names for a sentence.
-
-    >>> listed(["a", "b", "c"]), listed(["a", "b", "c", "d"], most=2)
-    ('a, b and c', 'a, b and 2 more')
-    """
-    shown = list(names[:most]) + ([f"{len(names) - most:,} more"] if len(names) > most else [])
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from id3core.data.dataset import MISSING, MISSING_TEXT, Array, Column, Dataset, listed
+from id3core.data.dataset import MISSING, MISSING_TEXT, Array, Column, Dataset
 from id3core.errors import UserError
+from id3core.words import listed
 
 MAX_ONE_HOT_COLUMNS = 2_000
 MAX_ONE_HOT_CELLS = 200_000_000

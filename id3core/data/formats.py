@@ -60,6 +60,13 @@ def table_of(
         ) from None
 
 
+def is_slow(source: Source) -> bool:
+    """Whether this is a large file of a kind that Python itself must read cell by cell."""
+    content = source.content or b""
+    by_cell = content.startswith(_WORKBOOKS) or source.name.lower().endswith(".arff")
+    return by_cell and len(content) > 1_000_000
+
+
 def rough_form(source: Source) -> Form:
     """What can be said of a file that did not read, so that the right choices can be offered."""
     content = content_of(source)

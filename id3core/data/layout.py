@@ -14,8 +14,9 @@ from id3core.data.dataset import Dataset
 from id3core.data.numerals import is_number
 from id3core.data.source import Question, ReadOptions
 from id3core.data.spelling import cleaned, folded
-from id3core.data.table import Line, Row, counted, quoted
+from id3core.data.table import Line, Row, quoted
 from id3core.errors import UserError
+from id3core.words import counted
 
 TOP_ROWS = 200  # enough to judge a table by
 _MOST_TITLES = 40

@@ -11,12 +11,13 @@ import pandas as pd
 from id3core.data import numerals, spelling
 from id3core.data.categories import categories, head_of, respelled
 from id3core.data.columns import Typer
-from id3core.data.dataset import Column, Dataset, listed
+from id3core.data.dataset import Column, Dataset
 from id3core.data.formats import table_of
 from id3core.data.roles import is_empty
 from id3core.data.source import ReadOptions, Source
-from id3core.data.table import Field, Table, counted, default_name, named
+from id3core.data.table import Field, Table, default_name, named
 from id3core.errors import UserError
+from id3core.words import counted, listed
 
 
 def read_like(

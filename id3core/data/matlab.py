@@ -10,9 +10,10 @@ from pathlib import Path
 import pyarrow as pa
 
 from id3core.data import limits
-from id3core.data.dataset import Array, listed
+from id3core.data.dataset import Array
 from id3core.data.table import Field, Form, Table
 from id3core.errors import UserError
+from id3core.words import listed
 
 _WORKER = Path(__file__).with_name("matlab_worker.py")
 _LABEL_NAMES = ("y", "label", "class", "target")

@@ -13,12 +13,13 @@ from id3core.data import limits, roles
 from id3core.data.catalogue import CATALOGUE, is_bundled
 from id3core.data.categories import counts_of, respelled
 from id3core.data.columns import Typer
-from id3core.data.dataset import Column, Dataset, listed
+from id3core.data.dataset import Column, Dataset
 from id3core.data.formats import table_of
 from id3core.data.like import read_like
 from id3core.data.source import ReadOptions, Source
-from id3core.data.table import Form, Table, counted, find, named
+from id3core.data.table import Form, Table, find, named
 from id3core.errors import UserError
+from id3core.words import counted, listed
 
 __all__ = ["Reading", "open_source", "read", "read_like"]
 

@@ -14,8 +14,9 @@ from id3core.data.categories import categories, head_of
 from id3core.data.dataset import Column
 from id3core.data.source import Question, ReadOptions
 from id3core.data.spelling import cleaned
-from id3core.data.table import Field, Table, counted, find
+from id3core.data.table import Field, Table, find
 from id3core.errors import UserError
+from id3core.words import counted
 
 _CLASS_NAME = re.compile(r"(?i)class|classes|label|target|decision|outcome|y")
 _ID_NAME = re.compile(

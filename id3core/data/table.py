@@ -10,9 +10,10 @@ from typing import Literal
 import pyarrow as pa
 
 from id3core.data import limits
-from id3core.data.dataset import Array, listed
+from id3core.data.dataset import Array
 from id3core.data.spelling import cleaned
 from id3core.errors import UserError
+from id3core.words import listed
 
 Row = Sequence[str]
 Line = tuple[int, Row]  # a row, and the number of the line on which it ends
@@ -108,14 +109,6 @@ def find(wanted: str, names: Sequence[str], what: str = "column") -> str:
     if wanted in by_position:
         return by_position[wanted]
     raise UserError(f"There is no {what} “{wanted}”. The {what}s are {listed(names)}.")
-
-
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "row"), counted(2201, "row")
-    ('1 row', '2,201 rows')
-    """
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def quoted(text: str, most: int = 60) -> str:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3core.data.dataset import Array, Column, Dataset, listed
+from id3core.data.dataset import Array, Column, Dataset
 from id3core.errors import UserError
 from id3core.learn.fit import fit
 from id3core.learn.picks import Picks
 from id3core.learn.settings import Settings
 from id3core.learn.tree import Tree
+from id3core.words import listed
 
 MAX_TREES = 50
 

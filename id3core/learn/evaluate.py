@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.categories import as_seen
-from id3core.data.dataset import Array, Column, Dataset, listed
+from id3core.data.dataset import Array, Column, Dataset
 from id3core.data.encode import aligned, recode
 from id3core.errors import UserError
 from id3core.learn import sampling
@@ -21,6 +21,7 @@ from id3core.learn.metrics import Confusion
 from id3core.learn.picks import Picks
 from id3core.learn.settings import Settings, check_within
 from id3core.learn.tree import NO_CLASS
+from id3core.words import listed
 
 MAX_FOLDS = 200
 MAX_FOLD_ROWS = 20_000_000  # folds × rows

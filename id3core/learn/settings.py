@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from id3core.data.dataset import listed
 from id3core.errors import UserError
 from id3core.learn.measures import CRITERIA
 from id3core.learn.rules import RULE_SETS, RuleSet
+from id3core.words import listed
 
 MISSING_POLICIES = {
     "branch": "Their own branch",

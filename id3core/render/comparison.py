@@ -7,8 +7,8 @@ from markupsafe import Markup
 from id3core.learn.tree import Tree
 from id3core.render.html import candidate_panel, notes_panel, rows_panel, table_panel
 from id3core.render.tables import Table
-from id3core.teach.causes import cause, rival
-from id3core.teach.compare import Difference, Kind
+from id3core.teach.compare.causes import cause, rival
+from id3core.teach.compare.difference import Difference, Kind
 from id3core.teach.expansion import Expansion
 from id3core.teach.formula import PLACES, rounded
 from id3core.teach.narration import rows_right

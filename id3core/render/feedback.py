@@ -5,12 +5,12 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from id3core.render.formulas import formula_html, formula_text
-from id3core.teach.contrast import Contrast, contrasts
 from id3core.teach.formula import PLACES, Formula
-from id3core.teach.hints import UNKNOWN
-from id3core.teach.marking import Mark
-from id3core.teach.mistakes import MISTAKES
-from id3core.teach.quantity import Quantity
+from id3core.teach.marking.contrast import Contrast, contrasts
+from id3core.teach.marking.marker import Mark
+from id3core.teach.marking.mistakes import MISTAKES
+from id3core.teach.marking.quantity import Quantity
+from id3core.teach.practice.hints import UNKNOWN
 
 
 def _cases(mark: Mark, quantity: Quantity, places: int) -> list[tuple[str, list[Contrast]]]:

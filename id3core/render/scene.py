@@ -12,6 +12,7 @@ from id3core.render.text import rule_lines
 from id3core.teach import narration
 from id3core.teach.expansion import SCORED, Candidate
 from id3core.teach.steps import Beat, Step
+from id3core.words import counted
 
 MOST_RULES = 30
 WELCOME = "Press Next or → to watch ID3 grow this tree."
@@ -67,7 +68,7 @@ def _on_show(step: Step, selected: str | None, revealed: bool) -> Candidate | No
 
 
 def _rows_title(step: Step, by: Candidate | None) -> str:
-    rows = narration.counted(step.expansion.size, "row")
+    rows = counted(step.expansion.size, "row")
     return f"{rows}, grouped by {by.title}" if by and by.possible else rows
 
 

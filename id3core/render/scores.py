@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from id3core.data.dataset import Array, Column, listed
+from id3core.data.dataset import Array, Column
 from id3core.learn.classifier import REFEREES, Classifier, evidence
 from id3core.learn.evaluate import Evaluation
 from id3core.learn.metrics import Confusion
 from id3core.render.step_text import table_text
 from id3core.render.tables import Table
 from id3core.teach.formula import PLACES, rounded
-from id3core.teach.narration import counted
+from id3core.words import counted, listed
 
 MOST_CLASSES = 30  # in a table; the report as JSON has them all
 DEFINITIONS = (

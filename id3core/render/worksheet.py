@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from id3core.data.dataset import Array, listed
+from id3core.data.dataset import Array
 from id3core.learn.measures import Criterion
 from id3core.learn.tree import Tree
 from id3core.render.drawing import viewer_drawing
@@ -16,14 +16,15 @@ from id3core.render.feedback import arithmetic_html
 from id3core.render.formulas import formula_html
 from id3core.render.html import templates
 from id3core.render.window import window_around
-from id3core.teach.answers import DECISION, Box
 from id3core.teach.formula import Formula
-from id3core.teach.hints import hints
-from id3core.teach.marking import Mark
+from id3core.teach.marking.marker import Mark
+from id3core.teach.marking.typed import LONGEST
 from id3core.teach.narration import tree_summary
-from id3core.teach.practice import Progress, Summary
-from id3core.teach.sheet import MOST_ATTRIBUTES, MOST_COUNTED_CLASSES, Sheet
-from id3core.teach.typed import LONGEST
+from id3core.teach.practice.answers import DECISION, Box
+from id3core.teach.practice.building import Progress, Summary
+from id3core.teach.practice.hints import hints
+from id3core.teach.practice.sheet import MOST_ATTRIBUTES, MOST_COUNTED_CLASSES, Sheet
+from id3core.words import listed
 
 MOST_LISTED = 40  # class counts written out in one cell
 MOST_CRUMBS = 4

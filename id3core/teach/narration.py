@@ -2,21 +2,14 @@
 
 import numpy as np
 
-from id3core.data.dataset import Array, listed
+from id3core.data.dataset import Array
 from id3core.learn.rules import TIE
 from id3core.learn.tree import Reason, Tree
 from id3core.teach.books import printed_gain
 from id3core.teach.expansion import Candidate, Expansion
 from id3core.teach.formula import PLACES, rounded
 from id3core.teach.steps import Beat, Step
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """
-    >>> counted(1, "row"), counted(1200, "leaf", "leaves")
-    ('1 row', '1,200 leaves')
-    """
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+from id3core.words import counted, listed
 
 
 def class_counts(tree: Tree, counts: Array, most: int = 4) -> str:

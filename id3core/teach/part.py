@@ -12,8 +12,8 @@ from id3core.data.dataset import Array
 from id3core.errors import UserError
 from id3core.learn.tree import Tree
 from id3core.teach.formula import PLACES
-from id3core.teach.narration import counted
 from id3core.teach.steps import Step, Steps
+from id3core.words import counted
 
 MOST_STEPS = 500  # about a hundred pages
 

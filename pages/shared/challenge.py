@@ -5,7 +5,7 @@ import streamlit as st
 from id3core.learn.tree import Tree
 from id3core.render.comparison import size_table
 from id3core.render.html import table_panel
-from id3core.teach.smallest import NoSmallest, smallest_tree, standing
+from id3core.teach.compare.smallest import NoSmallest, smallest_tree, standing
 from pages.shared import panels, state
 
 HOW = (

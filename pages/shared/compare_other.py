@@ -11,7 +11,7 @@ from id3core.errors import UserError
 from id3core.learn.measures import CRITERIA
 from id3core.learn.rules import RULE_SETS
 from id3core.learn.settings import MISSING_POLICIES, PRUNING_METHODS, Settings
-from id3core.teach.pasted import MOST_CHARACTERS
+from id3core.teach.compare.pasted import MOST_CHARACTERS
 from pages.shared import panels, state
 
 KINDS = {

@@ -14,7 +14,7 @@ from id3core.data.source import ReadOptions, Source
 from id3core.errors import UserError
 from id3core.learn.tree import Tree
 from id3core.render.html import notes_panel
-from id3core.teach.compare import first_difference
+from id3core.teach.compare.difference import first_difference
 from pages.shared import data_open, data_view, panels, state
 
 MOST_UNDOS = 100

@@ -149,7 +149,7 @@ def form_choices(source: Source, options: ReadOptions, form: Form, key: str) -> 
     def choice(label: str, name: str, titles: dict[Any, str]) -> None:
         chosen, found = getattr(options, name), getattr(form, name, None)
         known = found is not None and chosen is None
-        auto = f"{titles.get(found, found).partition(',')[0]} (auto)" if known else "Automatic"
+        auto = f"{titles.get(found, str(found)).partition(',')[0]} (auto)" if known else "Automatic"
         titles = {"auto": auto, **titles}
         titles.setdefault("auto" if chosen is None else chosen, str(chosen))
 
@@ -160,7 +160,11 @@ def form_choices(source: Source, options: ReadOptions, form: Form, key: str) -> 
 
         shown = "auto" if chosen is None else chosen
         # Streamlit keeps showing an option's old title unless the key changes with it.
-        widget = {"key": f"{key} {name} {auto}", "options": list(titles), "width": 210}
+        widget: dict[str, Any] = {
+            "key": f"{key} {name} {auto}",
+            "options": list(titles),
+            "width": 210,
+        }
         panels.bound(st.selectbox, label, shown, change, format_func=titles.get, **widget)
 
     with st.container(horizontal=True, gap="xsmall"):

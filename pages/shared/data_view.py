@@ -161,6 +161,4 @@ def how_it_was_read(reading: Reading) -> None:
                 key="keep case",
             )
         if work.options != ReadOptions():
-            st.button(
-                "Undo my choices", on_click=data_open.attempt, args=(work.source, ReadOptions())
-            )
+            st.button("Undo my choices", on_click=_changing(lambda *_: ReadOptions()), args=[None])

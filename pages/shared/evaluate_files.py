@@ -14,7 +14,7 @@ from id3core.data.write import csv_of_columns
 from id3core.errors import UserError
 from id3core.learn.classifier import Classifier, train, with_predictions
 from id3core.render import html, scores
-from id3core.teach.narration import counted
+from id3core.words import counted
 from pages.shared import data_open, panels, state, worker
 from pages.shared import evaluate_state as chosen
 

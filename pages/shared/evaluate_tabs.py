@@ -13,6 +13,7 @@ from id3core.render import html, score_plots, scores
 from id3core.render.path_window import path_window
 from id3core.render.tables import Table
 from id3core.teach import narration
+from id3core.words import counted
 from pages.shared import evaluate_state as chosen
 from pages.shared import panels, state
 
@@ -55,7 +56,7 @@ def mistakes(evaluation: Evaluation) -> None:
     titles = {row: scores.mistake_title(evaluation, at) for row, at in wrong.items()}
     row = chosen.choices().mistake
     row = row if row in wrong else next(iter(wrong))
-    count = narration.counted(len(evaluation.wrong), "wrong prediction")
+    count = counted(len(evaluation.wrong), "wrong prediction")
     label = count + f", the first {MOST_MISTAKES}" * (len(evaluation.wrong) > MOST_MISTAKES)
     trial, example = evaluation.trial_of(row), evaluation.example(row)
     classifier = trial.classifier

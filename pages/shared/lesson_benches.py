@@ -14,9 +14,10 @@ from id3core.learn.settings import PRUNING_METHODS, Settings
 from id3core.learn.tree import Tree
 from id3core.render import html, lesson_panels, tables
 from id3core.render.score_plots import size_plot
-from id3core.teach import exhibits, narration, working
+from id3core.teach import narration, working
 from id3core.teach.formula import rounded
-from id3core.teach.lessons import RAIN, lessons
+from id3core.teach.lessons import exhibits
+from id3core.teach.lessons.course import RAIN, lessons
 from id3core.teach.pseudocode import pseudocode
 from pages.shared import panels, state
 

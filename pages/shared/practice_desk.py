@@ -13,15 +13,15 @@ from id3core.errors import UserError
 from id3core.learn.tree import Path
 from id3core.render import worksheet
 from id3core.render.html import rows_panel
-from id3core.teach import answers, practice
-from id3core.teach.answers import DECISION, LAST_HINT, Box
-from id3core.teach.desk import Desk, View
-from id3core.teach.fresh import remember_problem, story_of
-from id3core.teach.locate import expansion_at, unpruned
-from id3core.teach.marking import Mark
-from id3core.teach.practice import Progress
-from id3core.teach.problems import generate
-from id3core.teach.sheet import Sheet
+from id3core.teach.homework.problems import generate
+from id3core.teach.marking.locate import expansion_at, unpruned
+from id3core.teach.marking.marker import Mark
+from id3core.teach.practice import answers, building
+from id3core.teach.practice.answers import DECISION, LAST_HINT, Box
+from id3core.teach.practice.building import Progress
+from id3core.teach.practice.desk import Desk, View
+from id3core.teach.practice.fresh import remember_problem, story_of
+from id3core.teach.practice.sheet import Sheet
 from pages.shared import components, keeper, state
 
 
@@ -47,7 +47,7 @@ def _sheet_at(path: Path, split: str | None) -> Sheet:
     return state.cached("practice sheet", (_table_key(), path, split), make, public=False)
 
 
-def _progress_of(decided: tuple[practice.Decision, ...]) -> Progress:
+def _progress_of(decided: tuple[building.Decision, ...]) -> Progress:
     data, settings = state.dataset(), state.work().settings
     make = state.slow("Growing your tree…", lambda: Progress.of(data, settings, decided))
     return state.cached("practice tree", (_table_key(), decided), make, public=False)
@@ -134,7 +134,7 @@ def _coach(desk: Desk, marks: dict[Box, Mark]) -> Markup:
         typed, mark = node.get(view.marked).typed, marks[view.marked]
         panels.append(worksheet.feedback_panel(sheet, view.marked, typed, mark, places))
     if desk.summing_up:
-        summary, criterion = practice.summary(desk.attempt), sheet.expansion.criterion
+        summary, criterion = building.summary(desk.attempt), sheet.expansion.criterion
         panels.insert(0, worksheet.finished_panel(desk.progress.tree, summary, criterion))
     return Markup("").join(panels) or worksheet.welcome_panel(story_of(state.work()))
 
@@ -145,7 +145,7 @@ def desk() -> None:
     node, nearest = desk.attempt.node(path), progress.tree.descend(path)
     marks = sheet.marks(node)
     by = sheet.candidates.get(asked.attribute or "")
-    key = _table_key(), practice.decisions(desk.attempt), nearest
+    key = _table_key(), building.decisions(desk.attempt), nearest
     on_tree = progress.tree.find(path) is not None
     data = {
         "visit": keeper.visit_id(),

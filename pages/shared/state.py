@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -10,7 +11,8 @@ from cachetools import LRUCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from id3core.data.dataset import Dataset, listed
+from id3core.data.dataset import Dataset
+from id3core.data.formats import is_slow
 from id3core.data.read import Reading, read
 from id3core.data.source import ReadOptions, Source
 from id3core.learn.fit import fit
@@ -18,6 +20,8 @@ from id3core.learn.settings import Settings
 from id3core.learn.tree import Tree
 from id3core.teach.steps import Steps
 from id3core.teach.work import Work
+from id3core.words import listed
+from pages.shared import worker
 
 T = TypeVar("T")
 
@@ -85,7 +89,8 @@ def slow(message: str, make: Callable[[], T], source: Source | None = None) -> C
 
 def reading_of(source: Source, options: ReadOptions) -> Reading:
     key = source.name, source.key, options
-    make = slow("Reading the table…", lambda: read(source, options), source)
+    reader = partial(worker.run, read) if is_slow(source) else read
+    make = slow("Reading the table…", lambda: reader(source, options), source)
     return cached("reading", key, make, public=source.bundled)
 
 

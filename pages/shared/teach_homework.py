@@ -6,18 +6,17 @@ from typing import Any
 
 import streamlit as st
 
-from id3core.data.dataset import listed
 from id3core.data.source import Source
 from id3core.learn.measures import CRITERIA
 from id3core.learn.rules import RULE_SETS
-from id3core.render.handouts import homework_files, preview
-from id3core.render.kit import zipped
+from id3core.render.documents.handouts import homework_files, preview
+from id3core.render.documents.kit import zipped
 from id3core.teach.batches import Runner, once
-from id3core.teach.class_list import MOST_STUDENTS, Student, numbered, read_class_list
-from id3core.teach.homework import make_homework
-from id3core.teach.narration import counted
-from id3core.teach.problems import LIMITS, Recipe
-from id3core.teach.themes import THEMES
+from id3core.teach.homework.assignment import make_homework
+from id3core.teach.homework.class_list import MOST_STUDENTS, Student, numbered, read_class_list
+from id3core.teach.homework.problems import LIMITS, Recipe
+from id3core.teach.homework.themes import THEMES
+from id3core.words import counted, listed
 from pages.shared import panels, state, teach_jobs
 
 DEFAULTS = {"count": 30, "seed": 1, **vars(Recipe())}

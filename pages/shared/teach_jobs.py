@@ -70,7 +70,7 @@ def upload(label: str, help_text: str) -> Source | None:
 
     def keep() -> None:
         if file := st.session_state[f"upload {label}"]:
-            files[label] = Source(file.name, file.getvalue())
+            files[label] = state.take_upload(file)
 
     st.file_uploader(
         label, key=f"upload {label}", on_change=keep, help=help_text, max_upload_size=20

@@ -5,11 +5,10 @@ from functools import partial
 import streamlit as st
 
 from id3core.data.source import Source
-from id3core.render.document import bars_panel
-from id3core.render.handouts import check_panel, mistakes_table, report
-from id3core.teach import homework_file
+from id3core.render.documents.document import bars_panel
+from id3core.render.documents.handouts import check_panel, mistakes_table, report
 from id3core.teach.batches import Runner, once
-from id3core.teach.gradebook import Gradebook, mark_class
+from id3core.teach.homework.gradebook import Gradebook, mark_class
 from pages.shared import panels, teach_jobs
 
 WHAT_COMES = """Upload a set from the Homework tab and its answer spreadsheet, filled in.
@@ -36,9 +35,9 @@ def tab() -> None:
         st.caption("Names and marks are not saved, and no other visitor can see them.")
 
 
-def _mark(set_file: Source | None, answers: Source | None, run: Runner) -> Gradebook:
-    assert set_file and answers
-    homework = once(run, partial(homework_file.from_file, set_file.content or b""))
+def _mark(the_set: Source | None, answers: Source | None, run: Runner) -> Gradebook:
+    assert the_set and answers
+    homework = once(run, partial(set_file.from_file, the_set.content or b""))
     return mark_class(homework, answers, run)
 
 

@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from id3core.render.kit import SUFFIXES, solution_file
+from id3core.render.documents.kit import SUFFIXES, solution_file
 from id3core.render.window import window
 from id3core.teach import narration
 from id3core.teach.part import MOST_STEPS, Part
+from id3core.words import counted
 from pages.shared import panels, state, teach_jobs, toolbar
 
 MOST_SUBTREES = 300
@@ -39,7 +40,7 @@ def tab() -> None:
             view = window(grown, part.top, min(len(part.nodes), panels.WHOLE_UP_TO))
             panels.tree_viewer(grown, "solution tree", height=440, view=view)
         key = state.tree_key(), part.top, part.depth, work.order, work.places, form
-        note = f"{narration.counted(len(part.numbers), 'step')}, each with its working."
+        note = f"{counted(len(part.numbers), 'step')}, each with its working."
         if part.unworked and part.depth == part.deepest:
             note += f" Any deeper would pass {MOST_STEPS} steps; choose a subtree to go on."
         st.caption(note)

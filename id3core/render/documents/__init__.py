@@ -1,0 +1,1 @@
+"""Worked solutions, homework sheets and keys, in every format."""

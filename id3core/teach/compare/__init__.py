@@ -1,0 +1,1 @@
+"""Why two trees differ, and how small a tree could be."""

@@ -1,0 +1,1 @@
+"""A different problem for each student, and marking the class."""

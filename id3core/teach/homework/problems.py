@@ -1,0 +1,237 @@
+"""Small tables to work by hand, each from a hidden rule, with a tree of the shape asked for.
+
+Few random tables make a fair exercise, so they are drawn in batches and sifted.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from id3core.data.dataset import Array, Column, Dataset
+from id3core.data.source import Source
+from id3core.data.write import csv_of_columns
+from id3core.errors import UserError
+from id3core.learn.fit import fit
+from id3core.learn.picks import Pick
+from id3core.learn.rules import TIE
+from id3core.learn.settings import Settings
+from id3core.learn.tree import Reason, Tree
+from id3core.teach.expansion import Expansion
+from id3core.teach.homework.themes import THEMES, Theme
+from id3core.words import listed
+
+MARGIN = 0.02  # by which a split's winner leads, so that rounding by hand cannot change it
+LIMITS = {"rows": (6, 40), "attributes": (2, 6), "depth": (1, 4)}
+CLASSES = ("No", "Yes")
+BATCH = 400  # tables drawn at a time
+MOST_BATCHES, MOST_CHECKS = 150, 600  # then the settings are given up as too tight
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What kind of problem to make."""
+
+    rows: int = 12
+    attributes: int = 4
+    depth: int = 2
+    criterion: str = "gain"
+    rules: str = "textbook"
+    theme: str | None = None  # None takes any
+    tie: bool = False  # two attributes share first place at one split below the root
+    empty_branch: bool = False
+    numeric: bool = False  # one attribute is a number, and the tree splits on it
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in LIMITS.items():
+            value = getattr(self, name)
+            if not isinstance(value, int) or not low <= value <= high:
+                raise UserError(f"The {name} must be from {low} to {high}, not {value}.")
+        if self.theme is not None and self.theme not in THEMES:
+            themes = listed(list(THEMES))
+            raise UserError(f"There is no theme “{self.theme}”. The themes are {themes}.")
+        if obstacle := self._obstacle():
+            raise UserError(obstacle)
+
+    def _obstacle(self) -> str | None:
+        rules, depth = self.settings.rule_set, self.depth
+        if depth > self.attributes:
+            return f"A path tests an attribute once, so depth {depth} needs {depth} attributes."
+        if self.rows < 3 * depth + 1:
+            return f"Depth {depth} needs {3 * depth + 1} rows or more to have clear winners."
+        if self.tie and (depth < 2 or self.attributes < 3):
+            return "A tie is planted below the root, so it needs depth 2 and 3 attributes or more."
+        if self.empty_branch and rules.empty_branch in ("omit", "collapse"):
+            return f"The {rules.title} rules make no empty branch. Choose other rules."
+        if self.empty_branch and depth < 2:
+            return "Every value occurs at the root, so an empty branch needs depth 2 or more."
+        return None
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(rules=self.rules, criterion=self.criterion)
+
+    @property
+    def splits(self) -> list[int]:
+        """How many splits the tree has at each depth. This fixes the number of gains to work."""
+        forked = self.rows >= 5 * self.depth + 2 and not self.settings.rule_set.binary_only
+        return [1 + (depth == 1 and forked) for depth in range(self.depth)]
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    dataset: Dataset
+    settings: Settings
+    story: str
+
+    @cached_property
+    def tree(self) -> Tree:
+        return fit(self.dataset, self.settings)
+
+    @cached_property
+    def source(self) -> Source:
+        """The table as a CSV file, with the class last."""
+        columns = [*self.dataset.attributes, self.dataset.target]
+        return Source(self.dataset.name, csv_of_columns(columns))
+
+
+def generate(seed: int, **options: Any) -> Problem:
+    """The problem with this number. The options are the fields of `Recipe`.
+
+    >>> problem = generate(4821, theme="picnic")
+    >>> problem.source.name, len(problem.dataset), problem.tree.height
+    ('picnic 4821.csv', 12, 2)
+    """
+    recipe = Recipe(**options)
+    if seed < 0:
+        raise UserError(f"The seed must be a whole number from 0 up, not {seed}.")
+    random = np.random.default_rng(seed)
+    name = recipe.theme or list(THEMES)[random.integers(len(THEMES))]
+    theme, checks = THEMES[name], 0
+    for _ in range(MOST_BATCHES):
+        batch = _draw(theme, recipe, random)
+        for table in _well_shaped(batch, recipe):
+            dataset = _table(batch, table, recipe, f"{name} {seed}.csv")
+            problem = Problem(dataset, recipe.settings, theme.story)
+            if _is_clear(problem.tree, recipe):
+                return problem
+            checks += 1
+        if checks > MOST_CHECKS:
+            break
+    # Ties and empty branches are accidents of small nodes.
+    crowded = (recipe.tie or recipe.empty_branch) and recipe.rows > 7 * recipe.depth
+    advice = "fewer rows" if crowded else "more rows, less depth, or fewer planted cases"
+    raise UserError(
+        f"Tables of {recipe.rows} rows and {recipe.attributes} attributes hardly ever give such a "
+        f"tree of depth {recipe.depth} with clear winners. Try {advice}."
+    )
+
+
+def _draw(theme: Theme, recipe: Recipe, random: np.random.Generator) -> Dataset:
+    """BATCH tables, end to end."""
+    pools = [random.permutation(list(p.items())) for p in (theme.three_valued, theme.two_valued)]
+    chosen = [pools[index % 2][index // 2].tolist() for index in range(recipe.attributes)]
+    domains = {name: values.split() for name, values in chosen}
+    if recipe.settings.rule_set.binary_only:
+        domains = {name: [values[0], values[-1]] for name, values in domains.items()}
+    if recipe.numeric:
+        domains.popitem()
+        domains[theme.measure.name] = ["low", "middle", "high"]
+
+    # A row is repeated only when there are few combinations of values to draw from.
+    arities = np.array([len(values) for values in domains.values()])
+    combinations = np.array(list(product(*map(range, arities))))
+    places = len(combinations) * -(-2 * recipe.rows // len(combinations))
+    drawn = random.random((BATCH, places)).argsort()[:, : recipe.rows]
+    grades = combinations[drawn % len(combinations)]  # tables × rows × attributes
+    target = Column(theme.target, _hidden_rule(grades, arities, recipe, random).ravel(), CLASSES)
+
+    columns = [
+        Column(name, grades[..., index].ravel(), tuple(values))
+        for index, (name, values) in enumerate(domains.items())
+    ]
+    if recipe.numeric:
+        name, worst, best = theme.measure
+        share = (columns[-1].cells + random.uniform(0.05, 0.95, len(target.cells))) / 3
+        columns[-1] = Column(name, np.round(worst + share * (best - worst)))
+    return Dataset("", tuple(columns[index] for index in random.permutation(len(columns))), target)
+
+
+def _hidden_rule(
+    grades: Array, arities: Array, recipe: Recipe, random: np.random.Generator
+) -> Array:
+    """Each table's classes, from a tree of its own in which a better grade never does harm."""
+    order = random.random((BATCH, len(arities))).argsort()
+
+    def lead(place: Array | int, lowest: int, spare: int) -> Array:
+        """How far each row's grade is above a random one, on the attribute at this place."""
+        attribute = order[np.arange(BATCH), place]
+        pivot = random.integers(lowest, arities[attribute] - spare)
+        return grades[np.arange(BATCH), :, attribute] - pivot[:, None]
+
+    # From the deepest split up: one grade leads on, the better ones say Yes and the worse No.
+    yes = lead(recipe.depth - 1, 1, 0) >= 0
+    for depth in reversed(range(recipe.depth - 1)):
+        forks = recipe.splits[depth + 1] - 1
+        above = lead(depth, 0, forks)
+        yes = np.where(above == 0, yes, above > 0)
+        if forks:
+            beside = lead(random.integers(1, len(arities), BATCH), 1, 0) >= 0
+            yes = np.where(above == 1, beside, yes)
+    return yes.astype(np.int32)
+
+
+def _well_shaped(batch: Dataset, recipe: Recipe) -> list[int]:
+    """The tables whose trees have the right shape, and no tied majority."""
+    # Split first on which table a row is from, and one run of the engine grows all their trees.
+    which = Column("Table", np.arange(BATCH).repeat(recipe.rows), tuple(map(str, range(BATCH))))
+    together = replace(batch, attributes=(*batch.attributes, which))
+    forest = fit(together, Settings(criterion=recipe.criterion), {(): Pick(which.name)})
+
+    def count(nodes: Array) -> Array:
+        return forest.subtree_sums(nodes)[1 : BATCH + 1]
+
+    split, empty = forest.attribute >= 0, forest.reason == Reason.EMPTY
+    fine = count(empty) == recipe.empty_branch
+    fine &= count((forest.counts[:, 0] == forest.counts[:, 1]) & ~empty) == 0
+    for depth, splits in enumerate([*recipe.splits, 0], 1):
+        fine &= count(split & (forest.depth == depth)) == splits
+    if recipe.numeric:
+        fine &= count(~np.isnan(forest.threshold)) > 0
+    for column in batch.attributes:
+        for code in range(len(column.domain)):  # the sheet must show every value
+            fine &= (column.cells.reshape(BATCH, -1) == code).any(1)
+    return np.flatnonzero(fine).tolist()
+
+
+def _table(batch: Dataset, table: int, recipe: Recipe, name: str) -> Dataset:
+    """One table of a batch, with its values in the order that a reader of its file meets them."""
+    rows = np.arange(recipe.rows) + table * recipe.rows
+    *attributes, target = (
+        column.take(rows)
+        if column.numeric
+        else Column.of_texts(column.name, [column.text(row) for row in rows.tolist()])
+        for column in (*batch.attributes, batch.target)
+    )
+    return Dataset(name, tuple(attributes), target)
+
+
+def _is_clear(tree: Tree, recipe: Recipe) -> bool:
+    """Whether every split has a clear winner, apart from the one tie that may be asked for."""
+    ties = []
+    for node in np.flatnonzero(tree.attribute >= 0)[::-1].tolist():  # small nodes fail oftenest
+        expansion = Expansion(tree, node)
+        tied, top = expansion.tied, expansion.best.score
+        rivals = [each.score for each in expansion.candidates if each not in tied]
+        for winner in tied:
+            if winner.column.numeric:
+                rivals += np.sort(winner.curve()[1])[:-1].tolist()
+        ties += [int(tree.depth[node])] * (len(tied) - 1)
+        if top - max(rivals, default=0.0) < MARGIN - TIE or len(ties) > recipe.tie:
+            return False
+    # Below the root, a tie leaves the rest of the tree the same whichever side is taken.
+    return ties == [1] * recipe.tie

@@ -1,0 +1,120 @@
+"""The questions on a homework sheet.
+
+None names the root or any other answer. A lower node is named by a row that reaches it, so the
+question still has an answer in the tree of a student who chose another root.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Literal
+
+import numpy as np
+
+from id3core.data.dataset import Array, Column, Dataset
+from id3core.learn.tree import Reason, Tree
+from id3core.teach.expansion import Expansion, rows_at
+from id3core.teach.marking.quantity import Quantity
+from id3core.words import listed
+
+Kind = Literal["impurity", "score", "attribute", "class"]
+NO_CLASS_TEXT = "no class"
+
+
+@dataclass(frozen=True)
+class Question:
+    title: str  # its column in the answer spreadsheet, after the number
+    text: str
+    kind: Kind
+    row: int | None = None  # asks about the root's child that this row reaches; None is the root
+    attribute: str | None = None  # whose score; None is the best besides the student's choice
+    example: tuple[str, ...] = ()  # a value for each attribute
+
+    def node(self, tree: Tree) -> Expansion:
+        """The node of this tree that the question is about."""
+        if self.example:
+            return Expansion(tree, int(tree.route(_columns(tree.dataset, [self.example]))[0]))
+        if self.row is None:
+            return Expansion(tree, 0)
+        reached = (child for child in tree.children(0) if self.row in rows_at(tree, child))
+        return Expansion(tree, next(reached, 0))
+
+    def quantity(self, expansion: Expansion, chosen: str | None = None) -> Quantity:
+        if self.kind == "impurity":
+            return Quantity.impurity(expansion)
+        taken = expansion.candidate(chosen) or expansion.best
+        others = [each for each in expansion.ranked(expansion.candidates) if each is not taken]
+        return Quantity.score(expansion.candidate(self.attribute) or [*others, taken][0])
+
+
+def questions_for(tree: Tree, random: np.random.Generator) -> tuple[Question, ...]:
+    root, dataset = Expansion(tree, 0), tree.dataset
+    impurity, score = root.criterion.impurity_name, root.criterion.score_name
+    questions = [Question(impurity, f"What is the {impurity} of the whole table?", "impurity")]
+    for column in dataset.attributes:
+        at_best = ", at its best threshold" * column.numeric
+        text = f"What is the {score} of {column.name} at the root{at_best}?"
+        questions.append(Question(score, text, "score", attribute=column.name))
+    questions.append(Question("root", "Which attribute is at the root?", "attribute"))
+
+    splits = [Expansion(tree, child) for child in tree.children(0) if not tree.is_leaf(child)]
+    ties = [split for split in splits if len(split.tied) > 1]
+    if splits:
+        row = _telling_row(root, np.concatenate([split.rows for split in ties or splits]), random)
+        follow = f"Follow row {row + 1} one branch down from your root."
+        there = f"What is the {impurity} of all the rows at that node?"
+        questions += [
+            Question(f"{impurity} below", f"{follow} {there}", "impurity", row),
+            Question("attribute below", "Which attribute is tested there?", "attribute", row),
+        ]
+    if splits and len(dataset.attributes) > 2:
+        # The winner's own gain would often just repeat the entropy, since its branches are pure.
+        text = f"Of the other attributes there, what is the highest {score}?"
+        questions.append(Question("runner-up below", text, "score", row))
+
+    example = _example(tree, {split.node for split in ties}, random)
+    values = [f"{c.name} = {value}" for c, value in zip(dataset.attributes, example, strict=True)]
+    text = f"Which class does your finished tree give to {listed(values)}?"
+    if tree.settings.rule_set.empty_branch == "no_class":
+        text += f" If it gives none, write “{NO_CLASS_TEXT}”."
+    return (*questions, Question("class", text, "class", example=example))
+
+
+def _telling_row(root: Expansion, rows: Array, random: np.random.Generator) -> int:
+    """A row whose branch is mixed under as many roots as can be, so that it rules out few."""
+    mixed = np.zeros(root.size)
+    for candidate in root.candidates:
+        groups = candidate.rows_by_branch(len(candidate.table), root.size)
+        for counts, group in zip(candidate.table, groups, strict=True):
+            mixed[group] += np.count_nonzero(counts) > 1
+    return int(max(random.permutation(rows), key=mixed.__getitem__))
+
+
+def _example(tree: Tree, ties: set[int], random: np.random.Generator) -> tuple[str, ...]:
+    """A case to classify. It passes no tie, and if it can, it is new and ends at an empty leaf."""
+    columns = tree.dataset.attributes
+    rows = [tuple(column.text(row) for column in columns) for row in range(len(tree.dataset))]
+    choices = [
+        [v for v in dict.fromkeys(values) if not column.numeric or float(v) not in tree.threshold]
+        for column, values in zip(columns, zip(*rows, strict=True), strict=True)
+    ]
+    examples = list(product(*choices))
+    leaves = tree.route(_columns(tree.dataset, examples))
+    clear = [ties.isdisjoint(tree.lineage(node)) for node in range(len(tree))]
+    empty, seen = (tree.reason == Reason.EMPTY).tolist(), set(rows)
+
+    def worth(index: int) -> tuple[bool, bool, bool, int]:
+        leaf = leaves[index]
+        return clear[leaf], empty[leaf], examples[index] not in seen, tree.depth[leaf]
+
+    return examples[max(random.permutation(len(examples)), key=worth)]
+
+
+def _columns(dataset: Dataset, examples: list[tuple[str, ...]]) -> list[Column]:
+    cells = zip(dataset.attributes, zip(*examples, strict=True), strict=True)
+    return [column_of(column.name, texts, column.numeric) for column, texts in cells]
+
+
+def column_of(name: str, texts: tuple[str, ...], numeric: bool) -> Column:
+    return Column(name, np.array(texts, float)) if numeric else Column.of_texts(name, texts)

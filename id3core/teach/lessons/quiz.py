@@ -1,0 +1,82 @@
+"""A lesson's questions. Each knows how to mark an answer and how to explain the right one."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from id3core.teach import working
+from id3core.teach.expansion import Candidate, Expansion
+from id3core.teach.formula import Formula, rounded
+from id3core.teach.marking.marker import RIGHT, Mark, Verdict, mark_number
+from id3core.teach.marking.quantity import Quantity
+from id3core.teach.marking.typed import read_number
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str  # answers are stored under it, so it must never change
+    prompt: str
+    mark: Callable[[str], Mark]
+    answer: str
+    moral: str  # shown once the answer is right, or has been asked for
+    choices: Sequence[str] = ()  # none means that the answer is typed
+    formulas: Sequence[Formula] = ()
+    quantity: Quantity | None = None  # what is asked for, if mistakes in it can be named
+
+    def given(self, answers: Mapping[str, object]) -> str:
+        """The student's stored answer, if it is one that could have been given."""
+        answer = answers.get(self.key)
+        fits = isinstance(answer, str) and (not self.choices or answer in self.choices)
+        return str(answer) if fits else ""
+
+    def solved(self, answers: Mapping[str, object]) -> bool:
+        return bool(self.given(answers)) and self.mark(self.given(answers)).credit
+
+    @property
+    def key(self) -> str:
+        return f"lesson answer {self.name}"
+
+
+def entropy_question(name: str, prompt: str, expansion: Expansion, moral: str) -> Question:
+    formulas = [working.impurity_formula(expansion.counts, expansion.criterion)]
+    return _worked(name, prompt, Quantity.impurity(expansion), moral, formulas)
+
+
+def gain_question(name: str, prompt: str, candidate: Candidate, moral: str) -> Question:
+    formulas = working.branch_formulas(candidate) if len(candidate.table) <= 3 else []
+    formulas += working.score_formulas(candidate)
+    return _worked(name, prompt, Quantity.score(candidate), moral, formulas)
+
+
+def _worked(
+    name: str, prompt: str, quantity: Quantity, moral: str, formulas: list[Formula]
+) -> Question:
+    mark = partial(mark_number, quantity=quantity)
+    return Question(name, prompt, mark, rounded(quantity.exact), moral, (), formulas, quantity)
+
+
+def number_question(
+    name: str,
+    prompt: str,
+    answer: float,
+    hint: str,
+    moral: str,
+    accepts: Callable[[float], bool] | None = None,
+) -> Question:
+    def mark(typed: str) -> Mark:
+        number = read_number(typed.strip().removesuffix("%"))
+        if number is None:
+            return Mark(Verdict.UNREADABLE, "Give a number.")
+        right = accepts(number.value) if accepts else number.rounds(answer)
+        return RIGHT if right else Mark(Verdict.WRONG, f"Not right. {hint}")
+
+    return Question(name, prompt, mark, f"{answer:.3g}", moral)
+
+
+def choice_question(
+    name: str, prompt: str, choices: Sequence[str], right: Collection[str], hint: str, moral: str
+) -> Question:
+    def mark(choice: str) -> Mark:
+        return RIGHT if choice in right else Mark(Verdict.WRONG, f"Not right. {hint}")
+
+    return Question(name, prompt, mark, next(c for c in choices if c in right), moral, choices)

@@ -1,0 +1,1 @@
+"""Mark one answer, and name the mistake behind it."""

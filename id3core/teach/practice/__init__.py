@@ -1,0 +1,1 @@
+"""A student builds a tree by hand."""

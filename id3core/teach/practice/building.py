@@ -1,0 +1,109 @@
+"""Building a tree by hand: what each answer does, the tree so far, and what to revisit."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from id3core.data.dataset import Array, Dataset
+from id3core.learn.picks import Pick
+from id3core.learn.settings import Settings
+from id3core.learn.tree import NO_CLASS, Path, Tree
+from id3core.teach.marking.locate import grown_to
+from id3core.teach.marking.marker import Mark, Verdict
+from id3core.teach.marking.mistakes import MISTAKES, Mistake
+from id3core.teach.marking.typed import LONGEST
+from id3core.teach.practice.answers import DECISION, LAST_HINT, Attempt, Box, NodeAnswers
+from id3core.teach.practice.sheet import Sheet
+
+
+def answer(sheet: Sheet, node: NodeAnswers, box: Box, typed: str) -> Mark:
+    """Record an answer and its mark. A right decision becomes part of the student's tree."""
+    entry = node.edit(box)
+    entry.typed = typed if box == DECISION else typed.strip()[: LONGEST + 1]
+    mark = sheet.mark(box, node)
+    if mark.verdict is Verdict.WRONG:
+        entry.slipped = True
+        entry.mistakes = list(dict.fromkeys([*entry.mistakes, *mark.mistakes]))
+    if box == DECISION and mark.verdict is Verdict.RIGHT:
+        kind, space, name = typed.partition(" ")
+        node.leaf = kind == "leaf"
+        if node.leaf:
+            node.label = name if space else None
+        else:
+            node.split = name
+    return mark
+
+
+def take_hint(node: NodeAnswers, box: Box) -> None:
+    entry = node.edit(box)
+    entry.hints = min(entry.hints + 1, LAST_HINT)
+
+
+class Decision(NamedTuple):
+    path: Path
+    split: str | None
+    leaf: bool
+    label: str | None
+
+
+def decisions(attempt: Attempt) -> tuple[Decision, ...]:
+    """All that the student's tree depends on."""
+    decided = [node for node in attempt.nodes if node.leaf or node.split is not None]
+    return tuple(Decision(node.path, node.split, node.leaf, node.label) for node in decided)
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """The student's tree. An open node has no counts, label or children, so nothing can leak."""
+
+    tree: Tree
+    open: Array  # by node
+
+    @classmethod
+    def of(cls, dataset: Dataset, settings: Settings, decided: tuple[Decision, ...]) -> "Progress":
+        picks = {each.path: Pick(each.split) for each in decided if each.split and not each.leaf}
+        tree = grown_to(dataset, settings, picks, max(map(len, picks), default=-1) + 1)
+        splits = [node for path in picks if (node := tree.find(path)) is not None]
+        tree = tree.cut(np.setdiff1d(np.arange(len(tree)), splits))
+        is_open, label = tree.attribute < 0, tree.label.copy()
+        for each in decided:
+            node, classes = tree.find(each.path), tree.dataset.classes
+            if each.leaf and node is not None:
+                is_open[node] = False
+                label[node] = classes.index(each.label) if each.label in classes else NO_CLASS
+        label[is_open] = NO_CLASS
+        return cls(replace(tree, label=label, counts=tree.counts * ~is_open[:, None]), is_open)
+
+    @property
+    def finished(self) -> bool:
+        return not self.open.any()
+
+    def next_open(self, path: Path) -> Path | None:
+        """The first open node from here on, depth first, and then round from the top."""
+        order = self.tree.depth_first
+        order = np.roll(order, -int(np.flatnonzero(order == self.tree.descend(path))[0]))
+        waiting = order[self.open[order]]
+        return self.tree.path(int(waiting[0])) if len(waiting) else None
+
+
+class Summary(NamedTuple):
+    answered: int
+    unaided: int  # never marked wrong, and with no hint
+    mistakes: list[tuple[Mistake, int]]  # each with how often it matched, the commonest first
+    unexplained: Counter[str]  # by kind of box: wrong answers that matched no mistake
+    hinted: Counter[str]
+
+
+def summary(attempt: Attempt) -> Summary:
+    answers = [each for node in attempt.nodes for each in node.answers]
+    given = [each for each in answers if each.typed or each.slipped]
+    named = Counter(name for each in answers for name in each.mistakes if name in MISTAKES)
+    return Summary(
+        len(given),
+        sum(not (each.slipped or each.hints) for each in given),
+        [(MISTAKES[name], times) for name, times in named.most_common()],
+        Counter(each.box.kind for each in answers if each.slipped and not each.mistakes),
+        Counter(each.box.kind for each in answers if each.hints),
+    )
