@@ -19,7 +19,7 @@ from pages.shared import compare_other, frame, panels, state, toolbar
 MOST_TO_COPY = 500  # nodes
 HELP = {
     "pasted": "Paste your tree: a nested Python dictionary, or indented text such as Weka's Id3 "
-    "or J48 output. Choose the table that it was grown from above. The text is never run.",
+    "or J48 output. Above, choose the table that it came from. The text is never run.",
     "picks": "You have not overruled ID3 on this table. On the Step page, go to a decision, "
     "click another attribute and split on it.",
 }

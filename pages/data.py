@@ -35,6 +35,8 @@ def main() -> None:
         if entry:
             st.caption(panels.literal(f"{entry.credit}."))
     with right:
+        if reading.doubts:
+            panels.warning(" ".join(reading.doubts))
         data_view.class_column(reading)
         data_view.attributes(reading)
         data_view.how_it_was_read(reading)

@@ -86,7 +86,7 @@ def result() -> Evaluation | None:
         return None
     notes = scores.method(evaluation)
     if state.work().picks and not chosen.referee():
-        notes.append("Your own picks are used." if evaluation.experiment.picks else NO_PICKS)
+        notes.append("Your own splits are used." if evaluation.experiment.picks else NO_PICKS)
     panels.show(scores.headline_html(evaluation) + html.notes_panel([" ".join(notes)]), "headline")
     return evaluation
 

@@ -38,6 +38,13 @@ def test_the_suffix_of_out_chooses_the_format(capsys, tmp_path):
     assert (tmp_path / "tree.pdf").read_bytes().startswith(b"%PDF")
 
 
+def test_out_never_overwrites_the_table(capsys, tmp_path):
+    (table := tmp_path / "table.txt").write_text(text := "sky,walk\nclear,yes\ngrey,no\n")
+    for command in (["tree", str(table)], ["predict", str(table), str(table)]):
+        assert "overwrite" in run(capsys, *command, "--out", str(table))[2]
+    assert table.read_text() == text
+
+
 def test_steps_show_the_working(capsys):
     out = run(capsys, "steps", "play_tennis")[1]
     assert "H(S) = −5/14 log2 5/14 − 9/14 log2 9/14 = 0.940" in out
@@ -52,6 +59,10 @@ def test_steps_show_the_working(capsys):
         (["steps", "play_tennis", "--rules", "matlab"], "one-hot"),
         (["tree", "xor", "--max-depth", "-1"], "maximum depth"),
         (["tree", "xor", "--out", "no/such/folder/tree.txt"], "No such file"),
+        (["tree", "xor", "--out", "tree.jpg"], "No format ends in .jpg"),
+        (["tree", "xor", "--format", "svg", "--out", "tree.png"], "png output"),
+        (["tree", "xor", "--validation", "0.5"], "--prune reduced_error"),
+        (["predict", "xor", "xor", "--out", "rows.xlsx"], "CSV"),
         (["--port", "70000"], "Cannot listen"),
     ],
 )

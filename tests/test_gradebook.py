@@ -161,7 +161,7 @@ def test_the_command_keeps_an_earlier_gradebook(tmp_path, capsys):
     answers.write_bytes(sheet([HEADER, ["007", "0.562", *RIGHT[1:]]]).content)
     command = ["mark", str(VERSION_1), str(answers), "--out", str(tmp_path)]
     assert main(command) == 0
-    assert "s002 (missing)" in capsys.readouterr().err
+    assert "s003 (missing)" in capsys.readouterr().err
     assert "Natural logarithm" in (tmp_path / "report.html").read_text("utf-8")
     gradebook.write_text("adjusted by hand")
     assert main(command) == 1 and gradebook.read_text() == "adjusted by hand"

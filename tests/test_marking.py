@@ -177,7 +177,7 @@ def test_the_first_term_that_differs():
     assert [line.strip() for line in lines[1:]] == [
         "Yours: Gain = 0.940 − (1/3 × 0.971 + 1/3 × 0.000 + 1/3 × 0.971) = 0.293",
         "Right: Gain = 0.940 − (5/14 × 0.971 + 4/14 × 0.000 + 5/14 × 0.971) = 0.247",
-        "First term that differs: “− (1/3 × 0.971” in place of “− (5/14 × 0.971”.",
+        "First term that differs: “− 1/3 × 0.971” in place of “− 5/14 × 0.971”.",
     ]
 
 

@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from id3core.cli import output
 from id3core.cli.data import add_data_arguments, options_from, reading_from
 from id3core.cli.learning import add_learning_arguments, settings_from
 from id3core.data.source import Question
@@ -44,9 +45,7 @@ def register(commands: argparse._SubParsersAction) -> None:
         )
         add_data_arguments(parser)
         add_learning_arguments(parser)
-    predict.add_argument(
-        "rows", metavar="ROWS", help="the rows to classify, matched by column name"
-    )
+    predict.add_argument("rows", metavar="ROWS", help="the rows to predict, matched by column name")
 
 
 def write_report(args: argparse.Namespace) -> None:
@@ -66,14 +65,12 @@ def write_report(args: argparse.Namespace) -> None:
 def write_predictions(args: argparse.Namespace) -> None:
     from id3core.data.write import csv_of_columns
 
+    if args.out and args.out.suffix.lower() in (".xlsx", ".xls", ".ods", ".json", ".arff"):
+        raise UserError("Predictions are written as CSV, so name the file .csv.")
     settings, dataset = settings_from(args), reading_from(args).dataset
     columns = _columns(args.rows, dataset, args)
     predicted = train(dataset, settings, args.per_class).predict(columns)
-    content = csv_of_columns(with_predictions(columns, predicted))
-    if args.out:
-        args.out.write_bytes(content)
-    else:
-        sys.stdout.buffer.write(content)
+    output.write(args, csv_of_columns(with_predictions(columns, predicted)))
 
 
 def _columns(name: str, like: Dataset, args: argparse.Namespace) -> Sequence[Column]:

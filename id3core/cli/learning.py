@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import fields
 
+from id3core.errors import UserError
 from id3core.learn.measures import CRITERIA
 from id3core.learn.rules import RULE_SETS
 from id3core.learn.settings import MISSING_POLICIES, PRUNING_METHODS, Settings
@@ -25,4 +26,7 @@ def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def settings_from(args: argparse.Namespace) -> Settings:
+    for switch, method in (("validation", "reduced_error"), ("significance", "chi_square")):
+        if switch in args and getattr(args, "prune", None) != method:
+            raise UserError(f"--{switch} does nothing without --prune {method}.")
     return Settings(**{f.name: getattr(args, f.name) for f in fields(Settings) if f.name in args})

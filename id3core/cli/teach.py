@@ -9,6 +9,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from id3core.cli import output
 from id3core.cli.data import add_data_arguments
 from id3core.cli.learning import add_learning_arguments
 from id3core.cli.trees import tree_from
@@ -81,10 +82,7 @@ def write_solution(args: argparse.Namespace) -> None:
         content = solution_file(part, form)
     except TooLong as error:
         raise UserError(f"{error} See --depth and --at.") from None
-    if args.out:
-        args.out.write_bytes(content)
-    else:
-        sys.stdout.buffer.write(content)
+    output.write(args, content)
 
 
 def _node_at(tree: Tree, conditions: list[str]) -> int:
@@ -144,7 +142,7 @@ def write_marks(args: argparse.Namespace) -> None:
     else:
         sys.stdout.buffer.write(gradebook.csv())
     lines = [*gradebook.notes, gradebook.summary()]
-    lines += [f"  {each.student.id} ({each.status}): {each.note}" for each in gradebook.to_check]
+    lines += [f"  {each}" for each in gradebook.to_check]
     lines += [table_text(mistakes_table(gradebook))] * bool(gradebook.mistakes())
     print(*lines, sep="\n", file=sys.stderr)
 

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from id3core.cli import output
 from id3core.cli.data import add_data_arguments, reading_from
 from id3core.cli.learning import add_learning_arguments, settings_from
 from id3core.errors import UserError
@@ -13,6 +14,7 @@ from id3core.render.export import FORMATS, export, folding_note, format_of
 from id3core.render.step_text import step_text
 from id3core.teach.formula import PLACES
 from id3core.teach.steps import ORDERS, Steps
+from id3core.words import listed
 
 
 def register(commands: argparse._SubParsersAction) -> None:
@@ -37,16 +39,19 @@ def tree_from(args: argparse.Namespace) -> Tree:
 
 
 def write_tree(args: argparse.Namespace) -> None:
-    form = args.format or format_of(args.out.name if args.out else "") or "text"
+    named = format_of(args.out.name) if args.out else None
+    form = args.format or named or "text"
+    if named not in (None, "text", form):
+        raise UserError(f"--format is {form}, but {args.out.name} is the name of {named} output.")
+    if args.out and args.out.suffix and not (named or args.format):
+        suffixes = listed([f".{each.suffix}" for each in FORMATS.values()])
+        raise UserError(f"No format ends in {args.out.suffix}. The suffixes are {suffixes}.")
     if form in ("png", "pdf") and not args.out and sys.stdout.isatty():
         raise UserError(f"A {form.upper()} cannot be shown here. Add --out tree.{form}.")
     tree = tree_from(args)
     if note := folding_note(tree, form):
         print(note, file=sys.stderr)
-    if args.out:
-        args.out.write_bytes(export(tree, form))
-    else:
-        sys.stdout.buffer.write(export(tree, form))
+    output.write(args, export(tree, form))
 
 
 def write_steps(args: argparse.Namespace) -> None:

@@ -18,6 +18,7 @@ from id3core.data.table import Field, Table, quoted
 from id3core.errors import UserError
 from id3core.words import listed
 
+TYPO = "may be a typo for"
 _MOST_SPELLINGS = 10_000  # a column with more values than this holds names, not categories
 _DECIMAL_COMMA = "Commas in numbers are read as decimal commas."
 
@@ -154,7 +155,7 @@ class Typer:
             self.notes.append(f"{where} {alike} differ only in letter case, and are kept apart.")
         if len(counts) <= 40:
             for rare, common in list(spelling.typos(counts).items())[:3]:
-                self.notes.append(f"{where} {quoted(rare)} may be a typo for {quoted(common)}.")
+                self.notes.append(f"{where} {quoted(rare)} {TYPO} {quoted(common)}.")
         return column
 
 

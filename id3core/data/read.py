@@ -12,7 +12,7 @@ import pyarrow as pa
 from id3core.data import limits, roles
 from id3core.data.catalogue import CATALOGUE, is_bundled
 from id3core.data.categories import counts_of, respelled
-from id3core.data.columns import Typer
+from id3core.data.columns import TYPO, Typer
 from id3core.data.dataset import Column, Dataset
 from id3core.data.formats import table_of
 from id3core.data.like import read_like
@@ -36,6 +36,11 @@ class Reading:
     form: Form
     set_aside: tuple[str, ...]  # left out unless included: row names, and what the file ignores
     joined: bool  # whether a stray spelling was joined to the usual one
+
+    @property
+    def doubts(self) -> list[str]:
+        """The notes about likely typos, which only the user can put right."""
+        return [note for note in self.notes if TYPO in note]
 
     def role(self, column: Column) -> str:
         if column is self.dataset.target:

@@ -21,7 +21,7 @@ from id3core.learn.metrics import Confusion
 from id3core.learn.picks import Picks
 from id3core.learn.settings import Settings, check_within
 from id3core.learn.tree import NO_CLASS
-from id3core.words import listed
+from id3core.words import counted, listed
 
 MAX_FOLDS = 200
 MAX_FOLD_ROWS = 20_000_000  # folds × rows
@@ -264,5 +264,7 @@ def as_test_set(name: str, columns: Sequence[Column], like: Dataset) -> Dataset:
     *attributes, target = (named[name] for name in needed)
     if target.missing.all():
         raise UserError(f"No row of {name} has a class, so there is nothing to score against.")
+    if unlabelled := int(target.missing.sum()):
+        name = f"{name}, leaving out {counted(unlabelled, 'row')} with no class"
     test = Dataset(name, tuple(attributes), target, named.get(like.row_labels.name))
     return test.take(np.flatnonzero(~target.missing))

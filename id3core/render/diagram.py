@@ -21,7 +21,7 @@ MOST_DRAWN = {"svg": 1_500, "pdf": 1_500, "png": 400}  # nodes; a picture of mor
 _LARGEST = {"svg": "", "pdf": "190,190", "png": "70,35"}  # inches; a larger picture is scaled down
 _LONGEST_LABEL = 80
 _BAR_WIDTH = 64
-_FONT = "Arial,Liberation Sans,Helvetica,sans-serif"  # alike in width, wherever it is laid out
+FONT = "Arial,Liberation Sans,Helvetica,sans-serif"  # alike in width, wherever it is laid out
 _GRAPHVIZ = threading.Lock()  # the C library keeps global state
 
 
@@ -33,9 +33,9 @@ def to_dot(
 ) -> str:
     """Open and unseen nodes keep their room, so every stage of growth has the same layout."""
     view = view or window(tree, size=len(tree))
-    font = {"fontname": _FONT, "fontcolor": INK, "color": LINE}
+    font = {"fontname": FONT, "fontcolor": INK, "color": LINE}
     dot = graphviz.Digraph(
-        graph_attr={"ordering": "out", "nodesep": "0.14", "ranksep": "0.2", "splines": "line"},
+        graph_attr={"ordering": "out", "nodesep": "0.14", "ranksep": "0.2"},
         node_attr={**font, "shape": "box", "margin": "0.07,0.04", "fontsize": "14"},
         edge_attr={**font, "fontsize": "13", "arrowhead": "none", "headport": "n"},
     )

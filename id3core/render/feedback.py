@@ -1,5 +1,6 @@
 """A mark with its arithmetic, as plain text or as HTML."""
 
+import re
 from dataclasses import replace
 
 from markupsafe import Markup
@@ -33,7 +34,9 @@ def _term_text(formula: Formula, index: int) -> str:
     terms = formula.sides[0]
     if index >= len(terms):
         return "nothing"
-    return f"“{formula_text(Formula(terms[index], (), '')).removesuffix(' = ')}”"
+    text = formula_text(Formula(terms[index], (), "")).removesuffix(" = ").replace("log2", "log₂")
+    # A bracket may open in one term and close in another.
+    return f"“{text if text.count('(') == text.count(')') else re.sub('[()]', '', text)}”"
 
 
 def arithmetic_lines(mark: Mark, quantity: Quantity, places: int = PLACES) -> list[str]:
@@ -54,8 +57,11 @@ def arithmetic_html(mark: Mark, quantity: Quantity, places: int = PLACES) -> Mar
     parts = []
     for title, chain in _cases(mark, quantity, places):
         parts += [Markup("<h3>{}</h3>").format(title)] * bool(title)
-        for depth, each in enumerate(chain):
-            right = each.right if depth else replace(each.right, result=UNKNOWN)
+        for each in chain:
+            if mark.credit:  # the right line would give away the earlier number that is wrong
+                parts.append(_marked(each.theirs, None))
+                break
+            right = replace(each.right, result=UNKNOWN)
             parts.append(
                 Markup(
                     '<dl class="contrast"><dt>Yours</dt><dd>{}</dd><dt>Right</dt><dd>{}</dd></dl>'

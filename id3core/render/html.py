@@ -157,7 +157,7 @@ def working_panel(
     expansion = step.expansion
     if candidate:
         return candidate_panel(candidate, places)
-    if step.beat is Beat.PRUNE and revealed:
+    if step.beat is Beat.PRUNE:  # the numbers are the question; only the verdict is the answer
         panels = map(table_panel, tables.pruning_tables(step, places))
         return Markup("").join(panels) + formulas_panel(tables.step_formulas(step, places))
     if step.beat is Beat.ROWS and not revealed:

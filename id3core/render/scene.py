@@ -44,7 +44,7 @@ def scene(step: Step, places: int, selected: str | None, hidden: bool) -> dict[s
         "selected": candidate.name if candidate else None,
         "sentence": sentence,
         "hint": WELCOME if step.number == 1 and revealed else "",
-        "where": "The finished tree" if done else f"At {narration.where(tree, step.node, most=2)}",
+        "where": "The finished tree" if done else _where(step),
         "rowsTitle": _rows_title(step, grouped_by),
         "picks": _pick_buttons(step, candidate) if revealed else [],
         "panels": {
@@ -56,6 +56,10 @@ def scene(step: Step, places: int, selected: str | None, hidden: bool) -> dict[s
             "code": html.pseudocode_panel(step, revealed),
         },
     }
+
+
+def _where(step: Step) -> str:
+    return f"Where {narration.where(step.tree, step.node, most=2)}" if step.node else "At the root"
 
 
 def _on_show(step: Step, selected: str | None, revealed: bool) -> Candidate | None:

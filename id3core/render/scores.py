@@ -81,8 +81,13 @@ def method(evaluation: Evaluation) -> list[str]:
     else:
         notes = [
             f"The {scored:,} rows are dealt, class by class, into {len(trials)} folds. "
-            f"Each fold is scored by a fresh start on the other {len(trials) - 1}."
+            f"Each fold is scored by a tree grown from the other {len(trials) - 1}."
         ]
+        if (share := evaluation.confusion.actual.max() / scored) > evaluation.baseline + 0.01:
+            notes.append(
+                "The baseline is unfairly low here: holding a row out tips the majority against "
+                f"its class. Always guessing the table's commonest class gets {percent(share)}."
+            )
     if repeats := int(evaluation.repeats.sum()):
         new = (evaluation.actual == evaluation.predicted)[~evaluation.repeats]
         rest = (

@@ -122,7 +122,7 @@ def pruning_tables(step: Step, places: int = PLACES) -> list[Table]:
     rows = [
         [
             tree.branch_label(child),
-            *(f"{o:,} ({rounded(e, places)})" for o, e in zip(seen, means, strict=True)),
+            *(f"{o:,} (expect {rounded(e, places)})" for o, e in zip(seen, means, strict=True)),
         ]
         for child, seen, means in zip(children[:MOST_BRANCHES], counts, expected, strict=False)
     ]
@@ -131,7 +131,11 @@ def pruning_tables(step: Step, places: int = PLACES) -> list[Table]:
         ["p-value", rounded(pruning.p_value[node], places)],
     ]
     return [
-        Table(["Observed (expected)", *names], rows, classes=classes),
+        Table(
+            [f"{tree.column(node).name} ↓ {tree.dataset.target.name} →", *names],
+            rows,
+            classes=classes,
+        ),
         Table(["Chi-square test", ""], test),
     ]
 

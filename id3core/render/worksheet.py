@@ -14,11 +14,11 @@ from id3core.learn.tree import Tree
 from id3core.render.drawing import viewer_drawing
 from id3core.render.feedback import arithmetic_html
 from id3core.render.formulas import formula_html
-from id3core.render.html import templates
+from id3core.render.html import notes_panel, templates
 from id3core.render.window import window_around
 from id3core.teach.formula import Formula
 from id3core.teach.marking.marker import Mark
-from id3core.teach.marking.typed import LONGEST
+from id3core.teach.marking.typed import LONGEST, read_number
 from id3core.teach.narration import tree_summary
 from id3core.teach.practice.answers import DECISION, Box
 from id3core.teach.practice.building import Progress, Summary
@@ -80,6 +80,9 @@ def feedback_panel(sheet: Sheet, box: Box, typed: str, mark: Mark, places: int) 
         return _macros().feedback(title, mark, "")
     name = sheet.name(box)
     arithmetic = arithmetic_html(mark, sheet.quantity(box), places)
+    number = read_number(typed)
+    if number and mark.calculations and not number.rounds(mark.calculations[0].value()):
+        arithmetic += notes_panel([f"Rounding on the way turns this into your {typed}."])
     return _macros().feedback(f"{name[0].upper()}{name[1:]}: {typed}", mark, arithmetic)
 
 

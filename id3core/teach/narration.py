@@ -85,6 +85,9 @@ def _candidate(candidate: Candidate, places: int) -> str:
         start = f"The best threshold, {candidate.title},"
     result = f"a {criterion.score_name} of {rounded(candidate.score, places)}"
     result = f"an{result[1:]}" if result[2] == "e" else result
+    if criterion.ratio and candidate.gain:
+        gain, split = (rounded(x, places) for x in (candidate.gain, candidate.split_information))
+        return f"{start} gains {gain}; divided by its split information, {split}, that is {result}."
     if not candidate.gain:
         return f"{start} leaves the {criterion.impurity_name} as it was: {result}."
     return (
@@ -154,9 +157,11 @@ def _split(expansion: Expansion, places: int) -> str:
         if best.score - chosen.score <= TIE:
             return f"You chose {chosen.title}; no attribute beats its {score} of {top}."
         top, own = apart(best.score, chosen.score, places)
+        lost = apart(best.score - chosen.score, 0, places)[0]
+        adds_up = abs(float(top) - float(own) - float(lost)) < TIE
         return (
             f"You chose {chosen.title} ({own}) over ID3's {best.title} ({top}), "
-            f"giving up {apart(best.score - chosen.score, 0, places)[0]} in {score}."
+            f"giving up {lost} in {score}{'' if adds_up else ', worked before rounding'}."
         )
     alone = sum(each.possible for each in expansion.candidates) == 1
     if not best.score:

@@ -16,7 +16,7 @@ HOW = (
 
 def own_splits() -> None:
     picks = state.work().picks
-    panels.popover(f"Your splits ({len(picks)})" if picks else "Beat ID3", "challenge", _content)
+    panels.popover("Beat ID3" + f" ({len(picks)})" * bool(picks), "challenge", _content)
 
 
 def _content() -> None:

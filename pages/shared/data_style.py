@@ -16,6 +16,4 @@ STYLE = """<style>
 .st-key-ways-in [data-testid="stFileUploaderDropzone"] > div { flex: none; width: auto; }
 @media (max-width: 640px) { .st-key-ways-in > :has([data-testid="stFileUploader"]) { flex: 100%; } }
 .st-key-ways-in { margin-bottom: 0.5rem; }
-/* A grid's own download holds only what is shown, and does not guard against formulas. */
-.st-key-page [data-testid="stElementToolbarButton"]:has([aria-label^="Download"]) { display: none; }
 </style>""".replace("LIMIT", str(MAX_BYTES // MEGABYTE))

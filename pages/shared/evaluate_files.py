@@ -18,6 +18,7 @@ from id3core.words import counted
 from pages.shared import data_open, panels, state, worker
 from pages.shared import evaluate_state as chosen
 
+_WHAT = {"test": "a test set", "predict": "rows"}
 MOST_ROWS = 15
 IN_PROCESS_CELLS = 200_000
 
@@ -36,7 +37,7 @@ def table_picker(label: str, purpose: str) -> Source | None:
             placeholder="Choose a table",
             width=200,
         )
-    panels.popover("Upload", f"upload {purpose}", partial(_uploader, purpose))
+    panels.popover(f"Upload {_WHAT[purpose]}", f"upload {purpose}", partial(_uploader, purpose))
     source = tables.get(current)
     if source and not source.bundled and source not in state.work().kept_tables():
         st.caption("This table is too big for the browser to keep through a refresh.")
@@ -94,7 +95,7 @@ def predict() -> None:
         download = st.container(width="content")
     if source is None:
         st.text(
-            "Upload rows to classify. Columns are matched by name, and the class may be left out."
+            "Upload rows to predict. Columns are matched by name, and the class may be left out."
         )
         return
     try:
@@ -111,7 +112,8 @@ def predict() -> None:
         "Download predictions", write, "predictions.csv", type="primary", on_click="ignore"
     )
     learned = counted(len(state.dataset()), "row")
-    notes = [f"{counted(rows, 'row')} predicted from all {learned} of the table, with no noise."]
+    notes = [f"{counted(rows, 'row')} predicted from all {learned} of the table."]
+    notes += ["Label noise is not used here."] * bool(chosen.choices().noise_percent)
     notes += [f"These are the first {MOST_ROWS}."] * (rows > MOST_ROWS)
     if blank := int(columns[-1].missing.sum()):
         notes.append(f"These rules give no class to {counted(blank, 'row')}.")

@@ -62,11 +62,13 @@ def _restore() -> None:
             kept = saved.from_record(message["record"], "The work kept in this browser")
             visit.sent |= {table.key for table in kept.tables.values()}
             if message["record"]["own"] and kept.source.bundled:
-                state.notify("Your table was too big for the browser to keep. Open it again.")
+                state.notify(
+                    "This browser no longer holds the table that was on show. Open it again."
+                )
             # After a dropped connection the page is newer than the address that Streamlit knows.
             if not message.get("reconnected"):
                 saved.apply_query(kept, visit.query)
-            open_work(kept)
+            state.work().absorb(kept)
         elif "table" in visit.query and not message.get("link"):
             state.notify(
                 "This address is for a table that is kept in someone's own browser. "

@@ -48,8 +48,8 @@ def bound(
     **options: Any,
 ) -> None:
     """A widget that shows a value kept elsewhere, so a page switch or a restore cannot lose it."""
-    if st.session_state.get(key, ...) != current:
-        st.session_state[key] = current
+    # Set every time: on another page the same key is a new widget, which knows only its default.
+    st.session_state[key] = current
     widget(label, key=key, on_change=lambda: change(st.session_state[key]), **options)
 
 

@@ -6,8 +6,9 @@ import streamlit as st
 
 from id3core.data.source import Source
 from id3core.render.documents.document import bars_panel
-from id3core.render.documents.handouts import check_panel, mistakes_table, report
+from id3core.render.documents.handouts import marks_panel, mistakes_table, report
 from id3core.teach.batches import Runner, once
+from id3core.teach.homework import set_file
 from id3core.teach.homework.gradebook import Gradebook, mark_class
 from pages.shared import panels, teach_jobs
 
@@ -47,5 +48,4 @@ def _show(gradebook: Gradebook) -> None:
         st.caption(panels.literal(note))
     if gradebook.mistakes():
         panels.show(bars_panel(mistakes_table(gradebook)), "mistakes")
-    if gradebook.to_check:
-        panels.show(check_panel(gradebook), "to check")
+    panels.show(marks_panel(gradebook), "marks")

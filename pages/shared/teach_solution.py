@@ -41,6 +41,8 @@ def tab() -> None:
             panels.tree_viewer(grown, "solution tree", height=440, view=view)
         key = state.tree_key(), part.top, part.depth, work.order, work.places, form
         note = f"{counted(len(part.numbers), 'step')}, each with its working."
+        if state.tree().pruning:
+            note += " The picture is the tree before pruning; the last steps prune it."
         if part.unworked and part.depth == part.deepest:
             note += f" Any deeper would pass {MOST_STEPS} steps; choose a subtree to go on."
         st.caption(note)

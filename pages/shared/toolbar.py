@@ -65,6 +65,8 @@ def dataset_picker(label_visibility: str = "collapsed", width: Any = 210) -> Non
 def _setting(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
     def change(value: Any) -> None:
         try:
+            if name == "rules" and state.work().settings.rule_set.binary_only:
+                state.change_settings(one_hot=False, positive=None)  # they were for those rules
             state.change_settings(**{name: getattr(_DEFAULT, name) if value is None else value})
         except UserError as error:
             state.notify(str(error))

@@ -4,8 +4,9 @@ _WAIT = """async (words) => {
   const result = (asked) => new Promise((done) => (asked.onsuccess = () => done(asked.result)));
   const database = await result(indexedDB.open("id3lab"));
   for (let tries = 0; tries < 400; tries++) {
-    const records = await result(database.transaction("records").objectStore("records").getAll());
-    if (JSON.stringify(records).includes(words)) return true;
+    const records = await result(database.transaction("work").objectStore("work").getAll());
+    const named = records.map(({ key, value }) => ({ [key[1]]: value }));
+    if (JSON.stringify(named).includes(words)) return true;
     await new Promise((done) => setTimeout(done, 50));
   }
 }"""

@@ -51,7 +51,7 @@ def test_beating_id3(page):
     opened(page, "dataset=greedy_trap", step=7)
     page.locator(".gains").get_by_role("button", name="Dress").click()
     page.locator(".picks").get_by_role("button", name="Dress").click()
-    page.get_by_role("button", name="Your splits (1)").click()
+    page.get_by_role("button", name="Beat ID3 (1)").click()
     expect(page.get_by_text("You beat ID3!")).to_be_visible()
     page.get_by_text("Show a smallest tree").click()
     expect(page.locator(".viewer .node")).to_have_count(7)

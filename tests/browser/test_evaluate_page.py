@@ -27,7 +27,7 @@ def test_an_uploaded_test_set_is_scored_explained_and_kept(page):
     page.goto("/evaluate?dataset=play_tennis")
     expect(page.locator(".headline")).to_contain_text("9 of 14, always “Yes”")
     page.get_by_role("radio", name="Test set").click()
-    expect(page.get_by_text("Upload a test set")).to_be_visible()
+    expect(page.get_by_text("Upload a test set: other rows")).to_be_visible()
     page.get_by_role("button", name="Upload").first.click()
     upload(page, "three.csv", TEST_SET)
     expect(page.locator(".headline")).to_contain_text("2 of 3 right")

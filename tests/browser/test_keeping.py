@@ -1,3 +1,4 @@
+import base64
 import re
 
 from playwright.sync_api import expect
@@ -5,6 +6,7 @@ from playwright.sync_api import expect
 from tests.browser import server
 from tests.browser.steps import (
     at_step,
+    choose,
     go_to,
     opened,
     press,
@@ -12,6 +14,7 @@ from tests.browser.steps import (
     upload,
     wait_for_new_session,
 )
+from tests.browser.stored import refresh_once_stored
 
 TABLE = "sky,wind,kite\nclear,brisk,up\nclear,calm,down\ngrey,brisk,up\ngrey,calm,down\n"
 
@@ -36,6 +39,19 @@ def test_a_refresh_or_a_new_tab_keeps_a_table_of_several_megabytes(page):
     shows_own_table(page)
     (tab := page.context.new_page()).goto("/")
     shows_own_table(tab)
+
+
+def test_one_tab_never_undoes_anothers_work(page):
+    other = opened(page).context.new_page()
+    refresh_once_stored(stepping_own_table(other), "kites.csv")
+    shows_own_table(other)
+    other.close()
+    upload(page, "kites.csv", TABLE.replace("brisk", "gusty"))
+    refresh_once_stored(page, base64.b64encode(TABLE.replace("brisk", "gusty").encode()).decode())
+    expect(page.get_by_role("combobox", name="Dataset")).to_have_value("(2) kites.csv")
+    choose(page, "Dataset", "kites.csv")
+    go_to(page, "Step")
+    shows_own_table(page, step=1)
 
 
 def test_following_a_lecturers_link_keeps_the_students_table(page):

@@ -93,10 +93,21 @@ def test_other_rules_keep_the_place_and_a_page_switch_loses_nothing(page):
     assert "dataset=restaurant&rules=r&step=14" in page.url
 
 
+def test_a_choice_still_applies_after_several_page_switches(page):
+    choose(opened(page), "Rule set", "Weka rules")
+    page.wait_for_url(re.compile("rules=weka"))
+    for title in ("Tree", "Practice"):
+        go_to(page, title)
+    choose(page, "Rule set", "Textbook rules")
+    page.wait_for_url(re.compile("rules=textbook"))
+
+
 def test_the_matlab_rules_offer_an_encoding(page):
     page.goto("/step?dataset=contact_lenses&rules=matlab")
     page.get_by_role("button", name="Encode the table").click()
     expect(page.locator(".sentence")).to_contain_text("9 not none and 15 none")
+    choose(page, "Rule set", "Textbook rules")
+    expect(page.locator(".sentence")).to_contain_text("15 none, 5 soft and 4 hard")
 
 
 def test_a_big_tree_can_be_stepped_anywhere(page):

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import zipfile
 
 from playwright.sync_api import expect
@@ -68,7 +69,7 @@ def test_from_a_class_list_to_a_gradebook_that_nobody_else_sees(new_page):
     button(page, "Mark the class").click()
     assert f"007,{NAME},9,10,marked".encode() in download(page, "Download the gradebook")
     expect(page.get_by_role("row", name="Lost minus sign 1")).to_be_visible()
-    expect(page.get_by_role("row", name="009 unknown")).to_be_visible()
+    expect(page.get_by_role("row", name=re.compile("009.*unknown"))).to_be_visible()
     assert "zq" not in str(page.context.storage_state(indexed_db=True)) + page.url
 
     other = new_page()

@@ -114,12 +114,16 @@ def report(gradebook: Gradebook) -> bytes:
     chart = Passage(bars=mistakes) if mistakes.rows else Passage("No known mistake was made.")
     sections = [Section("Commonest mistakes", [chart])]
     if gradebook.to_check:
-        lines = [f"{each.student.id} ({each.status}): {each.note}" for each in gradebook.to_check]
+        lines = list(map(str, gradebook.to_check))
         sections.append(Section("Rows to check", [Passage(points=lines)]))
     return to_html([Document("ID3 homework: the class", gradebook.summary(), sections)])
 
 
-def check_panel(gradebook: Gradebook) -> Markup:
-    rows = [[each.student.id, each.status, each.note] for each in gradebook.to_check]
-    table = html.table_panel(Table(["ID", "Status", "What to check"], rows))
+def marks_panel(gradebook: Gradebook) -> Markup:
+    """Every student's mark, with the rows that need a look first."""
+    rows = [
+        [*each.student, "–" if each.total is None else str(each.total), each.status, each.note]
+        for each in sorted(gradebook.results, key=lambda each: each.status == "marked")
+    ]
+    table = html.table_panel(Table(["ID", "Name", "Mark", "Status", "What to check"], rows))
     return Markup('<div class="to-check">{}</div>').format(table)

@@ -236,8 +236,9 @@ def _suspects(expansion: Expansion, chosen: Candidate) -> list[str]:
         if wins({each.name: at_root[each.name] for each in offered}):
             ways.append("scoring the whole table in place of this node's rows")
     impurity = expansion.criterion.impurity
-    if wins({c.name: -float(np.mean(impurity(c.table[c.table.any(1)]))) for c in offered}):
-        ways.append("averaging the branches without their weights")
+    for combine, words in ((np.sum, "adding"), (np.mean, "averaging")):
+        if wins({c.name: -float(combine(impurity(c.table[c.table.any(1)]))) for c in offered}):
+            ways.append(f"{words} the branches without their weights")
     for name, criterion in CRITERIA.items():
         tied = Expansion(_by(tree, name), expansion.node).tied
         if [each.name for each in tied] == [chosen.name]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -67,7 +68,9 @@ def make_homework(
 def _assign(recipe: Recipe, seed: str, students: Sequence[Student]) -> list[Assignment]:
     assignments = []
     for student in students:
-        own_seed = int.from_bytes(sha256(f"{seed} {id_key(student.id)}".encode()).digest()[:8])
+        # Ids that we made up go by position in the list, which a late joiner would shift.
+        who = (student.name if re.fullmatch(r"s\d{3,4}", student.id) else "") or student.id
+        own_seed = int.from_bytes(sha256(f"{seed} {id_key(who)}".encode()).digest()[:8])
         problem = generate(own_seed, **vars(recipe))
         questions = questions_for(problem.tree, np.random.default_rng(own_seed))
         digest = sha256(repr((problem.source.key, recipe.settings, questions)).encode())

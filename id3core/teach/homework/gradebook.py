@@ -37,6 +37,9 @@ class Result:
     marks: tuple[Mark, ...] = ()  # none if the row was not scored
     feedback: str = ""
 
+    def __str__(self) -> str:
+        return f"{', '.join(filter(None, self.student))} ({self.status}): {self.note}"
+
     @property
     def total(self) -> int | None:
         return sum(mark.credit for mark in self.marks) if self.marks else None
@@ -87,6 +90,8 @@ def mark_class(homework: Homework, answers: Source, run: Runner = in_turn) -> Gr
     for row in rows:
         by_id[id_key(row.student.id)].append(row)
     scripts = [(each, by_id.pop(id_key(each.student.id), [])) for each in homework.assignments]
+    if rows and not any(found for _, found in scripts):
+        notes += ("No id in the spreadsheet is in this set. Check that the two belong together.",)
     unknown = [
         Result(row.student, "unknown", "This id is not in the set." if key else "A row has no id.")
         for key, strays in by_id.items()
@@ -150,16 +155,23 @@ def _result(assignment: Assignment, rows: list[Row]) -> Result:
         for number, (typed, mark) in enumerate(zip(answers, marks, strict=True), 1)
         if typed and mark.verdict is Verdict.UNREADABLE
     ]
-    notes = [f"Cannot read {listed(unread)}, so it earns nothing."] * bool(unread)
-    notes += [f"{len(rows)} rows have this id; none disagrees."] * (len(rows) > 1)
+    notes = [f"Cannot read {listed(unread)}, which earned nothing."] * bool(unread)
+    notes += [f"{len(rows)} rows have this id, with no conflict in their answers."] * (
+        len(rows) > 1
+    )
     status = "unreadable" if unread else "repeated"
     return replace(result, status=status, note=" ".join(notes)) if notes else result
+
+
+def _words(mark: Mark) -> str:
+    """The marker invites another try, but homework is already handed in."""
+    return "No readable answer." if mark.verdict is Verdict.UNREADABLE else mark.words
 
 
 def _feedback(assignment: Assignment, marks: list[Mark]) -> str:
     tree = assignment.problem.tree
     lines = [
-        f"Q{number}: {mark.words} ID3 gives {right_answer(question, tree)}."
+        f"Q{number}: {_words(mark)} ID3 gives {right_answer(question, tree)}."
         for number, (question, mark) in enumerate(zip(assignment.questions, marks, strict=True), 1)
         if mark.verdict is not Verdict.RIGHT
     ]

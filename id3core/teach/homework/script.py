@@ -65,6 +65,9 @@ class _Script:
     def _at(self, expansion: Expansion, question: Question, typed: str) -> Mark:
         if question.kind == "class":
             none = folded(typed) in (NO_CLASS_TEXT, "none", "null")
+            # Y will do for Yes.
+            short = [c for c in expansion.tree.dataset.classes if folded(c[:1]) == folded(typed)]
+            typed = short[0] if len(short) == 1 else typed
             mark = marker.mark_label(None if none else typed, expansion)
             if mark.verdict is Verdict.WRONG:  # the marker's words are about labelling a leaf
                 return Mark(Verdict.WRONG, "Not right. Follow the example's values to a leaf.")

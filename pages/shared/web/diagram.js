@@ -93,9 +93,9 @@ class Diagram {
     if (!width) return;
     const zoom = Math.max(1, parseFloat(getComputedStyle(this.box).fontSize) / 15);
     const fit = Math.min(this.fitScale(), LARGEST_FIT * zoom);
-    this.scale = fit >= this.smallestFit * zoom ? fit : READABLE * zoom;
-    const { x, y, w } = (this.focus ?? this.nodes.values().next().value).bounds;
-    this.move(width / 2 - (x + w / 2) * this.scale, height / 3 - y * this.scale);
+    this.scale = fit >= (this.whole ? 0.4 : this.smallestFit * zoom) ? fit : READABLE * zoom;
+    [this.x, this.y] = [Infinity, 12];
+    this.bringIntoView(this.focus ?? this.nodes.values().next().value, false);
   }
 
   fitScale() {
@@ -103,17 +103,24 @@ class Diagram {
     return Math.min((width - 8) / this.width, (height - 8) / this.height);
   }
 
-  // Pan only when the node, or the row below it, would be out of sight.
-  follow(node) {
-    const same = node === this.focus;
-    this.focus = node;
-    if (!this.scale) return this.frame();
-    if (!node || same) return;
+  // With `whole`, seeing all of the tree matters more than the size of its type.
+  follow(node, whole = false) {
+    const [moved, reframed] = [node !== this.focus, !this.scale || whole !== this.whole];
+    Object.assign(this, { focus: node, whole });
+    if (reframed) this.frame();
+    else if (node && moved) this.bringIntoView(node, true);
+  }
+
+  // Pan no more than it takes to show the node and the row below it.
+  bringIntoView(node, glide) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const [x, y, w, h] = ["x", "y", "w", "h"].map((side) => node.bounds[side] * this.scale);
-    const across = this.x + x > 30 && this.x + x + w < width - 30;
-    const down = this.y + y > 10 && this.y + y + 2.9 * h < height;
-    this.move(across ? this.x : width / 2 - x - w / 2, down ? this.y : height / 3 - y, true);
+    const across = this.x + x > 0.2 * width && this.x + x + w < 0.8 * width;
+    const parentTop = (this.nodes.get(node.parent) ?? node).bounds.y * this.scale;
+    const below = 2.5 * h;
+    const above = Math.min(y - parentTop, Math.max(0, height - below)) + 4;
+    const top = Math.max(above - y, Math.min(this.y, height - y - below));
+    this.move(across ? this.x : width / 2 - x - w / 2, top, glide);
   }
 
   move(x, y, glide = false) {

@@ -1,56 +1,82 @@
 // Keeps the student's work in this browser, and the address bar up to date.
-// Each tab has a record of its own, so tabs never overwrite each other; a new tab copies the newest.
+//
+// Tabs share one store, and each writes only what it changed, so none undoes another's work.
+// An entry's key is [kind, name]: a table, its contents, a map's item, or a tab's own view.
 
-const KEPT_TABS = 10;
-const kept = { contents: {} }; // this page's own copy, which outlives a dropped connection
+const MAPS = ["options", "picks", "answers"];
+const KEPT_TABS = 20;
+const kept = { contents: {}, stored: new Map() }; // this page's copy outlives a dropped connection
 let database;
 
-async function inStore(mode, use) {
-  database ??= new Promise((resolve, reject) => {
+const result = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+async function openStore(mode) {
+  if (!database) {
     const opening = indexedDB.open("id3lab", 1);
-    opening.onupgradeneeded = () => ["records", "tables"].map((name) => opening.result.createObjectStore(name));
-    opening.onsuccess = () => resolve(opening.result);
-    opening.onerror = () => reject(opening.error);
-  });
-  const transaction = (await database).transaction(["records", "tables"], mode);
-  const finished = new Promise((resolve, reject) => {
-    transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error);
-  });
-  const using = use(transaction.objectStore("records"), transaction.objectStore("tables"));
-  return (await Promise.all([using, finished]))[0];
+    opening.onupgradeneeded = () => opening.result.createObjectStore("work", { keyPath: "key" });
+    database = result(opening);
+  }
+  return (await database).transaction("work", mode).objectStore("work");
 }
 
-const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-const tableKeys = (record) => record.tables.map(([, key]) => key);
-
-function loadRecord() {
-  return inStore("readonly", async (records, tables) => {
-    const all = (await result(records.getAll())).sort((a, b) => b.time - a.time);
-    const entry = all.find(({ tab }) => tab === sessionStorage.id3lab) ?? all[0];
-    for (const key of entry ? tableKeys(entry.record) : []) kept.contents[key] = await result(tables.get(key));
-    kept.replaces = entry?.tab === sessionStorage.id3lab ? entry?.tab : undefined;
-    return entry?.record;
-  });
+// The shared parts of a record, by key.
+function entriesOf(record) {
+  const tables = record.tables.map(([name, key]) => [["table", key], name]);
+  const items = MAPS.flatMap((map) => Object.entries(record[map]).map(([name, value]) => [[map, name], value]));
+  return new Map([...tables, ...items].map(([key, value]) => [JSON.stringify(key), JSON.stringify(value)]));
 }
 
-function saveRecord(tidy) {
-  const { record, contents } = kept;
+async function loadRecord() {
+  const store = await openStore("readwrite");
+  const entries = (await result(store.getAll())).sort((a, b) => a.time - b.time);
+  const ofKind = (kind) => entries.filter(({ key }) => key[0] === kind).map(({ key, value }) => [key[1], value]);
+  const views = new Map(ofKind("view"));
+  for (const tab of [...views.keys()].slice(0, -KEPT_TABS)) store.delete(["view", tab]);
+  // A refreshed tab goes back to its own view, and a new tab takes the latest.
+  const view = views.get(sessionStorage.id3lab) ?? [...views.values()].at(-1);
+  if (!view) return null;
+  const record = { ...view, tables: [] };
+  for (const map of MAPS) record[map] = Object.fromEntries(ofKind(map));
+  for (const [key, title] of ofKind("table")) {
+    // Two tabs may each have a different table of one name.
+    let [name, copy] = [title, 1];
+    while (record.tables.some(([taken]) => taken === name)) name = `(${++copy}) ${title}`;
+    record.tables.push([name, key]);
+    if (key === view.table) record.dataset = name;
+  }
+  Object.assign(kept.contents, Object.fromEntries(ofKind("contents")));
+  kept.stored = entriesOf(record);
+  return record;
+}
+
+async function saveRecord(whole) {
+  const { record, contents, stored } = kept;
+  const entries = whole ? (kept.stored = entriesOf(record)) : stored;
+  const { tables, options, picks, answers, ...view } = record;
+  view.table = record.own ? tables.find(([name]) => name === record.dataset)?.[1] : undefined;
   // A duplicated tab inherits its id, so every page load takes a new one.
   kept.tab ??= `${Date.now()} ${Math.random()}`;
-  return inStore("readwrite", async (records, tables) => {
-    records.put({ tab: kept.tab, time: Date.now(), record }, kept.tab);
+  try {
+    const store = await openStore("readwrite");
+    const put = (key, value) => store.put({ key, value, time: Date.now() });
+    put(["view", kept.tab], view);
+    for (const id of new Set([...stored.keys(), ...entries.keys()])) {
+      if (entries.get(id) === stored.get(id)) continue;
+      const [kind, name] = JSON.parse(id);
+      const changes = [[[kind, name], JSON.parse(entries.get(id) ?? "null")]];
+      if (kind === "table") changes.push([["contents", name], contents[name]]);
+      for (const [key, value] of changes) entries.has(id) ? put(key, value) : store.delete(key);
+    }
+    await new Promise((resolve, reject) => Object.assign(store.transaction, { oncomplete: resolve, onabort: reject }));
     sessionStorage.id3lab = kept.tab;
-    if (!tidy) return;
-    if (kept.replaces) records.delete(kept.replaces);
-    kept.replaces = undefined;
-    const all = (await result(records.getAll())).sort((a, b) => b.time - a.time);
-    for (const { tab } of all.slice(KEPT_TABS)) records.delete(tab);
-    const needed = all.slice(0, KEPT_TABS).flatMap((entry) => tableKeys(entry.record));
-    const held = await result(tables.getAllKeys());
-    for (const key of held) if (!needed.includes(key)) tables.delete(key);
-    for (const key of tableKeys(record)) if (!held.includes(key)) tables.put(contents[key], key);
-  }).then(() => (kept.failed = false), () => (kept.failed = true));
+    kept.failed &&= !whole;
+  } catch {
+    Object.assign(kept, { failed: true, stored }); // storage is full or forbidden; try again later
+  }
 }
 
 function showAddress() {
@@ -91,8 +117,9 @@ async function keeper(component) {
   }
   const { record, query, restored, visit } = kept.component.data;
   if (restored < kept.awaited) return; // saving now would overwrite the work on its way back
-  if (tableKeys(record).some((key) => !kept.contents[key])) return setTriggerValue("resend", true);
-  kept.contents = Object.fromEntries(tableKeys(record).map((key) => [key, kept.contents[key]]));
+  const keys = record.tables.map(([, key]) => key);
+  if (keys.some((key) => !(key in kept.contents))) return setTriggerValue("resend", true);
+  kept.contents = Object.fromEntries(keys.map((key) => [key, kept.contents[key]]));
   // The theme changing calls this again with old data, whose step the stage has since left.
   const stale = kept.seen === kept.component.data && kept.shown?.visit === visit;
   const step = stale ? kept.record.step : record.step;

@@ -48,6 +48,7 @@ class Stage {
     const onKey = (event) => (root.isConnected ? this.key(event) : removeEventListener("keydown", onKey));
     addEventListener("keydown", onKey);
     root.onfullscreenchange = () => document.fullscreenElement || this.present(false);
+    new ResizeObserver(() => this.scene && this.showScene(this.scene)).observe(root);
   }
 
   key(event) {
@@ -158,7 +159,7 @@ class Stage {
     if (data.drawing.key !== this.diagram.key) this.send({ select: data.selected });
   }
 
-  showScene({ step, total, beat, sentence, hint, where, rowsTitle, picks, panels }) {
+  showScene({ step, total, hidden, beat, sentence, hint, where, rowsTitle, picks, panels }) {
     const { $, root } = this;
     const count = `Step ${step.toLocaleString("en")} of ${total.toLocaleString("en")}`;
     const texts = {
@@ -182,11 +183,25 @@ class Stage {
         return button;
       }));
     }
+    const plotted = panels.plots.includes("<figure");
+    root.classList.toggle("counting", beat === "rows" ? hidden || !plotted : hidden && beat === "candidate");
+    this.fitWorking();
     const [gains, selected] = [$('[data-panel="gains"]'), $(".gains .selected")];
     if (focused) selected?.querySelector("button").focus({ preventScroll: true });
-    if (selected && gains.querySelectorAll("tr").length > 6) {
+    if (selected && (root.matches(".presenting") || gains.querySelectorAll("tr").length > 6)) {
       const top = selected.offsetTop - gains.scrollTop;
       if (top < 24 || top > gains.clientHeight - 24) gains.scrollTop = selected.offsetTop - gains.clientHeight / 2;
+    }
+  }
+
+  // A clicker cannot scroll, so when presenting, long working is set smaller.
+  fitWorking() {
+    const working = this.$('[data-panel="working"]');
+    working.style.fontSize = "";
+    if (!this.root.matches(".presenting")) return;
+    for (let size = 0.95; size > 0.72; size -= 0.05) {
+      if (working.scrollHeight <= working.clientHeight && working.scrollWidth <= working.clientWidth) break;
+      working.style.fontSize = `${size}em`;
     }
   }
 
@@ -202,7 +217,7 @@ class Stage {
       const lit = node.id === path.at(-1) ? "lit current" : path.includes(node.id) ? "lit" : "";
       this.diagram.paint(node, look, lit);
     }
-    this.diagram.follow(this.diagram.nodes.get(path.at(-1) ?? "n0"));
+    this.diagram.follow(this.diagram.nodes.get(path.at(-1)), !path.length);
   }
 }
 
