@@ -129,13 +129,14 @@ async def hall(server: tuple[str, int], sessions: int, seconds: float, ours: boo
         expected(name)
     everyone = asyncio.gather(*map(attend, range(sessions)))
     while not everyone.done():
-        result.megabytes = max(result.megabytes, megabytes(pid))
-        await asyncio.wait([everyone], timeout=0.5)
+        result.megabytes = max(result.megabytes, await asyncio.to_thread(megabytes, pid))
+        await asyncio.wait([everyone], timeout=1)
     return result
 
 
 def heavy_student(address: str, big: str, deep: str) -> None:
     """Upload a million rows and export the tree; then grow and export a very deep one."""
+    psutil.Process().nice(19)  # a real student's browser would not be on the server's cores
     time.sleep(JOINING)
     with setup.browser_page() as page:
         for file in (big, deep):

@@ -1,9 +1,11 @@
 """`id3lab` with no command: start the app."""
 
 import argparse
+import gc
 import os
 import socket
 from contextlib import suppress
+from importlib import import_module
 
 from id3core.errors import UserError
 from id3core.paths import APP
@@ -40,6 +42,10 @@ def serve(args: argparse.Namespace) -> None:
         "browser.gatherUsageStats": False,
         "logger.hideWelcomeMessage": True,  # making it would ask an outside host for our address
     }
+    # The libraries are here to stay. Left in the collector's care, they would pause every student.
+    for module in ("id3core.data.read", "id3core.render.scene", "id3core.teach.saved"):
+        import_module(module)
+    gc.freeze()
     cli.main(["run", str(APP), *(f"--{name}={value}" for name, value in options.items())])
 
 

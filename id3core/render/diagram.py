@@ -4,9 +4,8 @@ import re
 import threading
 from collections.abc import Callable, Collection
 from html import escape
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-import graphviz
 import numpy as np
 
 from id3core.learn.tree import Tree
@@ -14,6 +13,9 @@ from id3core.render.colours import ACCENT, INK, LINE, PAPER, class_colour
 from id3core.render.text import one_line
 from id3core.render.window import Window, window
 from id3core.teach.narration import count_of
+
+if TYPE_CHECKING:
+    import graphviz
 
 State = Literal["decided", "open", "unseen"]
 
@@ -32,6 +34,8 @@ def to_dot(
     lit: Collection[int] = (),
 ) -> str:
     """Open and unseen nodes keep their room, so every stage of growth has the same layout."""
+    import graphviz  # text output should not wait for this import
+
     view = view or window(tree, size=len(tree))
     font = {"fontname": FONT, "fontcolor": INK, "color": LINE}
     dot = graphviz.Digraph(
@@ -68,7 +72,7 @@ def to_dot(
     return dot.source
 
 
-def _more(dot: graphviz.Digraph, top: int, children: range, word: str) -> None:
+def _more(dot: "graphviz.Digraph", top: int, children: range, word: str) -> None:
     if children:
         nearest = children[-1] if word == "earlier" else children[0]
         dot.node(
@@ -133,7 +137,7 @@ def counts_line(tree: Tree, node: int) -> str:
 
 def draw(dot: str, form: str = "svg") -> bytes:
     """Lay out and draw with the Graphviz that pygraphviz bundles."""
-    import pygraphviz  # text output should not wait for this import
+    import pygraphviz
 
     with _GRAPHVIZ:
         graph = pygraphviz.AGraph(string=dot)

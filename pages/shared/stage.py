@@ -99,7 +99,7 @@ def _fragment() -> None:
 
 
 def _scene(step: Step, selected: str | None, hidden: bool) -> dict[str, Any]:
-    """The latest is remembered, since one run's next scene is usually the next run's own."""
+    """One run's next scene is usually the next run's own, and a class shares most scenes."""
     arguments = state.work().places, selected, hidden
     key = _screen().timeline, step.number, arguments
-    return state.cached("scene", key, lambda: scene(step, *arguments), public=False)
+    return state.cached("scene", key, lambda: scene(step, *arguments))

@@ -25,7 +25,8 @@ from pages.shared import worker
 
 T = TypeVar("T")
 
-_shared: LRUCache[Hashable, Any] = LRUCache(maxsize=400)
+_shared: dict[str, LRUCache[Hashable, Any]] = {}  # one for each name
+_SHARED_SIZE, _SHARED_SCENES = 64, 5_000  # a scene is a few kilobytes
 _shared_lock = threading.Lock()
 
 
@@ -67,12 +68,14 @@ def cached(name: str, key: Hashable, make: Callable[[], T], public: bool | None 
     latest.pop(name, None)  # let go of a big result before making the next
     public = work().source.bundled if public is None else public
     with _shared_lock:
-        result = _shared.get((name, key)) if public else None
+        if name not in _shared:
+            _shared[name] = LRUCache(_SHARED_SCENES if name == "scene" else _SHARED_SIZE)
+        result = _shared[name].get(key) if public else None
     if result is None:
         result = make()
     if public:
         with _shared_lock:
-            _shared[name, key] = result
+            _shared[name][key] = result
     latest[name] = key, result
     return result
 
