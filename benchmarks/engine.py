@@ -50,10 +50,10 @@ def number_table(rows: int) -> tuple[pd.DataFrame, Array]:
 
 
 def category_rows() -> Iterator[Row]:
-    for rows, repeats in ((100_000, 3), (1_000_000, 1)):
+    for rows, repeats in ((100_000, 9), (1_000_000, 2)):
         codes, frame, classes = category_table(rows)
         work = f"`fit`, {rows:,} rows x 20 categories"
-        ours = best_of(partial(ID3Classifier().fit, frame, classes), 3)
+        ours = best_of(partial(ID3Classifier().fit, frame, classes), repeats)
         theirs = best_of(partial(sklearn_tree().fit, codes, classes), repeats)
         yield Row(work, ours, "scikit-learn on integer codes", theirs, "10x faster")
         if rows == 100_000 and WEKA.exists() and shutil.which("java"):

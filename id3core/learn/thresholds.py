@@ -20,8 +20,7 @@ class Cuts:
     """The cuts of several groups, end to end. A group is one attribute at one node."""
 
     first: Array  # each group's first cut
-    lower: Array  # the value just below each cut
-    upper: Array  # and just above
+    ends: Array  # the position of the last row below each cut
     scores: Array  # -inf for a cut that is no candidate, such as the one after the last row
 
 
@@ -33,6 +32,10 @@ class Thresholds:
         self.attributes = np.flatnonzero(examples.numeric)
         self.missing = bool(examples.has_missing[self.attributes].any())
         self.order = np.argsort(examples.numbers, axis=1)
+        ordered = (
+            numbers.take(order) for numbers, order in zip(examples.numbers, self.order, strict=True)
+        )
+        self.repeats = np.array([self.missing or (v[1:] == v[:-1]).any() for v in ordered], bool)
 
     def score(self, level: Level, scores: Array, lower: Array, upper: Array) -> None:
         """Fill in, as attributes × nodes, each best cut's score and the values beside it."""
@@ -49,12 +52,23 @@ class Thresholds:
             best = first_best(cuts.scores, cuts.first).reshape(-1, len(level))
             attributes = self.attributes[batch]
             scores[attributes] = cuts.scores[best]
-            lower[attributes], upper[attributes] = cuts.lower[best], cuts.upper[best]
+            lower[attributes], upper[attributes] = self.beside(batch, cuts.ends[best])
+
+    def beside(self, batch: slice, ends: Array) -> tuple[Array, Array]:
+        """The values just below and just above some cuts."""
+        numbers, order = self.examples.numbers[batch], self.order[batch]
+        attribute, below = np.divmod(ends, order.shape[1])
+        above = np.minimum(below + 1, order.shape[1] - 1)
+        return numbers[attribute, order[attribute, below]], numbers[
+            attribute, order[attribute, above]
+        ]
 
     def cuts(self, level: Level, batch: slice) -> Cuts:
         """Score every candidate of a batch of attributes, whose rows are in order by node."""
         order = self.order[batch]
-        values = _take_each(self.examples.numbers[batch], order).ravel()
+        # Fetching the values is the slowest part, and they matter only if some are equal.
+        repeats = self.repeats[batch].any()
+        values = _take_each(self.examples.numbers[batch], order).ravel() if repeats else None
         classes = self.classes.take(order).ravel()
         totals = np.tile(level.counts.T, len(order))  # classes × groups
         group_ends = totals.sum(0).cumsum() - 1
@@ -65,7 +79,7 @@ class Thresholds:
         starts = np.append(0, ends[:-1] + 1)
 
         missing = np.zeros_like(totals)
-        if self.missing:
+        if self.missing and values is not None:
             absent = np.flatnonzero(values == np.inf)
             np.add.at(missing, (classes[absent], group_ends.searchsorted(absent)), 1)
         earlier, known = totals.cumsum(1) - totals, totals - missing
@@ -85,20 +99,23 @@ class Thresholds:
             tables = np.array(sides, float).transpose(2, 0, 1)
             scores[part] = score_tables(tables, self.settings, self.missing)
 
-        lower, upper = values.take(ends), values.take(ends + 1, mode="clip")
         scores[last] = -np.inf
         if self.missing and self.settings.missing != "branch":
-            scores[upper == np.inf] = -np.inf  # it would part nothing: the missing rows rejoin
-        return Cuts(first, lower, upper, scores)
+            # A cut just before the missing rows would part nothing, since they rejoin.
+            scores[self.beside(batch, ends)[1] == np.inf] = -np.inf
+        return Cuts(first, ends, scores)
 
 
-def _run_ends(values: Array, classes: Array, group_ends: Array, missing: bool) -> Array:
+def _run_ends(values: Array | None, classes: Array, group_ends: Array, missing: bool) -> Array:
     """The last position of each run of rows that no good threshold would divide."""
-    new_value = np.append(values[1:] != values[:-1], True)
     new_class = np.append(classes[1:] != classes[:-1], True)
+    new_class[group_ends] = True
+    if values is None:
+        return np.flatnonzero(new_class)
+    new_value = np.append(values[1:] != values[:-1], True)
     if missing:
         new_class[:-1] |= values[1:] == np.inf
-    new_value[group_ends] = new_class[group_ends] = True
+    new_value[group_ends] = True
     ends = np.flatnonzero(new_class)
     mixed = ends[~new_value[ends]]
     if not len(mixed):

@@ -225,5 +225,5 @@ class Candidate:
         thresholds = Thresholds(examples, subset.target.cells, self.expansion.tree.settings)
         cuts = thresholds.cuts(Level.root(subset), slice(0, 1))
         real = cuts.scores > -np.inf
-        lower, upper = cuts.lower[real], cuts.upper[real]
+        lower, upper = thresholds.beside(slice(0, 1), cuts.ends[real])
         return np.where(upper < np.inf, lower / 2 + upper / 2, lower), cuts.scores[real]
