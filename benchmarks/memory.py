@@ -20,8 +20,13 @@ def rows() -> Iterator[Row]:
                 setup.upload(page, address, setup.table(1_000_000 + extra % 2))
                 setup.open_page(page, "Step")
                 during.append(megabytes(pid))
+            # Streamlit's main loop holds the last session that it saw, until there is another.
+            newcomer = page.context.browser.new_page()
+            newcomer.goto(address)
+            page.close()
+            newcomer.get_by_role("button", name="Next", exact=True).click()
         left = time.monotonic()
-        while time.monotonic() < left + WAIT and megabytes(pid) > before + 150:
+        while time.monotonic() < left + WAIT and megabytes(pid) > before + 100:
             time.sleep(1)
         work = (
             f"Memory back after four million-row uploads ({before} MB before, "
