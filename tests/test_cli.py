@@ -1,8 +1,10 @@
 import json
+import sys
+import time
 
 import pytest
 
-from id3core.cli import main
+from id3core.cli import main, output
 from tests.tables import FIXTURES
 
 
@@ -77,3 +79,13 @@ def test_a_value_cannot_break_a_line_or_drive_the_terminal(capsys, tmp_path):
     )
     assert len(run(capsys, "tree", str(file))[1].splitlines()) == 3
     assert "\x1b" not in run(capsys, "steps", str(file))[1]
+
+
+def test_long_work_counts_the_seconds_on_a_terminal(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    seen = ""
+    with output.progress("Thinking"):
+        while not seen:
+            time.sleep(0.05)
+            seen = capsys.readouterr().err
+    assert seen.startswith("\rThinking… 1 s")

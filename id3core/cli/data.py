@@ -9,14 +9,13 @@ import sys
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
+from id3core.cli import output
 from id3core.data.source import SEPARATORS, Question, ReadOptions
 from id3core.errors import UserError
 
 if TYPE_CHECKING:
     from id3core.data.dataset import Column
     from id3core.data.read import Reading
-
-_SLOW_BYTES = 50_000_000
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,10 +52,9 @@ def reading_from(args: argparse.Namespace) -> Reading:
     from id3core.data.roles import ClassQuestion
 
     source, options = open_source(args.data), options_from(args)
-    if len(source.content or b"") > _SLOW_BYTES:
-        print(f"Reading {source.name}...", file=sys.stderr)
     try:
-        reading = read(source, options)
+        with output.progress("Reading the table"):
+            reading = read(source, options)
     except Question as question:
         ways = [
             f"{label}: {_switch(options, answer)}" for label, answer in question.answers.items()

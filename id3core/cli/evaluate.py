@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import argparse
 import json
-import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from id3core.cli import output
 from id3core.cli.data import add_data_arguments, options_from, reading_from
@@ -57,7 +55,8 @@ def write_report(args: argparse.Namespace) -> None:
     dataset, test = reading_from(args).dataset, None
     if args.test is not None:
         test = as_test_set(args.test, _columns(args.test, dataset, args), dataset)
-    evaluation = evaluate(dataset, settings, plan, test, each=_with_progress)
+    with output.progress("Growing and testing"):
+        evaluation = evaluate(dataset, settings, plan, test)
     as_json = json.dumps(scores.report_record(evaluation), indent=2)
     print(as_json if args.format == "json" else scores.report_text(evaluation))
 
@@ -69,7 +68,8 @@ def write_predictions(args: argparse.Namespace) -> None:
         raise UserError("Predictions are written as CSV, so name the file .csv.")
     settings, dataset = settings_from(args), reading_from(args).dataset
     columns = _columns(args.rows, dataset, args)
-    predicted = train(dataset, settings, args.per_class).predict(columns)
+    with output.progress("Growing the tree"):
+        predicted = train(dataset, settings, args.per_class).predict(columns)
     output.write(args, csv_of_columns(with_predictions(columns, predicted)))
 
 
@@ -83,12 +83,3 @@ def _columns(name: str, like: Dataset, args: argparse.Namespace) -> Sequence[Col
         )
     except Question as question:
         raise UserError(f"{name}: {question}") from None
-
-
-def _with_progress(work: Callable[[Any], Any], jobs: Sequence[Any]) -> Iterator[Any]:
-    last_word = time.monotonic()
-    for done, job in enumerate(jobs):
-        if time.monotonic() - last_word > 1:
-            print(f"Fold {done + 1} of {len(jobs)}...", file=sys.stderr)
-            last_word = time.monotonic()
-        yield work(job)

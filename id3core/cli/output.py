@@ -1,10 +1,36 @@
-"""Where a command's result goes."""
+"""Where a command's result and its progress go."""
 
 import argparse
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from id3core.errors import UserError
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[None]:
+    """Once the work has taken a second, count the seconds for whoever is watching."""
+    finished = threading.Event()
+
+    def tick() -> None:
+        seconds = 0
+        while not finished.wait(1):
+            seconds += 1
+            print(f"\r{doing}… {seconds} s", end="", file=sys.stderr, flush=True)
+        print(end="\n" * bool(seconds), file=sys.stderr)
+
+    if not sys.stderr.isatty():
+        yield
+        return
+    (ticker := threading.Thread(target=tick)).start()
+    try:
+        yield
+    finally:
+        finished.set()
+        ticker.join()
 
 
 def write(args: argparse.Namespace, content: bytes) -> None:

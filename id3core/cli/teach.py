@@ -79,7 +79,8 @@ def write_solution(args: argparse.Namespace) -> None:
     tree = tree_from(args)
     part = Part(tree, _node_at(tree, args.at), args.depth, args.order, args.places)
     try:
-        content = solution_file(part, form)
+        with output.progress("Writing the solution"):
+            content = solution_file(part, form)
     except TooLong as error:
         raise UserError(f"{error} See --depth and --at.") from None
     output.write(args, content)
@@ -114,9 +115,11 @@ def write_homework(args: argparse.Namespace) -> None:
         students = read_class_list(_source(args.class_list, MOST_BYTES))
     else:
         students = numbered(args.count)
-    homework = make_homework(students, recipe, args.seed)
+    with output.progress("Making the problems"):
+        homework = make_homework(students, recipe, args.seed)
     _check_free(args.out, {SET_FILE: to_file(homework)}, "It is another set. Use a new folder.")
-    files = homework_files(homework)
+    with output.progress("Writing the sheets and keys"):
+        files = homework_files(homework)
     _check_free(args.out, files, "Use a new folder.")
     _write(args.out, files)
     print(

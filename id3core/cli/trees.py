@@ -35,7 +35,9 @@ def register(commands: argparse._SubParsersAction) -> None:
 
 def tree_from(args: argparse.Namespace) -> Tree:
     settings = settings_from(args)  # first, so that a bad switch does not wait for a big file
-    return fit(reading_from(args).dataset, settings)
+    dataset = reading_from(args).dataset
+    with output.progress("Growing the tree"):
+        return fit(dataset, settings)
 
 
 def write_tree(args: argparse.Namespace) -> None:
@@ -51,7 +53,9 @@ def write_tree(args: argparse.Namespace) -> None:
     tree = tree_from(args)
     if note := folding_note(tree, form):
         print(note, file=sys.stderr)
-    output.write(args, export(tree, form))
+    with output.progress("Writing"):
+        content = export(tree, form)
+    output.write(args, content)
 
 
 def write_steps(args: argparse.Namespace) -> None:

@@ -31,11 +31,14 @@ class Thresholds:
         self.examples, self.classes, self.settings = examples, classes, settings
         self.attributes = np.flatnonzero(examples.numeric)
         self.missing = bool(examples.has_missing[self.attributes].any())
-        self.order = np.argsort(examples.numbers, axis=1)
-        ordered = (
-            numbers.take(order) for numbers, order in zip(examples.numbers, self.order, strict=True)
-        )
-        self.repeats = np.array([self.missing or (v[1:] == v[:-1]).any() for v in ordered], bool)
+        # Native integers index fastest, but on a huge table half the memory matters more.
+        row_type = np.int32 if examples.numbers.size > 10_000_000 else np.intp
+        self.order = np.empty(examples.numbers.shape, row_type)
+        self.repeats = np.empty(len(self.order), bool)
+        for batch in batches(len(self.order), examples.size):
+            self.order[batch] = np.argsort(examples.numbers[batch])
+            values = _take_each(examples.numbers[batch], self.order[batch])
+            self.repeats[batch] = (values[:, 1:] == values[:, :-1]).any(1) | self.missing
 
     def score(self, level: Level, scores: Array, lower: Array, upper: Array) -> None:
         """Fill in, as attributes × nodes, each best cut's score and the values beside it."""
