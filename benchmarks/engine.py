@@ -1,4 +1,4 @@
-"""`ID3Classifier` beside scikit-learn and Weka. Run with `python -m benchmarks.engine`."""
+"""`ID3Classifier` beside scikit-learn and Weka."""
 
 import os
 import shutil

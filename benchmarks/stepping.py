@@ -22,13 +22,13 @@ _TIMER = """(selector) => {
 }"""
 
 
-def step_time(page: Page, selector: str = ".sentence .spoken", presses: int = 27) -> float:
+def step_time(page: Page, selector: str = ".sentence .spoken", key: str = "ArrowRight") -> float:
     page.wait_for_selector(selector, state="attached")
     page.wait_for_timeout(1_500)
     times = []
-    for press in range(presses):
+    for press in range(27):
         page.evaluate(_TIMER, selector)
-        page.keyboard.press("ArrowRight")
+        page.keyboard.press(key)
         times.append(page.evaluate("window.painted") / 1000)
         page.wait_for_timeout(150 + press % 7 * 3)  # out of time with the screen's frames
     return median(times)
@@ -47,6 +47,12 @@ def rows() -> Iterator[Row]:
                 nodes = page.locator(".node").count()
                 work = f"Key to painted step, {name.split('&')[0]}, {nodes} nodes"
                 yield Row(work, times[name], "a near-empty page", empty, "within 2x")
+                back = step_time(page, key="ArrowLeft")
+                yield Row("The same, going back", back, "a near-empty page", empty, "within 2x")
+            page.goto(f"{address}/step?dataset=penguins&step=60")
+            cold = step_time(page, key="ArrowLeft")
+            work = "Back to a step not seen yet, which waits for the server, penguins"
+            yield Row(work, cold, "a near-empty page", empty, "within 2x")
             setup.upload(page, address, setup.table(1_000_000))
             setup.open_page(page, "Step")
             work, tennis = "Key to painted step, 1,000,000 rows x 20", times["play_tennis"]

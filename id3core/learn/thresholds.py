@@ -33,7 +33,7 @@ class Thresholds:
         self.missing = bool(examples.has_missing[self.attributes].any())
         # Native integers index fastest, but on a huge table half the memory matters more.
         row_type = np.int32 if examples.numbers.size > 10_000_000 else np.intp
-        self.order = np.empty(examples.numbers.shape, row_type)
+        self.order: Array = np.empty(examples.numbers.shape, row_type)
         self.repeats = np.empty(len(self.order), bool)
         for batch in batches(len(self.order), examples.size):
             self.order[batch] = np.argsort(examples.numbers[batch])

@@ -88,6 +88,9 @@ def _fragment() -> None:
         "visit": keeper.visit_id(),
         "serial": screen.serial,
         "predict": work.predict,
+        # The browser may show a scene again while this stays the same, unless a click shaped it.
+        "context": f"{hash((screen.timeline, work.places))} {drawing['key']}",
+        "reusable": screen.selected is None,
         "drawing": {"key": drawing["key"]} if drawing["key"] == screen.drawing else drawing,
     }
     # What Next will show goes too, so that the browser can paint it without waiting for us.

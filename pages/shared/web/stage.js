@@ -1,6 +1,7 @@
 // The Step page: puts each scene from Python in place, and owns the keys and the controls.
 
 const AUTOPLAY_MS = 1800;
+const KEPT_SCENES = 120; // so that going back does not wait for Python either
 const icon = (path) => `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
 const STAGE = `
   <p class="sentence" aria-live="polite" aria-atomic="true"><span class="spoken"></span><span></span> <b></b></p>
@@ -86,8 +87,9 @@ class Stage {
     this.step = Math.max(1, Math.min(this.data.total, step));
     this.hidden = hidden && this.step < this.data.total;
     this.showPosition();
-    if (!this.isWanted(this.data.next)) return this.send();
-    this.show(this.data.next);
+    const ready = this.scenes.findLast((scene) => this.isWanted(scene));
+    if (!ready) return this.send();
+    this.show(ready);
     // Tell Python once this is painted. Until then, no reply may take us back.
     this.leaving = true;
     requestAnimationFrame(() => setTimeout(() => ((this.leaving = false), this.send())));
@@ -141,7 +143,9 @@ class Stage {
 
   update({ data, setStateValue }) {
     const answered = data.serial === this.awaited || data.visit !== this.data?.visit;
-    Object.assign(this, { data, setState: setStateValue });
+    const earlier = data.context === this.data?.context ? this.scenes.slice(-KEPT_SCENES) : [];
+    const scenes = [...earlier, data.reusable && data, data.next].filter(Boolean);
+    Object.assign(this, { data, scenes, setState: setStateValue });
     if (answered) {
       this.awaited = null;
       clearTimeout(this.slow);
