@@ -16,7 +16,7 @@ from sklearn.preprocessing import OrdinalEncoder
 from sklearn.tree import DecisionTreeClassifier
 
 import id3core
-from benchmarks.report import HEADER, Row, best_of
+from benchmarks.report import Row, best_of
 from id3core.data.catalogue import CATALOGUE
 from id3core.data.dataset import Array
 from id3core.estimator import ID3Classifier
@@ -114,9 +114,3 @@ def predict_rows() -> Iterator[Row]:
 def rows() -> Iterator[Row]:
     for group in (category_rows, number_rows, bundled_rows, predict_rows):
         yield from group()
-
-
-if __name__ == "__main__":
-    print(HEADER)
-    for row in rows():
-        print(row, flush=True)

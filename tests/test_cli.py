@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from id3core.cli import main, output
+from id3core.cli import main, output, serve
 from tests.tables import FIXTURES
 
 
@@ -89,3 +89,16 @@ def test_long_work_counts_the_seconds_on_a_terminal(capsys, monkeypatch):
             time.sleep(0.05)
             seen = capsys.readouterr().err
     assert seen.startswith("\rThinking… 1 s")
+
+
+def test_the_room_gets_an_address_and_a_code_but_the_default_stays_private(capsys, monkeypatch):
+    started = []
+    monkeypatch.setattr("streamlit.web.cli.main", started.append)
+    monkeypatch.setattr(serve.gc, "freeze", lambda: None)
+    monkeypatch.setattr(serve, "_free_port", lambda host, port: 8501)
+    monkeypatch.setattr(serve, "_network_addresses", lambda: ["192.0.2.7"])
+    monkeypatch.setenv(serve.ROOM_ADDRESS, "")
+    assert "room" not in run(capsys)[1]
+    assert {"--server.address=127.0.0.1", "--browser.gatherUsageStats=False"} <= set(started[0])
+    out = run(capsys, "--host", "0.0.0.0")[1]
+    assert "For the room: http://192.0.2.7:8501" in out and "█" in out
