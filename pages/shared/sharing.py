@@ -13,6 +13,8 @@ from pages.shared import keeper, panels, state
 
 def save_or_share() -> None:
     panels.popover("Save or share", "save", _content)
+    if st.session_state.pop("room code wanted", False):
+        _room_code(os.environ[ROOM_ADDRESS])
 
 
 def _content() -> None:
@@ -41,11 +43,12 @@ def _content() -> None:
             st.session_state["save popover"] = False
 
         st.file_uploader("Open saved work", key=key, on_change=open_file)
-        if room and st.button("Show the code for the room"):
-            _room_code(room)
+        if room:
+            wanted = {"room code wanted": True, "save popover": False}  # which would cover it
+            st.button("Show the code for the room", on_click=st.session_state.update, args=[wanted])
 
 
 @st.dialog("Join ID3 Lab")
 def _room_code(address: str) -> None:
     st.image(segno.make_qr(address).png_data_uri(scale=12), width="stretch")
-    st.header(panels.literal(address), anchor=False, text_alignment="center")
+    st.title(panels.literal(address), anchor=False, text_alignment="center")
