@@ -131,10 +131,6 @@ def counts_lines(tree: Tree, node: int) -> list[str]:
     return [line] if len(line) <= 16 else parts
 
 
-def counts_line(tree: Tree, node: int) -> str:
-    return ", ".join(counts_lines(tree, node))
-
-
 def draw(dot: str, form: str = "svg") -> bytes:
     """Lay out and draw with the Graphviz that pygraphviz bundles."""
     import pygraphviz
