@@ -18,6 +18,7 @@ def load(file: Path) -> None:
 def rows() -> Iterator[Row]:
     files = {
         "1,000,000 rows x 20 text columns": setup.table(1_000_000),
+        "1,000,000 rows x 20 columns of longer words": setup.table(1_000_000, word="sunny"),
         "1,000,000 rows x 20 numeric columns": setup.table(1_000_000, values=0),
         "1,000,000 rows x 20 text columns, 40% missing": setup.table(1_000_000, missing=0.4),
         "20,000 rows x 1,000 text columns": setup.table(20_000, columns=1_000),

@@ -23,16 +23,17 @@ def table(
     classes: int = 2,
     noise: float = 0.05,
     missing: float = 0.0,
+    word: str = "v",
 ) -> Path:
     """A CSV whose class follows three of its columns. With no `values`, they are numeric."""
-    path = FOLDER / f"{rows}-{columns}-{values}-{classes}-{noise}-{missing}.csv"
+    path = FOLDER / f"{rows}-{columns}-{values}-{classes}-{noise}-{missing}-{word}.csv"
     if not path.exists():
         rng = np.random.default_rng(rows + columns)
         cells = rng.integers(0, values or 100_000, (columns, rows))
         level = cells[:3] * 4 // (values or 100_000)
         rule = (level[0] * 16 + level[1] * level[2] + level[2]) // 3 % classes
         label = np.where(rng.random(rows) < noise, rng.integers(0, classes, rows), rule)
-        names = [f"v{value}" for value in range(values)]
+        names = [f"{word}{value}" for value in range(values)]
         frame = pd.DataFrame(
             {
                 f"a{index}": pd.Categorical.from_codes(column, names) if values else column / 100
