@@ -1,4 +1,4 @@
-"""Counts and lists for sentences."""
+"""Counts, lists and capitals for sentences."""
 
 from collections.abc import Sequence
 
@@ -19,3 +19,12 @@ def listed(names: Sequence[str], most: int = 12) -> str:
     """
     shown = list(names[:most]) + ([f"{len(names) - most:,} more"] if len(names) > most else [])
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def capitalised(text: str) -> str:
+    """With a first capital. Unlike `str.capitalize`, it leaves the other letters alone.
+
+    >>> capitalised("gain of WaitEstimate")
+    'Gain of WaitEstimate'
+    """
+    return text[:1].upper() + text[1:]

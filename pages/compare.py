@@ -14,6 +14,7 @@ from id3core.teach.compare.difference import Difference
 from id3core.teach.compare.pasted import read_tree
 from id3core.teach.compare.verdict import Verdict, compared, judged
 from id3core.teach.narration import rows_right, tree_summary
+from id3core.words import capitalised
 from pages.shared import compare_other, frame, panels, state, toolbar
 
 MOST_TO_COPY = 500  # nodes
@@ -131,7 +132,7 @@ def explain(id3: Tree, other: Other, own: bool) -> Difference | None:
 
 def diagram(tree: Tree, name: str, difference: Difference | None, side: int) -> None:
     right = f"{rows_right(tree):,} of {len(tree.dataset):,} rows right"
-    st.markdown(f"**{name[0].upper()}{name[1:]}:** {tree_summary(tree)}; {right}")
+    st.markdown(f"**{capitalised(name)}:** {tree_summary(tree)}; {right}")
     lit = tree.lineage(difference.node_to_show(side)) if difference else []
     panels.tree_viewer(tree, f"tree{side}", lit, height=350)
 

@@ -92,7 +92,7 @@ def _node_at(tree: Tree, conditions: list[str]) -> int:
     from id3core.teach.narration import where
     from id3core.words import listed
 
-    tree, node = tree.pruning.grown if tree.pruning else tree, 0
+    tree, node = tree.grown, 0
     for condition in conditions:
         children = tree.children(node)
         branches = [tree.condition(child) for child in children]

@@ -36,7 +36,7 @@ def size_curves(evaluation: Evaluation, positive: str | None = None) -> SizeCurv
         if classifier.referee and positive not in classifier.classes:
             continue  # this fold held out every row of the class
         tree = classifier.trees[classifier.classes.index(positive) if classifier.referee else 0]
-        grown = tree.pruning.grown if tree.pruning else tree
+        grown = tree.grown
         start, change = _changes(experiment, trial, grown)
         growing.append(np.vstack([start, change[grown.attribute >= 0]]).cumsum(0))
         if tree.pruning:

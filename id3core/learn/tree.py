@@ -90,6 +90,11 @@ class Tree:
     def height(self) -> int:
         return int(self.depth[-1])
 
+    @property
+    def grown(self) -> Tree:
+        """The tree before any pruning."""
+        return self.pruning.grown if self.pruning else self
+
     def is_leaf(self, node: int) -> bool:
         return bool(self.attribute[node] < 0)
 

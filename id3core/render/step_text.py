@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from id3core.render.formulas import formula_text
-from id3core.render.tables import Table, count_table, gain_table, pruning_tables, step_formulas
+from id3core.render.tables import Table, step_formulas, step_tables
 from id3core.render.text import one_line
 from id3core.teach import narration
 from id3core.teach.formula import PLACES
@@ -13,14 +13,10 @@ from id3core.teach.steps import Beat, Step
 def step_text(step: Step, places: int = PLACES) -> str:
     at = "" if step.beat is Beat.DONE else f", at {narration.where(step.tree, step.node)}"
     blocks = [[f"Step {step.number} of {len(step.steps)}{at}", narration.sentence(step, places)]]
+    blocks += map(table_lines, step_tables(step, places))
     notes: Sequence[str] = []
     if step.beat is Beat.CANDIDATE and step.candidate and step.candidate.possible:
-        blocks.append(table_lines(count_table(step.candidate, places)))
         notes = narration.candidate_notes(step.candidate, places)
-    elif step.beat is Beat.DECISION and step.scored:
-        blocks.append(table_lines(gain_table(step, places)))
-    elif step.beat is Beat.PRUNE:
-        blocks += map(table_lines, pruning_tables(step, places))
     blocks.append([*map(formula_text, step_formulas(step, places)), *notes])
     return "\n\n".join("\n".join(map(one_line, lines)) for lines in blocks if lines) + "\n"
 

@@ -12,6 +12,7 @@ from id3core.teach import working
 from id3core.teach.expansion import Candidate, Expansion
 from id3core.teach.formula import PLACES, Formula, rounded
 from id3core.teach.steps import Beat, Step
+from id3core.words import capitalised
 
 MOST_BRANCHES = 40  # further branches are summed in one row
 MOST_CLASSES = 12  # and further classes in one column
@@ -65,7 +66,7 @@ def count_table(candidate: Candidate, places: int = PLACES) -> Table:
     if len(table) > MOST_BRANCHES:
         rows.append(row(f"{len(table) - MOST_BRANCHES:,} more", counts[MOST_BRANCHES:].sum(0), "…"))
     impurity_name = expansion.criterion.impurity_name
-    header = [candidate.name, *names, "Weight", impurity_name[0].upper() + impurity_name[1:]]
+    header = [candidate.name, *names, "Weight", capitalised(impurity_name)]
     total = row("All", counts.sum(0), rounded(expansion.impurity, places))
     return Table(header, rows, total, classes)
 
@@ -91,7 +92,7 @@ def gain_table(step: Step, places: int = PLACES) -> Table:
         for each in expansion.ranked(expansion.candidates)
     ]
     score = expansion.criterion.score_name
-    return Table(["Attribute", score[0].upper() + score[1:], ""], rows)
+    return Table(["Attribute", capitalised(score), ""], rows)
 
 
 def _children_counts(step: Step) -> tuple[list[int], Array, Array]:
@@ -138,6 +139,15 @@ def pruning_tables(step: Step, places: int = PLACES) -> list[Table]:
         ),
         Table(["Chi-square test", ""], test),
     ]
+
+
+def step_tables(step: Step, places: int = PLACES) -> list[Table]:
+    """The tables that are new at this step."""
+    if step.beat is Beat.CANDIDATE and step.candidate and step.candidate.possible:
+        return [count_table(step.candidate, places)]
+    if step.beat is Beat.DECISION and step.scored:
+        return [gain_table(step, places)]
+    return pruning_tables(step, places) if step.beat is Beat.PRUNE else []
 
 
 def step_formulas(step: Step, places: int = PLACES) -> list[Formula]:

@@ -24,7 +24,7 @@ from id3core.teach.practice.answers import DECISION, Box
 from id3core.teach.practice.building import Progress, Summary
 from id3core.teach.practice.hints import hints
 from id3core.teach.practice.sheet import MOST_ATTRIBUTES, MOST_COUNTED_CLASSES, Sheet
-from id3core.words import listed
+from id3core.words import capitalised, listed
 
 MOST_LISTED = 40  # class counts written out in one cell
 MOST_CRUMBS = 4
@@ -83,7 +83,7 @@ def feedback_panel(sheet: Sheet, box: Box, typed: str, mark: Mark, places: int) 
     number = read_number(typed)
     if number and mark.calculations and not number.rounds(mark.calculations[0].value()):
         arithmetic += notes_panel([f"Rounding on the way turns this into your {typed}."])
-    return _macros().feedback(f"{name[0].upper()}{name[1:]}: {typed}", mark, arithmetic)
+    return _macros().feedback(f"{capitalised(name)}: {typed}", mark, arithmetic)
 
 
 def hints_panel(sheet: Sheet, box: Box, taken: int, places: int) -> Markup:

@@ -63,7 +63,7 @@ class Steps:
 
     def __init__(self, tree: Tree, order: str = "depth") -> None:
         self.final = tree
-        self.tree = grown = tree.pruning.grown if tree.pruning else tree
+        self.tree = grown = tree.grown
         self.order = grown.depth_first if order == "depth" else np.arange(len(grown))
         self.judged = tree.pruning.tested if tree.pruning else np.empty(0, np.intp)
 

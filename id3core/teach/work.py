@@ -76,6 +76,14 @@ class Work:
     def too_big_to_keep(self) -> bool:
         return any(len(table.content or b"") > KEPT_BYTES for table in self.tables.values())
 
+    def under_free_name(self, table: Source) -> Source:
+        """The table, as "(2) name" if a different table already has its name."""
+        name, copy = table.name, 1
+        while name in self.tables and self.tables[name].key != table.key:
+            copy += 1
+            name = f"({copy}) {table.name}"
+        return replace(table, name=name)
+
     def absorb(self, other: "Work") -> None:
         """Open other work, such as a link, without losing the tables and answers already here."""
         self.all_options |= other.all_options
@@ -83,12 +91,9 @@ class Work:
         self.answers |= other.answers
         current = other.source
         for table in other.tables.values():
-            name, copy = table.name, 1
-            while name in self.tables and self.tables[name].key != table.key:
-                copy += 1
-                name = f"({copy}) {table.name}"
-            self.tables[name] = replace(table, name=name)
-            current = self.tables[name] if table is other.source else current
+            filed = self.under_free_name(table)
+            self.tables[filed.name] = filed
+            current = filed if table is other.source else current
         self.use(current)
         self.settings, self.step, self.order = other.settings, other.step, other.order
         self.places, self.predict = other.places, other.predict

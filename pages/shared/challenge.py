@@ -21,7 +21,7 @@ def own_splits() -> None:
 
 def _content() -> None:
     work, id3, own = state.work(), state.id3_tree(), state.tree()
-    key = work.source.name, work.source.key, work.options, work.settings
+    key = state.reading_key(), work.settings
     smallest = state.cached("smallest", key, _search)
     trees = {"ID3's": id3} | ({"Yours": own} if work.picks else {})
     with st.container(width=470, gap="small"):

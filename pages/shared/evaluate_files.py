@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import count
 
 import streamlit as st
 
@@ -69,11 +68,10 @@ def _uploader(purpose: str) -> None:
 
 def _keep(upload: Source, purpose: str) -> None:
     """File a table among the student's own, where the browser keeps it. It replaces none."""
-    work, name, content = state.work(), upload.name, upload.content
-    if content == work.source.content and purpose == "test":
+    work = state.work()
+    if upload.content == work.source.content and purpose == "test":
         raise UserError("This is the training table, so it would make an unfair test.")
-    copies = (Source(f"({copy}) " * (copy > 1) + name, content) for copy in count(1))
-    source = next(copy for copy in copies if work.tables.get(copy.name, copy) == copy)
+    source = work.under_free_name(upload)
     with suppress(Question):  # that is asked on the page; a file that cannot be read is not kept
         chosen.columns_of(source, purpose)
     work.tables[source.name] = source

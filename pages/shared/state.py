@@ -127,10 +127,15 @@ def dataset() -> Dataset:
     return reading().dataset
 
 
+def reading_key() -> Hashable:
+    """For `cached`: changes whenever `reading()` does."""
+    now = work()
+    return now.source.name, now.source.key, now.options
+
+
 def tree_key() -> Hashable:
     """For `cached`: changes whenever `tree()` does."""
-    now = work()
-    return now.source.name, now.source.key, now.options, now.settings, tuple(now.picks.items())
+    return reading_key(), work().settings, tuple(work().picks.items())
 
 
 def tree() -> Tree:
@@ -146,7 +151,7 @@ def id3_tree(settings: Settings | None = None, name: str = "id3 tree") -> Tree:
     settings = settings or now.settings
     if settings == now.settings and not now.picks:
         return tree()
-    key = now.source.name, now.source.key, now.options, settings
+    key = reading_key(), settings
     return cached(name, key, slow("Growing the tree…", lambda: fit(data, settings)))
 
 

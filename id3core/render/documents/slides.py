@@ -68,12 +68,8 @@ def _caption(step: Step, places: int, zoom: float) -> str:
 
 def _table(step: Step, places: int, zoom: float) -> str:
     """The table that the step's numbers come from, unless it is too wide to read."""
-    if step.beat is Beat.CANDIDATE and step.candidate and step.candidate.possible:
-        table = tables.count_table(step.candidate, places)
-    elif step.beat is Beat.DECISION and step.scored:
-        table = tables.gain_table(step, places)
-    elif step.beat is Beat.PRUNE:
-        table = tables.pruning_tables(step, places)[-1]
+    if new := tables.step_tables(step, places):
+        table = new[-1]
     elif step.beat is not Beat.DONE and step.expansion.size:
         table = tables.class_table(step.expansion)
     else:

@@ -20,6 +20,7 @@ from id3core.teach.formula import rounded
 from id3core.teach.part import Part
 from id3core.teach.statement import rules_in_force
 from id3core.teach.steps import Beat, Step
+from id3core.words import capitalised
 
 MOST_ACROSS = 10  # boxes side by side that can still be read on paper
 MOST_DOWN = 7
@@ -71,6 +72,7 @@ def _passage(step: Step, places: int) -> Passage:
     passage = Passage(
         narration.sentence(step, places),
         f"Step {step.number}.",
+        tables=tables.step_tables(step, places),
         formulas=tables.step_formulas(step, places),
     )
     expansion, candidate = step.expansion, step.candidate
@@ -78,17 +80,14 @@ def _passage(step: Step, places: int) -> Passage:
         rows, notes = rows_table(step.tree.dataset, expansion.rows)
         return replace(passage, rows=rows, notes=notes)
     if step.beat is Beat.CANDIDATE and candidate and candidate.possible:
-        shown = [tables.count_table(candidate, places)]
+        shown = passage.tables
         notes = narration.candidate_notes(candidate, places)
         if candidate.column.numeric:
             thresholds, more = _threshold_table(candidate, places)
             shown, notes = [thresholds, *shown], more + notes
         return replace(passage, tables=shown, notes=notes)
-    if step.beat is Beat.DECISION and step.scored:
-        return replace(passage, tables=[tables.gain_table(step, places)])
     if step.beat is Beat.PRUNE:
-        text = f"{_at(step)}. {passage.text}"
-        return replace(passage, text=text, tables=tables.pruning_tables(step, places))
+        return replace(passage, text=f"{_at(step)}. {passage.text}")
     return passage
 
 
@@ -106,7 +105,7 @@ def _threshold_table(candidate: Candidate, places: int) -> tuple[Table, list[str
     ]
     score = candidate.expansion.criterion.score_name
     note = f"These are the best {len(rows)} of {len(scores):,} candidate thresholds."
-    table = Table(["Threshold", score[0].upper() + score[1:], ""], rows)
+    table = Table(["Threshold", capitalised(score), ""], rows)
     return table, [note] * (len(rows) < len(scores))
 
 
