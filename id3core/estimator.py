@@ -58,7 +58,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> ID3Classifier:
-        shared = {name: getattr(self, name) for name in vars(Settings()) if name in vars(self)}
+        shared = {name: getattr(self, name) for name in OPTIONS if name in _DEFAULTS}
         seed = self.random_state
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)

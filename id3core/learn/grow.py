@@ -15,7 +15,7 @@ from id3core.learn.measures import TIE
 from id3core.learn.picks import Picker, Picks
 from id3core.learn.selection import NO_CANDIDATE
 from id3core.learn.settings import Settings
-from id3core.learn.tree import Reason, Tree
+from id3core.learn.tree import Reason, Tree, is_split
 from id3core.progress import Progress, quiet
 from id3core.words import counted
 
@@ -25,7 +25,7 @@ def grow(
 ) -> Tree:
     scorer = Scorer(dataset, settings, settings.selection(dataset))
     tree = GrowingTree(dataset, settings, scorer.examples)
-    student = Picker(dataset, picks or {})
+    student, rows = Picker(dataset, picks or {}), len(tree.level.rows)
 
     while True:
         # If there are no examples: a leaf, with the parent's majority.
@@ -34,7 +34,7 @@ def grow(
         tree.make_leaves(tree.classes_present == 1, Reason.PURE)
         if not len(tree.open):
             break
-        done = max(1 - len(tree.level.rows) / len(dataset), 0)
+        done = max(1 - len(tree.level.rows) / rows, 0)
         progress(done, f"Depth {tree.depth}: {counted(tree.size, 'node')} so far")
 
         # Gain = the node's entropy - the remainder, for each attribute. The highest is the best.
@@ -45,20 +45,14 @@ def grow(
         reason = reason_to_stop(gains, tree.depth, settings)
         student.overrule(tree.open, gains, best, reason)
         tree.decide(reason)
-        if not len(tree.open):
-            break
 
         # Otherwise split on the best: a branch for each value, with the examples that have it.
-        splitting = np.flatnonzero(reason <= Reason.PICKED_SPLIT)
+        splitting = np.flatnonzero(is_split(reason))
         splits = student.own_splits(tree.open, gains.splits(splitting, best[splitting]))
+        splits = tree.collapse(splits)
+        if not len(tree.open):
+            break
         branches = tree.children(splits)
-        if settings.rule_set.empty_branch == "collapse":
-            empty = np.bincount(branches.parent, ~branches.level.counts.any(1)) > 0
-            tree.decide(np.where(empty, Reason.COLLAPSED, tree.reason[tree.open]))
-            if not len(tree.open):
-                break
-            splits = splits.take(np.flatnonzero(~empty))
-            branches = tree.children(splits)
 
         # Then do the same for each branch, without the attribute that was used.
         student.descend(tree.open, splits, branches)

@@ -23,9 +23,14 @@ Total = Callable[[Array], Array]
 
 
 def n_log_n(n: Array) -> Array:
+    if n.dtype.kind == "i" and n.max(initial=0) < len(_SMALL):
+        return _SMALL[n]
     terms = np.log2(np.maximum(n, TINY))
     terms *= n
     return terms
+
+
+_SMALL = n_log_n(np.arange(4096.0))  # most counts are small, and a look-up beats a logarithm
 
 
 def total_entropy(counts: Array) -> Array:
@@ -106,8 +111,15 @@ def majority(counts: Array, preference: Array) -> Array:
     >>> print(majority(np.array([1, 4, 4]), preference=np.array([2, 1, 0])))
     2
     """
-    counts = counts.T[preference]
-    return preference[(counts >= counts.max(0) * (1 - 1e-9)).argmax(0)]
+    counts = counts.T
+    return first_of(counts >= counts.max(0) * (1 - 1e-9), preference)
+
+
+def first_of(tied: Array, preference: Array) -> Array:
+    """Of those that tie, along the first dimension, the one that comes first in `preference`."""
+    lead = np.empty(len(preference), np.int32)
+    lead[preference] = np.arange(len(preference), 0, -1)
+    return preference[-(tied.T * lead).max(-1)]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from id3core.data.dataset import Array
 from id3core.learn.measures import TIE
 from id3core.learn.selection import Quinlan, Selection
-from id3core.learn.split import ByValue, Split, Subsets
+from id3core.learn.split import ByValue, OnCategory, Subsets
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class RuleSet:
     mixed_leaf: Literal["majority", "first_row"] = "majority"
     empty_branch: Literal["parent_majority", "omit", "collapse", "no_class"] = "parent_majority"
     binary_only: bool = False
-    categories: type[Split] = ByValue  # how a categorical attribute splits
+    categories: type[OnCategory] = ByValue  # how a categorical attribute splits
     selection: type[Selection] = Selection
     always_prunes: tuple[str, ...] = ()  # pruners that run first, whatever the setting
     usual: Mapping[str, Any] = field(default_factory=dict)  # its own defaults for the settings

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -17,10 +17,11 @@ import numpy as np
 from id3core.data.dataset import MISSING_TEXT, Array, Column, Dataset, number_text
 from id3core.data.names import Vocabulary
 from id3core.errors import UserError
+from id3core.learn.counting.subsets import MOST_VALUES, best_subsets
+from id3core.learn.selection import Selection
 from id3core.words import listed
 
 NO_BRANCH = -1
-MOST_VALUES = 12  # up to here, every one of the 2^(values - 1) - 1 pairs of subsets is tried
 MOST_DIGITS = 7  # a longer threshold is rounded where people read it
 _SIDE = re.compile(r"(<=|≤|>)\s*([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?)")
 
@@ -95,7 +96,7 @@ class Split:
 
     def bound(self, branch: int) -> Hashable:
         """Of several conditions on a path with the same bound, the last says it all."""
-        return self.attribute
+        return self.attribute, self.branch_name(branch)
 
     def route(self, column: Column) -> Array:
         """The branch that each cell takes."""
@@ -104,11 +105,34 @@ class Split:
         return lookup[np.where(column.missing, -1, outcome)]
 
 
+# For some nodes: the codes of the values that each has, its table, and its rows that lack a value.
+NodeTables = tuple[Sequence[Array], Array, Array | None]
+
+
 @dataclass(frozen=True)
-class ByValue(Split):
-    """A branch for each value, as in ID3."""
+class OnCategory(Split):
+    """A way to split a categorical attribute, which starts from a table with a row per value."""
 
     values: Sequence[str]
+
+    @classmethod
+    def best_tables(
+        cls, known: Array, absent: Array | None, selection: Selection
+    ) -> tuple[Array, Array | bool]:
+        """For each table of a batch: that of its best split, and whether it has one."""
+        raise NotImplementedError
+
+    @classmethod
+    def best_splits(
+        cls, attribute: int, column: Column, nodes: Iterable[NodeTables], selection: Selection
+    ) -> list[Split]:
+        """The splits themselves, where the attribute has won: one a node, or one for them all."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class ByValue(OnCategory):
+    """A branch for each value, as in ID3."""
 
     reusable = False
     pseudocode = "for each value v of A:", "rows of S with A = v, attributes − A"
@@ -128,16 +152,27 @@ class ByValue(Split):
         return f"{cell} == {self.values[branch]!r}"
 
     @classmethod
+    def best_tables(
+        cls, known: Array, absent: Array | None, selection: Selection
+    ) -> tuple[Array, Array | bool]:
+        return known, True
+
+    @classmethod
+    def best_splits(
+        cls, attribute: int, column: Column, nodes: Iterable[NodeTables], selection: Selection
+    ) -> list[Split]:
+        return [cls(attribute, column.name, column.domain)]
+
+    @classmethod
     def parse(cls, attribute: int, column: Column, text: str) -> tuple[Split, int] | None:
         value = None if column.numeric else Vocabulary(column.domain).find(text)
         return None if value is None else (cls(attribute, column.name, column.domain), value)
 
 
 @dataclass(frozen=True)
-class Subsets(Split):
+class Subsets(OnCategory):
     """A branch for each subset of the values. CART makes two."""
 
-    values: Sequence[str]
     subsets: tuple[tuple[int, ...], ...]  # codes into `values`; one in no subset has no branch
 
     pseudocode = "for each of its two subsets V:", "rows of S with A in V, all attributes"
@@ -182,10 +217,6 @@ class Subsets(Split):
         values = self.subset(branch)
         return self._name(branch) if len(values) <= MOST_VALUES else f"{{{listed(values, 8)}}}"
 
-    def bound(self, branch: int) -> Hashable:
-        """The last subset says which rows come, but not in which order the values were parted."""
-        return self.attribute, self.subsets[branch : branch + 1]
-
     def subset(self, branch: int) -> list[str]:
         return [self.values[code] for code in self.subsets[branch]]
 
@@ -198,6 +229,26 @@ class Subsets(Split):
 
     def _python(self, branch: int, cell: str) -> str:
         return f"{cell} in {tuple(self.subset(branch))!r}"
+
+    @classmethod
+    def best_tables(
+        cls, known: Array, absent: Array | None, selection: Selection
+    ) -> tuple[Array, Array | bool]:
+        return best_subsets(known, absent, selection)[:2]
+
+    @classmethod
+    def best_splits(
+        cls, attribute: int, column: Column, nodes: Iterable[NodeTables], selection: Selection
+    ) -> list[Split]:
+        splits: list[Split] = []
+        for present, known, absent in nodes:
+            for codes, flags in zip(
+                present, best_subsets(known, absent, selection)[2], strict=True
+            ):
+                first = flags[: len(codes)]
+                subsets = tuple(codes[first].tolist()), tuple(codes[~first].tolist())
+                splits.append(cls(attribute, column.name, column.domain, subsets))
+        return splits
 
     @classmethod
     def parse(cls, attribute: int, column: Column, text: str) -> tuple[Split, int] | None:

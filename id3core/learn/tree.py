@@ -42,6 +42,10 @@ class Reason(IntEnum):
     STOPPED_EARLY = 13
 
 
+def is_split(reason: Array) -> Array:
+    return reason <= Reason.PICKED_SPLIT.value
+
+
 class Verdict(IntEnum):
     KEEP = 0
     CUT = 1

@@ -8,7 +8,8 @@ from sklearn.tree import DecisionTreeClassifier
 from id3core.data.dataset import Column, Dataset
 from id3core.data.encode import NotBinary
 from id3core.errors import UserError
-from id3core.learn.counting import categories, routing, sweep, thresholds
+from id3core.learn.counting import categories, examples, routing, sweep, thresholds
+from id3core.learn.counting.level import Level
 from id3core.learn.fit import fit
 from id3core.learn.measures import CRITERIA
 from id3core.learn.picks import Pick
@@ -59,6 +60,36 @@ def test_the_ways_of_keeping_tables_small_give_the_same_tree(monkeypatch, missin
         header, rows = random_table(seed, numeric=0)
         tree = fit(dataset_of(header, rows), Settings(missing=missing))
         assert leaves_of(tree) == plain_id3.leaves(header, rows, missing=missing)
+
+
+@pytest.mark.parametrize("rules", ["textbook", "r", "c45", "cart"])
+def test_merging_the_rows_that_are_alike_changes_nothing(monkeypatch, rules):
+    merged = 0
+    for seed in range(25):
+        header, rows = random_table(seed, numeric=0)
+        rows = random.Random(seed).choices(rows, k=1200)
+        dataset = dataset_of(header, rows)
+        tree = fit(dataset, Settings(rules))
+        packed = examples.Examples(dataset.attributes, len(rows))
+        merged += len(packed.merged(Level.root(dataset)).rows) <= 50
+        with monkeypatch.context() as patch:
+            patch.setattr(examples, "FEW_ROWS", len(rows))
+            plain = fit(dataset, Settings(rules))
+        assert leaves_of(tree) == leaves_of(plain), seed
+        assert tree.counts.dtype == plain.counts.dtype and np.allclose(tree.counts, plain.counts)
+        if rules == "textbook":
+            assert leaves_of(tree) == plain_id3.leaves(header, rows), seed
+    assert merged > 15
+
+
+def test_attributes_that_are_counted_together_match_a_plain_count():
+    rng = np.random.default_rng(5)
+    cells = rng.integers(0, [2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 5, 5, 5, 5, 7], (20_000, 15))
+    classes = (cells[:, 4] * cells[:, 10] + cells[:, 0] + (rng.random(len(cells)) < 0.2)) % 3
+    header = [*(f"a{index}" for index in range(15)), "class"]
+    rows = np.column_stack([cells, classes]).astype(str).tolist()
+    tree = fit(dataset_of(header, rows), Settings(max_depth=3))
+    assert leaves_of(tree) == plain_id3.leaves(header, rows, max_depth=3)
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [("gain", "entropy"), ("gini", "gini")])

@@ -24,7 +24,7 @@ def count_tables(
     most_values = examples.arity[candidates].max()
     if most_values > FEW_VALUES:
         most_values = max(np.bincount(level.node).max(), FEW_VALUES)
-    widths = np.clip(examples.arity, 1, most_values) + spare
+    widths = np.minimum(np.maximum(examples.arity, 1), most_values) + spare
     classes = level.counts.shape[1]
     for nodes in batches(len(level), widths[candidates].max() * classes, MOST_CELLS):
         wanted = np.zeros(len(level), bool)
@@ -48,17 +48,19 @@ def _count(
 ) -> Array:
     """Count tables, as attributes × nodes × branches × classes."""
     cells = level.counts.size
-    tables = np.empty((len(attributes), width, cells))
+    tables = np.empty((len(attributes), width, cells), np.intp if level.weights is None else float)
     for group in batches(len(attributes), 1, _counted_together(level, width)):
         branch, *others = (
             _branches(examples, level, each, width, spare) for each in attributes[group]
         )
+        branches = width ** (1 + len(others))
+        branch = branch.astype(np.min_scalar_type(branches), copy=False)
         for codes in others:
             branch = branch * width + codes
         # Number every (branch, class, node), and one pass over the rows counts them all.
         key = np.multiply(branch, cells, dtype=np.intp)
         key += class_and_node
-        joint = level.count(key, width ** (1 + len(others)) * cells)
+        joint = level.count(key, branches * cells)
         for index in range(group.start, group.stop - 1):  # peel off one attribute at a time
             joint = joint.reshape(width, -1, cells)
             tables[index], joint = joint.sum(1), joint.sum(0)
@@ -71,10 +73,10 @@ def _counted_together(level: Level, width: int) -> int:
     """How many attributes can share one pass over the rows.
 
     Their joint table is counted, and its margins are their own tables. That pays while the joint
-    table is far smaller than the rows, and its branch numbers fit in a byte.
+    table is far smaller than the rows, and fits in the processor's cache.
     """
-    most_branches = min(256, len(level.rows) // (2 * level.counts.size))
-    return next(count for count in range(1, 9) if max(width, 2) ** (count + 1) > most_branches)
+    most_branches = min(len(level.rows) // 2, BATCH // 2) // level.counts.size
+    return next(count for count in range(1, 17) if max(width, 2) ** (count + 1) > most_branches)
 
 
 def _branches(examples: Examples, level: Level, attribute: int, width: int, spare: bool) -> Array:
@@ -101,5 +103,7 @@ def _similar_widths(widths: Array, attributes: Array, level: Level) -> Iterator[
     attributes = attributes[np.argsort(-widths[attributes], kind="stable")]
     while len(attributes):
         size = max(1, BATCH // (widths[attributes[0]] * level.counts.size))
+        if len(level.rows) > BATCH // 8:  # then a call costs little beside the counting
+            size = min(size, np.count_nonzero(widths[attributes] == widths[attributes[0]]))
         yield attributes[:size]
         attributes = attributes[size:]

@@ -1,10 +1,15 @@
 """Attribute columns packed into two matrices, and the outcome of a test on each cell."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from math import prod
 
 import numpy as np
 
 from id3core.data.dataset import MISSING, Array, Column
+from id3core.learn.counting.level import Level
+
+FEW_ROWS = 1000  # up to here, merging the rows that are alike costs more than it saves
 
 
 class Examples:
@@ -35,6 +40,20 @@ class Examples:
     def numbers_of(self, attributes: Array) -> Array:
         everything = len(attributes) == len(self.numbers)
         return self.numbers if everything else self.numbers[self.place[attributes]]
+
+    def merged(self, root: Level) -> Level:
+        """Where rows must repeat, the first of each kind stands for them all, by its weight."""
+        if len(self.numbers) or self.size <= FEW_ROWS:
+            return root
+        widths = (self.arity + self.has_missing).tolist()
+        if (possible := prod(widths) * root.counts.size) > self.size:
+            return root
+        key = root.classes.astype(np.min_scalar_type(possible))
+        for codes, width in zip(self.codes, widths, strict=True):
+            key = key * width + codes
+        rows = np.sort(root.first_rows(key, possible))
+        rows = rows[rows < self.size]
+        return replace(root.take(rows), weights=root.count(key, possible)[key[rows]].astype(float))
 
     def outcomes(self, rows: Array, node: Array, attribute: Array, threshold: Array) -> Array:
         """Row i is at `node[i]`, which indexes the last two arrays."""

@@ -14,7 +14,7 @@ from id3core.learn.counting.routing import Children, Splits, partition
 from id3core.learn.measures import majority
 from id3core.learn.settings import Settings
 from id3core.learn.split import Split
-from id3core.learn.tree import NO_CLASS, Reason, Tree
+from id3core.learn.tree import NO_CLASS, Reason, Tree, is_split
 
 
 class GrowingTree:
@@ -27,12 +27,14 @@ class GrowingTree:
         self._arrays: dict[str, list[Array]] = defaultdict(list)  # those of `Tree`, by level
         self.unused = np.ones((1, len(dataset.attributes)), bool)  # by node of the level
         none = np.array([-1])
-        self._add(Level.root(dataset), none, none, np.zeros(1), np.zeros(1, bool))
+        root = examples.merged(Level.root(dataset))
+        self._add(root, none, none, np.zeros(1), np.zeros(1, bool))
 
     def _add(self, level: Level, parent: Array, branch: Array, share: Array, had: Array) -> None:
         self._level, self.open = level, np.arange(len(level))
         self.start, self.size, self.depth = self.size, self.size + len(level), self.depth + 1
-        self.reason = np.full(len(level), Reason.SPLIT, np.int8)
+        self.reason = np.full(len(level), Reason.SPLIT.value, np.int8)
+        self._classes_present = (level.counts > 0).sum(1)
         self._split_number, self._slot_start = np.full((2, len(level)), -1)
         record = {"parent": parent, "branch": branch, "counts": level.counts}
         record |= {"missing_share": share, "had_missing": had, "reason": self.reason}
@@ -49,22 +51,32 @@ class GrowingTree:
     def level(self) -> Level:
         """The open nodes, with their rows."""
         if len(self._in_level) > len(self.open):
-            self._level = self._level.only(self.reason[self._in_level] <= Reason.PICKED_SPLIT)
+            self._level = self._level.only(is_split(self.reason[self._in_level]))
             self._in_level = self.open
         return self._level
 
     @property
     def classes_present(self) -> Array:
         """How many classes each open node has rows of."""
-        return np.ascontiguousarray(self._arrays["counts"][-1].T > 0).sum(0)[self.open]
+        return self._classes_present.take(self.open)
 
     def decide(self, reason: Array) -> None:
         """Say why each open node is a leaf, or that it stays open to be split."""
         self.reason[self.open] = reason
-        self.open = self.open[reason <= Reason.PICKED_SPLIT]
+        self.open = self.open[is_split(reason)]
 
     def make_leaves(self, wanted: Array, reason: Reason) -> None:
-        self.decide(np.where(wanted, reason, Reason.SPLIT))
+        self.reason[self.open[wanted]] = reason.value
+        self.open = self.open[~wanted]
+
+    def collapse(self, splits: Splits) -> Splits:
+        """The splits that stand, under rules that make a leaf of any with an empty branch."""
+        if self.settings.rule_set.empty_branch != "collapse" or not len(self.open):
+            return splits
+        children = self.children(splits)
+        empty = np.bincount(children.parent, ~children.level.counts.any(1)) > 0
+        self.make_leaves(empty, Reason.COLLAPSED)
+        return splits.take(np.flatnonzero(~empty))
 
     def children(self, splits: Splits, wanted: Array | None = None) -> Children:
         """What these splits of the open nodes would make."""
@@ -102,12 +114,13 @@ class GrowingTree:
         label = majority(counts, self.settings.class_preference(self.dataset))
         if "first_class" in arrays:
             label = np.where(number < 0, arrays.pop("first_class"), label)
-        empty = np.flatnonzero(~counts.any(1))
+        is_empty = ~counts.any(1)
+        empty = np.flatnonzero(is_empty)
         if self.settings.rule_set.empty_branch == "no_class":
             label[empty] = NO_CLASS
         else:
             above = parent[empty]
-            while (also_empty := ~counts[above].any(1)).any():  # only in a given tree
+            while (also_empty := is_empty[above]).any():  # only in a given tree
                 above[also_empty] = parent[above[also_empty]]
             label[empty] = label[above]
         depth = np.arange(len(sizes)).repeat(sizes)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,7 +18,7 @@ class Level:
     classes: Array  # the class of each
     weights: Array | None  # how much each counts, or None if all count once
     node: Array  # the node that each is at, numbered from 0 within the level
-    counts: Array  # nodes × classes
+    counts: Array  # nodes × classes, stored a class at a time, so that sums over classes are quick
 
     @classmethod
     def root(cls, dataset: Dataset) -> Level:
@@ -30,7 +30,9 @@ class Level:
 
     def count(self, key: Array, size: int) -> Array:
         """How many rows have each key."""
-        return np.bincount(key, self.weights, size)
+        counts = np.zeros(size, np.intp if self.weights is None else float)
+        np.add.at(counts, key, 1 if self.weights is None else self.weights)  # quicker than bincount
+        return counts
 
     def take(self, positions: Array) -> Level:
         weights = None if self.weights is None else self.weights.take(positions)
@@ -44,7 +46,8 @@ class Level:
         if wanted.all():
             return self
         kept = self.take(wanted.take(self.node).nonzero()[0])
-        return replace(kept, node=(wanted.cumsum() - 1).take(kept.node), counts=self.counts[wanted])
+        node, counts = (wanted.cumsum() - 1).take(kept.node), self.counts.T.compress(wanted, 1).T
+        return Level(kept.rows, kept.classes, kept.weights, node, counts)
 
     def first_rows(self, group: Array, groups: int) -> Array:
         """The position in `rows` of each group's first row."""
@@ -56,11 +59,12 @@ class Level:
         """Number the classes afresh in each node. Deep nodes hold few, so their tables shrink."""
         if self.counts.shape[1] <= 4:
             return self
-        local = (self.counts > 0).cumsum(1) - 1
-        counts = np.zeros((len(self), local.max() + 1), self.counts.dtype)
-        node, present = np.nonzero(self.counts)
-        counts[node, local[node, present]] = self.counts[node, present]
-        return replace(self, classes=local[self.node, self.classes], counts=counts)
+        local = (self.counts.T > 0).cumsum(0, np.int32) - 1
+        counts = np.zeros((local.max() + 1, len(self)), self.counts.dtype)
+        present, node = np.nonzero(self.counts.T)
+        counts[local[present, node], node] = self.counts[node, present]
+        classes = local.take(np.multiply(self.classes, len(self), dtype=np.intp) + self.node)
+        return Level(self.rows, classes, self.weights, self.node, counts.T)
 
 
 def batches(count: int, cells_each: int, cells: int = BATCH) -> Iterator[slice]:

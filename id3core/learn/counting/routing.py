@@ -74,9 +74,11 @@ def partition(
     slot_start, leads_to = _slots(examples, splits, attribute, first, len(parent))
     outcome = examples.outcomes(level.rows, level.node, attribute, splits.each("cut"))
     slot = slot_start.take(level.node) + outcome
-    sizes = np.bincount(leads_to, level.count(slot, len(leads_to)), len(parent) + 1)[:-1]
-
     omit_empty = settings.rule_set.empty_branch == "omit" and wanted is None
+    sizes: Array = np.zeros(len(parent))  # they cost a pass over the rows, and plain ID3 never asks
+    if omit_empty or not policy.own_branch or examples.has_missing[attribute].any():
+        sizes = np.bincount(leads_to, level.count(slot, len(leads_to)), len(parent) + 1)[:-1]
+
     exists = wanted
     if exists is None:
         exists = np.where(
@@ -117,8 +119,10 @@ def partition(
             level = replace(
                 level, weights=fraction * (1 if level.weights is None else level.weights)
             )
-    counts = level.count(node * classes + level.classes, len(made) * classes).reshape(-1, classes)
-    below = replace(level, node=node, counts=counts)
+    key = np.multiply(level.classes, len(made), dtype=np.intp)
+    key += node
+    counts = level.count(key, len(made) * classes).reshape(classes, -1).T
+    below = Level(level.rows, level.classes, level.weights, node, counts)
     return Children(below, parent, branch[made], share, had_missing[made], slot_start, slots)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,13 +12,12 @@ from id3core.learn.counting.categories import count_tables
 from id3core.learn.counting.examples import Examples
 from id3core.learn.counting.level import Level
 from id3core.learn.counting.routing import Splits
-from id3core.learn.counting.subsets import best_subsets
 from id3core.learn.counting.sweep import Sweep
 from id3core.learn.counting.thresholds import Thresholds
-from id3core.learn.measures import TIE
+from id3core.learn.measures import TIE, first_of
 from id3core.learn.selection import NO_CANDIDATE, Selection
 from id3core.learn.settings import Settings
-from id3core.learn.split import ByValue, Known, Split, Subsets, Threshold
+from id3core.learn.split import Known, NodeTables, Split, Threshold
 
 
 class Scorer:
@@ -26,7 +26,7 @@ class Scorer:
     def __init__(self, dataset: Dataset, settings: Settings, selection: Selection) -> None:
         # Freeing one large block tells glibc to keep smaller ones, and not map each batch afresh.
         np.empty(1 << 20)
-        self.selection, self.two_way = selection, settings.rule_set.categories is Subsets
+        self.selection, self.categories = selection, settings.rule_set.categories
         self.examples = examples = Examples(dataset.attributes, len(dataset))
         plain = selection.is_plain_gain and dataset.weights is None
         if selection.policy.shares_rows and examples.has_missing.any():
@@ -73,7 +73,7 @@ class Candidates:
 
     def best_attribute(self) -> Array:
         """The one with the highest gain, or other score. The tie rule does the rest."""
-        return self.scorer.preference[self.tied[self.scorer.preference].argmax(0)]
+        return first_of(self.tied, self.scorer.preference)
 
     def _score_categories(self) -> None:
         examples, selection = self.scorer.examples, self.scorer.selection
@@ -81,14 +81,7 @@ class Candidates:
         if not len(candidates):
             return
         for attributes, nodes, known, absent in count_tables(examples, self.level, candidates):
-            possible: Array | bool = True
-            if self.scorer.two_way:
-                shape = known.shape[:2]
-                flat = None if absent is None else absent.reshape(-1, absent.shape[-1])
-                known, possible, _ = best_subsets(
-                    known.reshape(-1, *known.shape[2:]), flat, selection
-                )
-                known, possible = known.reshape(*shape, 2, -1), possible.reshape(shape)
+            known, possible = self.scorer.categories.best_tables(known, absent, selection)
             self.gain[attributes, nodes], merit = selection.scores(known, absent)
             self.merit[attributes, nodes], self.found[attributes, nodes] = merit, possible
 
@@ -135,11 +128,10 @@ class Candidates:
             distinct += self._thresholds(nodes[numeric], attribute[numeric])
         for index in np.flatnonzero(np.bincount(attribute[~numeric])).tolist():
             at, column = np.flatnonzero(attribute == index), examples.attributes[index]
-            number[at] = len(distinct) + np.arange(len(at)) * self.scorer.two_way
-            if self.scorer.two_way:
-                distinct += self._subsets(nodes[at], index)
-            else:
-                distinct.append(ByValue(index, column.name, column.domain))
+            tables = self._tables(nodes[at], index)
+            made = self.scorer.categories.best_splits(index, column, tables, self.scorer.selection)
+            number[at] = len(distinct) + np.arange(len(made))
+            distinct += made
         return Splits(distinct, number)
 
     def _thresholds(self, nodes: Array, attribute: Array) -> list[Split]:
@@ -150,22 +142,15 @@ class Candidates:
             for each in zip(attribute.tolist(), lower, upper, strict=True)
         ]
 
-    def _subsets(self, nodes: Array, attribute: int) -> list[Split]:
-        """Only the winners' subsets are needed, so they are found again and not kept for all."""
+    def _tables(self, nodes: Array, attribute: int) -> Iterator[NodeTables]:
+        """Only the winners' tables can be needed, so they are counted again, if asked for."""
         examples, column = self.scorer.examples, self.scorer.examples.attributes[attribute]
         level = self.level.only(np.bincount(nodes, minlength=len(self.level)) > 0)
         codes, width = column.cells.take(level.rows), len(column.domain)
         node, code = np.divmod(np.unique((level.node * width + codes)[codes >= 0]), width)
         present = np.split(code, node.searchsorted(np.arange(1, len(level))))
-        splits: list[Split] = []
         for _, part, known, absent in count_tables(examples, level, np.array([attribute])):
-            lacking = None if absent is None else absent[0]
-            flags = best_subsets(known[0], lacking, self.scorer.selection)[2]
-            for values, first in zip(present[part], flags, strict=True):
-                sides = values[first[: len(values)]], values[~first[: len(values)]]
-                subsets = tuple(tuple(side.tolist()) for side in sides)
-                splits.append(Subsets(attribute, column.name, column.domain, subsets))
-        return splits
+            yield present[part], known[0], None if absent is None else absent[0]
 
 
 def threshold_split(selection: Selection, attribute: int, lower: float, upper: float) -> Split:

@@ -7,7 +7,8 @@ import numpy as np
 from id3core.data.dataset import Array
 from id3core.learn.counting.level import batches
 from id3core.learn.selection import NO_CANDIDATE, Selection
-from id3core.learn.split import MOST_VALUES
+
+MOST_VALUES = 12  # up to here, every one of the 2^(values - 1) - 1 pairs of subsets is tried
 
 
 @cache
@@ -57,18 +58,20 @@ def best_subsets(
     """
     present = known.sum(-1) > 0
     values, classes = present.sum(-1), known.shape[-1]
-    best, first_subset = np.zeros((len(known), 2, classes)), np.zeros_like(present)
-    possible = np.zeros(len(known), bool)
+    best, first_subset = np.zeros((*values.shape, 2, classes)), np.zeros_like(present)
+    possible = np.zeros(values.shape, bool)
     for count in np.unique(values[values > 1]).tolist():
-        alike = np.flatnonzero(values == count)
+        alike = np.argwhere(values == count)
         each = 2**count if count <= MOST_VALUES else count * MOST_VALUES
         for batch in batches(len(alike), each * classes):
-            at = alike[batch]
-            ways = Ways(known[at][present[at]].reshape(len(at), count, classes))
-            lacking = None if absent is None else absent[at, None].repeat(ways.tables.shape[1], 1)
+            at = tuple(alike[batch].T)
+            ways = Ways(known[at][present[at]].reshape(-1, count, classes))
+            lacking = (
+                None if absent is None else absent[at][:, None].repeat(ways.tables.shape[1], 1)
+            )
             rank = selection.rank(ways.tables, lacking, numeric=False)
             top = rank.max(1, keepdims=True)
             way = (rank >= top - selection.tolerance).argmax(1)
-            best[at], possible[at] = ways.tables[np.arange(len(at)), way], top[:, 0] > NO_CANDIDATE
-            first_subset[at, :count] = ways.first_subset(way)
+            best[at], possible[at] = ways.tables[np.arange(len(way)), way], top[:, 0] > NO_CANDIDATE
+            first_subset[..., :count][at] = ways.first_subset(way)
     return best, possible, first_subset
