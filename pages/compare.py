@@ -13,7 +13,7 @@ from id3core.learn.tree import Tree
 from id3core.progress import Progress
 from id3core.render.text import tree_lines
 from id3core.teach.compare.difference import Difference
-from id3core.teach.compare.read.names import Unpaired
+from id3core.teach.compare.read.pairing import Unpaired
 from id3core.teach.compare.read.pasted import Pasted, read_tree
 from id3core.teach.compare.verdict import Comparison, compared, judged
 from id3core.teach.compare.views import cause_panel, evidence_panels

@@ -52,7 +52,7 @@ def register(commands: argparse._SubParsersAction) -> None:
 
 
 def _read(name: str, dataset: Dataset, settings: Settings, args: argparse.Namespace) -> Pasted:
-    from id3core.teach.compare.read.names import Pair, Unpaired
+    from id3core.teach.compare.read.pairing import Pair, Unpaired
     from id3core.teach.compare.read.pasted import read_tree
 
     if not all("=" in pair for pair in args.pair):

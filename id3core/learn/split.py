@@ -19,11 +19,13 @@ from id3core.data.names import Vocabulary
 from id3core.errors import UserError
 from id3core.learn.counting.subsets import MOST_VALUES, best_subsets
 from id3core.learn.selection import Selection
+from id3core.learn.signs import CUTS, NUMBER, SIGNS, spelled
 from id3core.words import listed
 
 NO_BRANCH = -1
 MOST_DIGITS = 7  # a longer threshold is rounded where people read it
-_SIDE = re.compile(r"(<=|≤|>)\s*([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?)")
+_SIDE = re.compile(rf"({spelled('<=', '>')})\s*([+-]?{NUMBER})")
+_NAME_END = re.compile(rf"(?={spelled('=', *CUTS)}|{{|$)")
 
 
 @dataclass(frozen=True)
@@ -326,9 +328,9 @@ class Threshold(_OnNumber):
 
     @classmethod
     def parse(cls, attribute: int, column: Column, text: str) -> tuple[Split, int] | None:
-        if not (column.numeric and (side := _SIDE.fullmatch(text))):
+        if not (column.numeric and (side := _SIDE.fullmatch(text.replace(",", ".")))):
             return None
-        return cls(attribute, column.name, float(side[2].replace(",", "."))), int(side[1] == ">")
+        return cls(attribute, column.name, float(side[2])), int(SIGNS[side[1]] == ">")
 
 
 @dataclass(frozen=True)
@@ -388,7 +390,7 @@ def parse_branch(dataset: Dataset, attribute: int, text: str) -> tuple[Split, in
 def parse_attribute(dataset: Dataset, text: str) -> tuple[int, str]:
     """The attribute that some text starts with, and the rest. A name may itself hold = or >."""
     names = Vocabulary([column.name for column in dataset.attributes])
-    ends = [sign.start() for sign in re.finditer(r"[=<>≤∈{]|\s(?:in|is)\b|$", text)]
+    ends = [len(text[: sign.start()].rstrip()) for sign in _NAME_END.finditer(text)]
     for end in reversed(ends):
         if (attribute := names.find(text[:end])) is not None:
             return attribute, text[end:]
@@ -398,4 +400,4 @@ def parse_attribute(dataset: Dataset, text: str) -> tuple[int, str]:
 def parse_condition(dataset: Dataset, text: str) -> tuple[Split, int]:
     """Reads "Outlook=Sunny", "degrees<=26", "age in {youth, senior}" or "Wind is missing"."""
     attribute, rest = parse_attribute(dataset, text)
-    return parse_branch(dataset, attribute, re.sub(r"^\s*(=|∈|in\b|is\b)", "", rest))
+    return parse_branch(dataset, attribute, re.sub(rf"^\s*{spelled('=')}", "", rest))

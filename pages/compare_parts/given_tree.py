@@ -18,7 +18,7 @@ from id3core.learn.tree import Tree
 from id3core.render import html, scores
 from id3core.render.text import tree_lines
 from id3core.teach.compare.given import errors, pruned_by
-from id3core.teach.compare.read.names import Pair, Pairing
+from id3core.teach.compare.read.pairing import Pair, Pairing
 from id3core.teach.compare.read.pasted import Pasted
 from id3core.teach.compare.views import errors_table, pruning_panels
 from id3core.teach.work.facts import FactKind

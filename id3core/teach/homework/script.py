@@ -21,6 +21,7 @@ from id3core.explain.expansion import Candidate, Expansion
 from id3core.formula import rounded
 from id3core.learn.measures import TIE
 from id3core.learn.picks import Pick, Picks
+from id3core.learn.signs import COMPARISON
 from id3core.learn.tree import Reason
 from id3core.render.text import tree_lines
 from id3core.teach.compare.difference import Difference
@@ -292,7 +293,7 @@ class _Script:
         if (whole := names.name(typed)) is not None:
             return [whole]
         parts = re.split(r"(?i)\s(?:or|and)\s|[,;/&](?!\d)", typed)
-        meant = [name for part in parts if (name := names.name(re.split("[=<>≤≥]", part)[0]))]
+        meant = [name for part in parts if (name := names.name(COMPARISON.split(part)[0]))]
         # Naming both sides of a tie is an answer. Naming two that do not tie is a hedge.
         tied = {each.name for each in expansion.tied}
         sound = len(meant) == len(parts) and (len(meant) == 1 or tied.issuperset(meant))

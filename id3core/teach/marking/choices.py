@@ -10,6 +10,7 @@ from id3core.data.names import Vocabulary
 from id3core.errors import UserError
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.narration import why_no_candidate
+from id3core.learn.signs import CUTS, spelled
 from id3core.learn.split import Split, Threshold, parse_branch
 from id3core.learn.tree import Reason
 from id3core.teach.marking.locate import pick_for
@@ -87,7 +88,7 @@ def read_split(typed: str, candidate: Candidate) -> Split | None:
     if candidate.split is None:
         return None
     if candidate.column.numeric:
-        number = read_number(re.sub(r"^.*[<>≤≥]=?", "", typed))
+        number = read_number(re.sub(f"^.*{spelled(*CUTS)}", "", typed))
         return Threshold(candidate.attribute, candidate.name, number.value) if number else None
     # Of "{low, medium} | {high}", one side says it all.
     values = re.split(r"}|\|", typed)[0].rpartition("{")[2]

@@ -17,6 +17,7 @@ from id3core.data.source import ReadOptions, Source
 from id3core.explain.expansion import Expansion
 from id3core.learn.fit import fit
 from id3core.learn.settings import Settings
+from id3core.learn.split import parse_condition
 from id3core.teach.marking.calculation import QuantityKind
 from id3core.teach.marking.choices import mark_choice, mark_label
 from id3core.teach.marking.feedback import arithmetic_lines
@@ -24,6 +25,7 @@ from id3core.teach.marking.locate import expansion_at
 from id3core.teach.marking.marker import Grade, mark_count, mark_number
 from id3core.teach.marking.mistakes import MISTAKES
 from id3core.teach.marking.quantity import Own, Quantity
+from tests.tables import dataset_of
 
 SUNNY = (("Outlook", "Sunny"),)
 
@@ -443,6 +445,14 @@ def test_check_and_solution_read_a_condition_alike(capsys, tmp_path, where):
     assert node in html.unescape((tmp_path / "s.html").read_text("utf-8"))
 
 
+def test_check_takes_every_spelling_of_a_threshold(capsys):
+    marks = [
+        check(capsys, "weather_numeric", "--gain", f"humidity{sign}82.5=0.152")
+        for sign in ("<=", "≤", "<", ">", ">=", "≥")
+    ]
+    assert all(each["correct"] for each in marks)
+
+
 def test_check_counts_rows_by_their_weight(capsys, tmp_path):
     file = tmp_path / "tan.csv"  # Tan's car types
     file.write_text("car,n,class\nfamily,1,a\nfamily,3,b\nsports,8,a\nluxury,1,a\nluxury,7,b\n")
@@ -519,3 +529,9 @@ def test_check_takes_thresholds_and_awkward_names(capsys, tmp_path):
 def test_check_refuses_clearly(capsys, arguments, message):
     assert main(["check", "play_tennis", *arguments.split()]) == 1
     assert message in capsys.readouterr().err
+
+
+def test_a_condition_tells_apart_attributes_that_differ_in_case_alone():
+    data = dataset_of(["A", "a", "class"], [["p", "q", "yes"], ["q", "p", "no"]])
+    conditions = ("A = p", "a = p", "A is q", "a=q")
+    assert [parse_condition(data, each)[0].name for each in conditions] == ["A", "a", "A", "a"]

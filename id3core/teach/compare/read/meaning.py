@@ -1,6 +1,5 @@
 """What a written tree's tests mean for the table: the values or the side of each branch."""
 
-import operator
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
@@ -13,16 +12,15 @@ from id3core.learn import measures
 from id3core.learn.given import GivenNode
 from id3core.learn.measures import Criterion
 from id3core.learn.selection import midpoint
+from id3core.learn.signs import HOLDS
 from id3core.learn.split import ByValue, Known, Split, Subsets, Threshold
-from id3core.teach.compare.read.names import Names
+from id3core.teach.compare.read.pairing import Names
 from id3core.teach.compare.read.rule_list import one_split
 from id3core.teach.compare.read.words import ELSE, Test
 from id3core.teach.compare.read.written import MOST_NODES, Written
 from id3core.words import quoted
 
 LOW, HIGH = 0, 1  # the sides of a threshold
-_HOLDS = {"<=": operator.le, "<": operator.lt, ">": operator.gt, ">=": operator.ge}
-_HOLDS |= {"=": operator.eq, "!=": operator.ne}
 
 Group = frozenset[int]  # the values, or the side, that take one branch; it may hold MISSING
 
@@ -130,7 +128,7 @@ class Meaning:
             return listed if test.sign == "=" else possible - listed
         if dummy is None:
             codes, number = self.names.codes[test.attribute], float(test.values[0])
-            if len({_HOLDS[test.sign](code, number) for code in codes.values()}) < 2:
+            if len({HOLDS[test.sign](code, number) for code in codes.values()}) < 2:
                 raise UserError(
                     f"Your tree has the threshold {test.values[0]} on {column.name}, which is read "
                     "as categories here. If it holds numbers, make it numeric on the Data page."
@@ -139,7 +137,7 @@ class Meaning:
             codes = {value: float(value == dummy) for value in (*possible, dummy)}
             truth = test.values[0].lower() in ("1", "1.0", "true", "yes")
             number = float(test.values[0]) if test.is_cut else truth
-        passing = frozenset(v for v, code in codes.items() if _HOLDS[test.sign](code, number))
+        passing = frozenset(v for v, code in codes.items() if HOLDS[test.sign](code, number))
         return passing & (possible | {MISSING})
 
     def _side(self, column: Column, test: Test) -> Group:

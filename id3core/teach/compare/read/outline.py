@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from html import unescape
 
 from id3core.errors import UserError
+from id3core.learn.signs import COMPARISON
 from id3core.teach.compare.read.nested import Group, dictionaries
 
 LONGEST_LINE = 2_000  # of indented text, after the indentation
@@ -138,7 +139,7 @@ def _dictionary(whole: Group) -> list[Line]:
         items = group.items
         if group.bracket == "{":
             keys, items = items[::2], items[1::2]
-        elif len(items) == 2 and re.search("[<>=≤≥]", line.text):  # {"x <= 2": [if so, if not]}
+        elif len(items) == 2 and COMPARISON.search(line.text):  # {"x <= 2": [if so, if not]}
             keys = ["true", "false"]
         for key, item in _with_test(list(zip(keys, items, strict=True))):
             if isinstance(key, Group):

@@ -13,8 +13,8 @@ from id3core.learn.settings import Settings
 from id3core.learn.tree import Tree
 from id3core.teach.compare.read.encoders import lost_to_pandas, pandas_trap, with_missing_as_value
 from id3core.teach.compare.read.meaning import Meaning
-from id3core.teach.compare.read.names import Coding, Names, Pair, Pairing, codings
 from id3core.teach.compare.read.outline import outlines
+from id3core.teach.compare.read.pairing import Coding, Names, Pair, Pairing, codings
 from id3core.teach.compare.read.programs import Program, program_of
 from id3core.teach.compare.read.words import Words
 from id3core.teach.compare.read.written import Written, written_tree

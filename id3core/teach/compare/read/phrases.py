@@ -8,14 +8,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from id3core.teach.compare.read.words import ATOM, OPPOSITE, Lexicon, Test, Words, is_measure
+from id3core.learn.signs import OPPOSITE, SIGNS
+from id3core.teach.compare.read.words import ATOM, TRUTH, Lexicon, Test, Words, is_measure
 
 LONGEST_STRANGE, LONGEST_ASIDE = 12, 100  # atoms
 
-_SIGNS = {"==": "=", "∈": "=", "≠": "!=", "<>": "!=", "∉": "!=", "≤": "<=", "≥": ">="}
-_SIGNS |= dict.fromkeys(["is", "in", "equals", "eq"], "=") | {"threshold": "<="}
-_SIDES = dict.fromkeys(["true", "yes", "left", "t", "y"], True)
-_SIDES |= dict.fromkeys(["false", "no", "right", "f", "n"], False)
+# Programs have some spellings that nobody types.
+_SIGNS = SIGNS | {"==": "=", "equals": "=", "eq": "=", "<>": "!=", "threshold": "<="}
+_SIDES = TRUTH | {"left": True, "right": False}
 _FILLER = re.compile(
     "(if|elif|else|when|then|and|or|is|in|on|by|the|of|to|for|case|always|otherwise|return|root"
     "|attr|attribute|feature|column|split|splitting|test|node|value|branch|branche|child|children"
@@ -313,7 +313,7 @@ class Scanner:
         while self.word[end] in _QUOTES or self.word[end] == "]":
             end += 1
         is_class = self.words.target.look_up(name) or self.words.classes.look_up(name)
-        if is_class or self.word[end] not in _SIGNS | OPPOSITE:
+        if is_class or self.word[end] not in _SIGNS:
             return None
         if self.word[end] in ("=", "is") and not self.opens and end + 2 >= self.end and at:
             return None  # the last words, as in "then play = yes", give the class
@@ -332,8 +332,8 @@ class Scanner:
                 return self._listed(Test(attribute, sign or "=", value[:1]), value[1])
             if not takes_value and kind == "number":
                 return Test(attribute, sign, (word.replace("−", "-"),)), at + 1
-            if word == "not" or word in _SIGNS or word in OPPOSITE:
-                new = "!=" if word == "not" else _SIGNS.get(word, word)
+            if word == "not" or word in _SIGNS:
+                new = "!=" if word == "not" else _SIGNS[word]
                 sign = sign if sign and new == "=" else new
             elif (sign or bare) and (
                 value := self._name(self.words.missing, at) or self._strange(at)

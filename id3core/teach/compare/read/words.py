@@ -9,17 +9,19 @@ from typing import NamedTuple
 
 from id3core.data.dataset import MISSING_TEXT, Dataset
 from id3core.data.names import Vocabulary, loose
+from id3core.learn.signs import CUTS, HOLDS, NUMBER, spelled
 
 MISSING_WORDS = (MISSING_TEXT, "missing", "nan", "NA", "<NA>", "null")
 NO_CLASS_WORDS = ("no class", "null", "None", "nan", "unknown", MISSING_TEXT)
-OPPOSITE = {"=": "!=", "!=": "=", "<=": ">", ">": "<=", "<": ">=", ">=": "<"}
+TRUTH = dict.fromkeys(["yes", "y", "true", "t"], True)
+TRUTH |= dict.fromkeys(["no", "n", "false", "f"], False)
 ELSE = "else"  # the sign of the branch that takes whatever its siblings leave
 
 _PLAIN_STARTS = set(ascii_lowercase + "=<>!:;,()[]{}|*#")  # which loose spelling leaves alone
-_NUMBER = r"(?:(?<![\w-])[-−])?(?:\d+\.\d+|\d+|\.\d+)(?:[eE][-+]?\d+)?(?!\w|\.\d)"
+_NUMBER = rf"(?:(?<![\w-])[-−])?{NUMBER}(?<!\.)(?!\w|\.\d)"  # a last point ends a sentence
 ATOM = re.compile(
     rf"(?P<arrow>-+>|=+>|[→⇒⟶])|(?P<number>{_NUMBER})|(?P<word>\w+(?:\[\d+\])?)"
-    r"|(?P<sign>[<>=!]=|<>|[<>=≤≥≠∈∉])|(?P<mark>\S)"
+    rf"|(?P<sign>==|<>|{spelled(*HOLDS)})|(?P<mark>\S)"
 )
 
 
@@ -32,13 +34,13 @@ class Test(NamedTuple):
     """In the printout's own words."""
 
     attribute: str
-    sign: str  # a key of OPPOSITE, or ELSE
+    sign: str  # in its plain spelling, or ELSE
     values: tuple[str, ...] = ()
 
     @property
     def is_cut(self) -> bool:
         """Whether it compares with a threshold."""
-        return self.sign[0] in "<>"
+        return self.sign in CUTS
 
 
 class Lexicon(Vocabulary):

@@ -15,7 +15,7 @@ from id3core.learn.settings import Settings
 from id3core.render.export import export
 from id3core.teach.compare.difference import first_difference
 from id3core.teach.compare.read import pasted
-from id3core.teach.compare.read.names import Pair, Unpaired
+from id3core.teach.compare.read.pairing import Pair, Unpaired
 from id3core.teach.compare.verdict import judged, same
 from tests.small_tables import random_table, table
 from tests.tables import bundled, leaves_of
@@ -127,6 +127,7 @@ def test_j48_puts_a_threshold_elsewhere_but_parts_the_rows_alike():
         ("{'humidity <= 80': ['yes', 'no']}", [7, 7]),
         ("{'humidity > 80': {True: 'no', np.False_: 'yes'}}", [7, 7]),
         ("{'humidity': {'<80': 'yes', '>=80': 'no'}}", [5, 9]),
+        ("humidity <= 8.e+01: yes\nhumidity > 8.e+01: no", [7, 7]),  # as NumPy may print it
         ("humidity ≤ 80: yes (7/1)\nhumidity > 80: no (7/3)", [7, 7]),
     ],
 )

@@ -18,7 +18,7 @@ from id3core.teach.compare.read.encoders import (
     lost_to_pandas,
     sorted_values,
 )
-from id3core.teach.compare.read.words import Test, Words
+from id3core.teach.compare.read.words import TRUTH, Test, Words
 from id3core.teach.compare.read.written import Written
 from id3core.words import quoted
 
@@ -26,8 +26,7 @@ MOST_CODES = 30  # of one column, that are offered for pairing
 _POSITION = re.compile(
     r"(?i)(?:(?:feat(?:ure)?|col(?:umn)?|attr?|var|[xvfa])[ _]?|\w+\[)?(\d{1,5})\]?"
 )
-_TRUTH = dict.fromkeys(["no", "n", "false", "f", Decimal(0)], False)
-_TRUTH |= dict.fromkeys(["yes", "y", "true", "t", Decimal(1)], True)
+_TRUTH = {**TRUTH, Decimal(0): False, Decimal(1): True}
 
 
 class Pair(NamedTuple):
