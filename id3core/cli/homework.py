@@ -15,8 +15,7 @@ from id3core.cli.data import reading_from
 from id3core.data.source import Source
 from id3core.errors import UserError
 from id3core.learn.settings import OPTIONS
-from id3core.teach.homework.themes import THEMES
-from id3core.teach.homework.topics import TOPICS, USUAL_TOPICS
+from id3core.teach.homework.themes import THEMES, TOPICS, USUAL_TOPICS
 
 if TYPE_CHECKING:
     from id3core.teach.homework.class_list import Student
@@ -133,7 +132,7 @@ def _students(args: argparse.Namespace) -> tuple[list[Student], list[dict[str, s
     source = _source(args.class_list, MOST_BYTES)
     class_list = read_class_list(source, args.id_column, args.name_column)
     students = class_list.students
-    first = f"The first student is {', '.join(filter(None, students[0]))}."
+    first = f"The first student is {students[0]}."
     print(*class_list.notes, class_list.described(), first, sep="\n", file=sys.stderr)
     return students, class_list.identities
 

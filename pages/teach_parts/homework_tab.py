@@ -20,11 +20,10 @@ from id3core.teach.homework.assignment import (
 )
 from id3core.teach.homework.class_list import MOST_STUDENTS, numbered
 from id3core.teach.homework.generator import LIMITS, Recipe
-from id3core.teach.homework.handouts import homework_files, posted_name, preview, whose
+from id3core.teach.homework.handouts import homework_files, posted_name, preview
 from id3core.teach.homework.own_table import OwnTable
 from id3core.teach.homework.problems import sheet_settings
-from id3core.teach.homework.themes import THEMES
-from id3core.teach.homework.topics import TOPICS, USUAL_TOPICS
+from id3core.teach.homework.themes import THEMES, TOPICS, USUAL_TOPICS
 from id3core.words import counted, listed
 from pages.shared import jobs, panels, state
 from pages.teach_parts import class_list_box, files
@@ -70,9 +69,11 @@ def tab() -> None:
         key = recipe_key, choices["seed"], topics
         sample = state.cached("sheet", (students[0], key), partial(make, students[:1]), False)
         with example:
-            first = whose(sample.assignments[0])
-            st.caption(panels.literal(f"The first of {counted(len(students), 'sheet')}: {first}"))
-            panels.show(preview(sample.assignments[0]), "sheet")
+            first = sample.assignments[0]
+            st.caption(
+                panels.literal(f"The first of {counted(len(students), 'sheet')}: {first.student}")
+            )
+            panels.show(preview(first), "sheet")
 
         make = partial(make, students, title=choices["title"], identities=identities)
         whole_key = key, choices["title"], tuple(students), repr(identities)

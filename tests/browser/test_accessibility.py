@@ -5,7 +5,7 @@ import pytest
 
 from id3core.cli import main
 from id3core.paths import SITE
-from id3core.teach.homework.topics import TOPICS
+from id3core.teach.homework.themes import TOPICS
 
 AXE = SITE / "node_modules" / "axe-core" / "axe.min.js"
 PAGES = [

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import secrets
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
 import numpy as np
@@ -14,11 +14,11 @@ from id3core.data.write import csv_of_rows, file_stem
 from id3core.errors import UserError
 from id3core.progress import Progress, quiet, tracked
 from id3core.teach.homework.class_list import Student, check_students, id_key
-from id3core.teach.homework.generator import Recipe, generate
+from id3core.teach.homework.generator import Recipe
 from id3core.teach.homework.own_table import OwnTable
 from id3core.teach.homework.problems import Problem
 from id3core.teach.homework.questions import HomeworkQuestion, questions_for
-from id3core.teach.homework.topics import USUAL_TOPICS
+from id3core.teach.homework.themes import USUAL_TOPICS
 
 MOST_ROUNDS = 30  # of drawing again for students whose table someone else has
 TITLE, LONGEST_TITLE = "ID3 homework", 80
@@ -99,10 +99,7 @@ def _assign(
     # Ids that we made up go by position in the list, which a late joiner would shift.
     who = (student.name if re.fullmatch(r"s\d{3,4}", student.id) else "") or student.id
     own_seed = int.from_bytes(sha256(f"{seed} {id_key(who)}".encode()).digest()[:8])
-    if isinstance(recipe, OwnTable):
-        problem = recipe.problem(own_seed)
-    else:
-        problem = generate(own_seed, **asdict(recipe))
+    problem = recipe.problem(own_seed)
     questions = questions_for(problem, np.random.default_rng(own_seed), topics)
     rules = problem.settings.rules, problem.settings.criterion
     digest = sha256(repr((problem.source.key, rules, [*map(vars, questions)])).encode())

@@ -44,6 +44,9 @@ class Student(NamedTuple):
     id: str
     name: str = ""
 
+    def __str__(self) -> str:
+        return ", ".join(filter(None, self))
+
     @property
     def file_name(self) -> str:
         """The id, with anything that is unsafe in a file name written as its code.

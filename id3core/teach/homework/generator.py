@@ -6,7 +6,7 @@ Few random tables make a fair exercise, so they are drawn in batches and sifted.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import cycle, product
 from typing import Any
@@ -29,6 +29,7 @@ from id3core.teach.homework.problems import (
     lead,
     mistaken_numbers,
     sheet_settings,
+    sheet_table,
 )
 from id3core.teach.homework.themes import THEMES, Theme
 from id3core.teach.marking.calculation import Calculation, QuantityKind
@@ -104,6 +105,9 @@ class Recipe:
         forked = self.sizes[0] >= rows_a_level * self.depth + 2 and not two_way
         return [1 + (depth == 1 and forked) for depth in range(self.depth)]
 
+    def problem(self, seed: int) -> Problem:
+        return generate(seed, **asdict(self))
+
 
 def generate(seed: int, **options: Any) -> Problem:
     """The problem with this number. The options are the fields of `Recipe`.
@@ -121,7 +125,7 @@ def generate(seed: int, **options: Any) -> Problem:
     for _, rows in zip(range(MOST_BATCHES), cycle(sizes)):
         batch = _draw(theme, recipe, rows, random)
         for table in _promising(batch, recipe, random):
-            dataset = _table(batch, table, f"{name} {seed}.csv")
+            dataset = sheet_table(batch, table * rows + np.arange(rows), f"{name} {seed}.csv")
             problem = Problem(dataset, recipe.settings, theme.story)
             fair = _has_shape(problem.tree, recipe) and _is_clear(problem, recipe)
             if fair and can_be_asked(problem) and all(map(_shows_mistakes, _asked(problem))):
@@ -174,20 +178,20 @@ def _hidden_rule(
     """Each table's classes, from a tree of its own in which a better grade never does harm."""
     order = random.random((BATCH, len(arities))).argsort()
 
-    def lead(place: Array | int, lowest: int, spare: int) -> Array:
+    def rise(place: Array | int, lowest: int, spare: int) -> Array:
         """How far each row's grade is above a random one, on the attribute at this place."""
         attribute = order[np.arange(BATCH), place]
         pivot = random.integers(lowest, arities[attribute] - spare)
         return grades[np.arange(BATCH), :, attribute] - pivot[:, None]
 
     # From the deepest split up: one grade leads on, the better ones say Yes and the worse No.
-    yes = lead(recipe.depth - 1, 1, 0) >= 0
+    yes = rise(recipe.depth - 1, 1, 0) >= 0
     for depth in reversed(range(recipe.depth - 1)):
         forks = recipe.splits[depth + 1] - 1
-        above = lead(depth, 0, forks)
+        above = rise(depth, 0, forks)
         yes = np.where(above == 0, yes, above > 0)
         if forks:
-            beside = lead(random.integers(1, len(arities), BATCH), 1, 0) >= 0
+            beside = rise(random.integers(1, len(arities), BATCH), 1, 0) >= 0
             yes = np.where(above == 1, beside, yes)
     return yes.astype(np.int32)
 
@@ -259,18 +263,6 @@ def _well_shaped(forest: Tree, recipe: Recipe) -> Array:
     return fine
 
 
-def _table(batch: Dataset, table: int, name: str) -> Dataset:
-    """One table of a batch, with its values in the order that a reader of its file meets them."""
-    rows = np.arange(len(batch)).reshape(BATCH, -1)[table]
-    *attributes, target = (
-        column.take(rows)
-        if column.numeric
-        else Column.of_texts(column.name, [column.text(row) for row in rows.tolist()])
-        for column in (*batch.attributes, batch.target)
-    )
-    return Dataset(name, tuple(attributes), target)
-
-
 def _has_shape(tree: Tree, recipe: Recipe) -> bool:
     """A batch may be sifted by other rules, so this looks again at the real tree."""
     split, empty = tree.attribute >= 0, ~tree.counts.any(1)
@@ -296,13 +288,11 @@ def _is_clear(problem: Problem, recipe: Recipe) -> bool:
 
 def _asked(problem: Problem) -> Iterator[Calculation]:
     """The numbers that a sheet may ask for."""
-    tree, root = problem.tree, problem.expansion(0)
+    root = problem.expansion(0)
     quantities = [Quantity.impurity(root), *map(Quantity.score, root.candidates)]
-    for child in tree.children(0):
-        if not tree.is_leaf(child):
-            below = problem.expansion(child)
-            runners_up = below.ranked(below.candidates)[1:2] if asks_runner_up(problem) else []
-            quantities[:0] = [Quantity.impurity(below), *map(Quantity.score, runners_up)]
+    for below in problem.splits_below_root:
+        runners_up = below.ranked(below.candidates)[1:2] if asks_runner_up(problem) else []
+        quantities[:0] = [Quantity.impurity(below), *map(Quantity.score, runners_up)]
     return (quantity.calculation() for quantity in quantities)
 
 

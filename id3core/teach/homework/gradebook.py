@@ -29,7 +29,7 @@ class Result:
     hand_in: HandIn | None = None  # the one that was scored
 
     def __str__(self) -> str:
-        return f"{', '.join(filter(None, self.student))} ({self.status}): {self.note}"
+        return f"{self.student} ({self.status}): {self.note}"
 
     @property
     def total(self) -> int | None:
@@ -70,7 +70,7 @@ class Gradebook:
         return [result for result in self.results if result.status != "marked"]
 
     def summary(self) -> str:
-        totals = [result.total for result in self.results if result.total is not None]
+        totals = [result.total or 0 for result in self.scored]
         students = len(self.homework.assignments)
         to_check = f", with {len(self.to_check):,} to check" if self.to_check else ""
         start = f"Marked {len(totals):,} of {counted(students, 'student')}{to_check}."
@@ -90,11 +90,11 @@ class Gradebook:
         rows: list[list[object]] = [
             ["ID", "Name", "Mark", "Out of", "Status", "Note", *self.columns, "Feedback"]
         ]
+        blanks = [None] * len(self.columns)
         for each in self.results:
-            marks: list[int | None] = [int(mark.credit) for mark in each.marks]
-            marks = marks or [None] * len(self.columns)
+            marks = [int(mark.credit) for mark in each.marks]
             about = each.total, len(self.columns), each.status, each.note
-            rows.append([*each.student, *about, *marks, each.feedback])
+            rows.append([*each.student, *about, *(marks or blanks), each.feedback])
         return csv_of_rows(rows)
 
 
@@ -105,19 +105,19 @@ def mark_class(
     sheet: str | None = None,
     progress: Progress = quiet,
 ) -> Gradebook:
-    hand_ins = read_hand_ins(homework, sources, id_column, sheet)
+    hand_ins, notes = read_hand_ins(homework, sources, id_column, sheet)
     by_owner = defaultdict(list)
-    for each in hand_ins.items:
+    for each in hand_ins:
         by_owner[each.assignment].append(each)
-    strays, notes = by_owner.pop(None, []), hand_ins.notes
+    strays = by_owner.pop(None, [])
     if strays and not by_owner:
-        notes += ("No hand-in has an id that is in this set. Check that the two belong together.",)
+        notes += ["No hand-in has an id that is in this set. Check that the two belong together."]
     assignments = tracked(homework.assignments, progress, "Marking")
     results = [_result(each, by_owner[each]) for each in assignments]
     for each in strays:
         note = "This id is not in the set." if each.claimed.id else "A row has no id."
         results.append(Result(each.claimed, *(each.fault or ("unknown", note))))
-    return Gradebook(homework, results, notes)
+    return Gradebook(homework, results, tuple(notes))
 
 
 def _result(assignment: Assignment, hand_ins: list[HandIn]) -> Result:

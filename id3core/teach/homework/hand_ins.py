@@ -5,7 +5,11 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import pandas as pd
 
 from id3core.data.names import find, folded
 from id3core.data.notes import Kind
@@ -17,13 +21,13 @@ from id3core.teach.homework.archives import files_in, is_archive, text_of
 from id3core.teach.homework.assignment import Assignment, Homework
 from id3core.teach.homework.class_list import ID_HEADERS, Student, cells, id_key, is_canvas
 from id3core.teach.homework.codes import Code, codes_in
-from id3core.teach.homework.form_times import row_times
 from id3core.words import listed, quoted
 
 _SPREADSHEET = re.compile(r"(?i)\.(csv|tsv|xlsx?|ods)$")
 # How each platform names a file in its zip of submissions.
 _CANVAS_FILE = re.compile(r"[^_]*_(?:LATE_)?(\d+)_(?:\d+_.*|text\.html)")
 _MOODLE_FILE = re.compile(r"([^_]*)_(\d+)_assignsubmission_.*")
+_TIME = re.compile(r"(?=.{8,50}$)(?=.*\d{4}|.*\d:\d\d).*(\d[/.-]\d+[/.-]\d|[a-zA-Z]{3}.*\d:\d\d).*")
 
 
 @dataclass(frozen=True)
@@ -37,25 +41,15 @@ class HandIn:
     participant: str = ""  # the number by which Moodle knows the sender in this assignment
 
 
-@dataclass(frozen=True)
-class HandIns:
-    items: list[HandIn]
-    notes: tuple[str, ...] = ()
-
-
-@dataclass
 class _Register:
     """The set's students, by anything that the class list knows them by."""
 
-    homework: Homework
-    by_id: dict[str, Assignment] = field(default_factory=dict)
-    by_name: dict[frozenset[str], list[Assignment]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
-    by_column: dict[str, dict[str, Assignment]] = field(default_factory=lambda: defaultdict(dict))
-
-    def __post_init__(self) -> None:
-        for each in self.homework.assignments:
+    def __init__(self, homework: Homework) -> None:
+        self.homework = homework
+        self.by_id: dict[str, Assignment] = {}
+        self.by_name: dict[frozenset[str], list[Assignment]] = defaultdict(list)
+        self.by_column: dict[str, dict[str, Assignment]] = defaultdict(dict)
+        for each in homework.assignments:
             self.by_id[id_key(each.student.id)] = each
             self.by_name[_words(each.student.name)].append(each)
             for title, cell in each.identity.items():
@@ -64,9 +58,8 @@ class _Register:
 
     def indexes(self) -> list[dict[str, Assignment]]:
         """The id, then each other column that tells all the students apart."""
-        others = self.by_column.values()
-        size = len(self.by_id)
-        return [self.by_id, *(each for each in others if len(each) == size)]
+        others = [each for each in self.by_column.values() if len(each) == len(self.by_id)]
+        return [self.by_id, *others]
 
     def sender(self, path: str) -> tuple[Assignment | None, str]:
         """Who the platform says sent a file, and their number in Moodle."""
@@ -107,12 +100,9 @@ def _words(name: str) -> frozenset[str]:
 
 
 def read_hand_ins(
-    homework: Homework,
-    sources: Sequence[Source],
-    id_column: str | None = None,
-    sheet: str | None = None,
-) -> HandIns:
-    """`id_column` and `sheet` are the lecturer's say in how a spreadsheet is read."""
+    homework: Homework, sources: Sequence[Source], id_column: str | None, sheet: str | None
+) -> tuple[list[HandIn], list[str]]:
+    """With notes on how they were read. `id_column` and `sheet` are the lecturer's say in that."""
     register, files = _Register(homework), files_in(sources)
     if _is_spreadsheet(files, sources):
         return _from_sheet(register, files[0], id_column, sheet)
@@ -121,7 +111,7 @@ def read_hand_ins(
         sender, participant = register.sender(file.name)
         found = register.hand_ins(codes_in(text_of(file)), sender, file.name[-80:])
         items += [replace(each, participant=participant) for each in found]
-    return HandIns(items)
+    return items, []
 
 
 def sheets_and_columns(
@@ -149,23 +139,20 @@ def _answer_cells(source: Source, sheet: str | None) -> tuple[Cells, list[list[s
         for other in table.form.sheets:
             if _has_answers([each.name for each in table.fields], rows):
                 break
-            try:
+            with suppress(UserError):
                 table, rows = cells(source, ReadOptions(header=True, sheet=other))
-            except UserError:
-                continue
     return table, rows
 
 
 def _from_sheet(
     register: _Register, source: Source, id_column: str | None, sheet: str | None
-) -> HandIns:
+) -> tuple[list[HandIn], list[str]]:
     """Columns are found by their headers and contents, so they may be moved, and others added."""
     table, rows = _answer_cells(source, sheet)
     titles = [cleaned(each.name) for each in table.fields]
-    if top := codes_in("\t".join(titles)):  # a bare list of codes, with no header
-        codes = top + [code for row in rows for cell in row for code in codes_in(cell)]
-        return HandIns(register.hand_ins(codes, None, source.name))
     codes_by_row = [[code for cell in row for code in codes_in(cell)] for row in rows]
+    if top := codes_in("\t".join(titles)):  # a bare list of codes, with no header
+        return register.hand_ins(list(chain(top, *codes_by_row)), None, source.name), []
     coded = any(codes_by_row)
     asked = _question_places(titles, len(register.homework.columns), source.name, coded)
     place, index = _id_place(register, titles, rows, codes_by_row, asked, id_column)
@@ -176,11 +163,11 @@ def _from_sheet(
         )
 
     def under(row: list[str], title: str) -> str:
-        return next((row[at] for at, each in enumerate(titles) if folded(each) == title), "")
+        return next((row[at] for at in _places(titles, title)), "")
 
     items = []
     for number, (row, codes, times) in enumerate(
-        zip(rows, codes_by_row, row_times(rows), strict=True), 2
+        zip(rows, codes_by_row, _row_times(rows), strict=True), 2
     ):
         id_ = "" if place is None else row[place]
         sender = index.get(id_key(id_))
@@ -193,12 +180,12 @@ def _from_sheet(
                 note = f"The row is for {quoted(problem)}, but this student had {sender.code}."
                 found = [replace(found[0], fault=("other problem", note))]
         items += [replace(each, received=times) for each in found]
-    notes = tuple(note.text for note in table.notes if note.kind != Kind.SHEET)
+    notes = [note.text for note in table.notes if note.kind != Kind.SHEET]
     if len(table.form.sheets) > 1:
-        notes += (f"Took the answers from the sheet {quoted(table.form.sheet or '')}.",)
+        notes.append(f"Took the answers from the sheet {quoted(table.form.sheet or '')}.")
     if place is not None and titles[place] != "ID":
-        notes += (f"Took the ids from the column {quoted(titles[place])}.",)
-    return HandIns(items, notes)
+        notes.append(f"Took the ids from the column {quoted(titles[place])}.")
+    return items, notes
 
 
 def _places(titles: Sequence[str], pattern: str) -> list[int]:
@@ -263,4 +250,25 @@ def _id_place(
     coded = any(codes_by_row)
     if best and (chosen is not None or worth(*best)[0] >= (1 if coded else 0.5)):
         return best
-    return next(iter(headed), None) if not coded else None, register.by_id
+    return headed[0] if headed and not coded else None, register.by_id
+
+
+def _row_times(rows: list[list[str]]) -> list[tuple[float, ...]]:
+    """Each row's latest time. 02/01 is read both ways, unless another date rules one out."""
+    filled = (list(column) for column in zip(*rows, strict=True) if any(column))
+    columns = [each for each in filled if all(_TIME.fullmatch(cell) for cell in each if cell)]
+    starts = [re.match(r"(\d\d?)[/.-](\d\d?)[/.-]", cell) for each in columns for cell in each]
+    pairs = [(int(start[1]), int(start[2])) for start in starts if start]
+    day_first = [False] if all(first <= 12 for first, _ in pairs) else []
+    day_first += [True] if pairs and all(second <= 12 for _, second in pairs) else []
+    if not columns or not day_first:
+        return [()] * len(rows)
+    readings = [pd.DataFrame([_seconds(each, way) for each in columns]).max() for way in day_first]
+    return [() if pd.isna(list(times)).any() else times for times in zip(*readings, strict=True)]
+
+
+def _seconds(texts: list[str], day_first: bool) -> pd.Series:
+    # pandas knows few zones by name, and a form gives all its times in one.
+    clock = pd.Series([re.sub(r" (?![AP]M)[A-Z]{2,5}([+-].*)?$", "", text) for text in texts])
+    times = pd.to_datetime(clock, errors="coerce", format="mixed", dayfirst=day_first, utc=True)
+    return (times - pd.Timestamp(0, tz="UTC")).dt.total_seconds()

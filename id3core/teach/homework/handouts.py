@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from id3core.data.write import csv_of_rows
-from id3core.explain.statement import rules_in_force
 from id3core.progress import Progress, quiet, tracked
 from id3core.render import html
 from id3core.render.documents.blocks import Document, Passage, Section, whole_table
@@ -13,7 +12,7 @@ from id3core.render.documents.html_file import to_html
 from id3core.render.tables import TextTable
 from id3core.teach.homework import moodle, posted, set_file
 from id3core.teach.homework.assignment import Assignment, Homework
-from id3core.teach.homework.posted import TASK
+from id3core.teach.homework.problems import TASK
 from id3core.teach.homework.script import right_answers
 from id3core.teach.solution.document import working
 
@@ -29,7 +28,7 @@ def homework_files(homework: Homework, progress: Progress = quiet) -> dict[str, 
     for each in tracked(homework.assignments, progress, "Writing the sheets and keys"):
         answers = right_answers(each)
         name = each.student.file_name
-        sheets.append(sheet(each, homework.title))
+        sheets.append(_sheet(each, homework.title))
         gaps.append(moodle.cloze(each))
         key.append([*each.student, each.code, *answers])
         files[f"problems/{name}.csv"] = each.problem.source.content or b""
@@ -50,17 +49,10 @@ def homework_files(homework: Homework, progress: Progress = quiet) -> dict[str, 
 def _questions(assignment: Assignment, answers: Sequence[str]) -> Passage:
     rows = []
     for number, (question, answer) in enumerate(zip(assignment.questions, answers, strict=True), 1):
-        drawn = (
-            ("drawn at the end" if answer else "draw it overleaf")
-            if question.kind == "tree"
-            else answer
-        )
-        rows.append([f"Q{number}", question.text, drawn])
+        if question.kind == "tree":
+            answer = "drawn at the end" if answer else "draw it overleaf"
+        rows.append([f"Q{number}", question.text, answer])
     return Passage(rows=TextTable(["", "Question", "Answer"], rows))
-
-
-def whose(assignment: Assignment) -> str:
-    return ", ".join(filter(None, assignment.student))
 
 
 def table_passage(assignment: Assignment, task: str = "") -> Passage:
@@ -68,15 +60,13 @@ def table_passage(assignment: Assignment, task: str = "") -> Passage:
     return Passage(f"{problem.story} {task}".strip(), rows=whole_table(problem.dataset))
 
 
-def sheet(assignment: Assignment, title: str) -> Document:
-    problem = assignment.problem
-    rules = rules_in_force(problem.settings, problem.dataset, either_side=True)
+def _sheet(assignment: Assignment, title: str) -> Document:
     sections = [
         Section("The table", [table_passage(assignment, TASK)]),
-        Section("The rules", [Passage(points=rules)]),
+        Section("The rules", [Passage(points=assignment.problem.rules)]),
         Section("The questions", [_questions(assignment, [""] * len(assignment.questions))]),
     ]
-    return Document(f"{title}: {whose(assignment)}", f"Problem {assignment.code}", sections)
+    return Document(f"{title}: {assignment.student}", f"Problem {assignment.code}", sections)
 
 
 def preview(assignment: Assignment) -> Markup:
@@ -90,6 +80,6 @@ def preview(assignment: Assignment) -> Markup:
 
 
 def _key(assignment: Assignment, answers: Sequence[str]) -> Document:
-    steps = working(assignment.problem.whole, partial_trees=False)
+    steps = working(assignment.problem.extent, partial_trees=False)
     sections = [Section("The answers", [_questions(assignment, answers)]), *steps]
-    return Document(f"Key: {whose(assignment)}", f"Problem {assignment.code}", sections)
+    return Document(f"Key: {assignment.student}", f"Problem {assignment.code}", sections)

@@ -7,12 +7,12 @@ from functools import lru_cache
 from html import escape
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from id3core.explain.statement import rules_in_force
 from id3core.render.documents.blocks import whole_table
 from id3core.render.text import rule_lines
 from id3core.teach.homework.assignment import Assignment
 from id3core.teach.homework.problems import TOLERANCE, Problem, mistaken_numbers
-from id3core.teach.homework.questions import NO_CLASS_TEXT, HomeworkQuestion
+from id3core.teach.homework.questions import HomeworkQuestion
+from id3core.teach.homework.script import right_answer
 from id3core.teach.marking.choices import mark_choice
 from id3core.teach.marking.mistakes import MISTAKES
 
@@ -34,16 +34,15 @@ def quiz(questions: Iterable[Element], category: str) -> bytes:
 
 def cloze(assignment: Assignment) -> Element:
     """It names no student, since Moodle deals the problems out itself."""
-    problem, dataset = assignment.problem, assignment.problem.dataset
-    table = whole_table(dataset)
+    problem = assignment.problem
+    table = whole_table(problem.dataset)
     rows = [_tags("th", table.header), *(_tags("td", row) for row in table.rows)]
-    rules = rules_in_force(problem.settings, dataset, either_side=True)
     questions = (each for each in assignment.questions if each.kind != "tree")  # no gap holds one
     asked = (f"<li>{_html(each.text)} {_gap(each, problem)}</li>" for each in questions)
     text = (
         f"<p>{_html(problem.story)} {_TASK}</p>"
         f'<table class="table table-sm w-auto"><tr>{"</tr><tr>".join(rows)}</tr></table>'
-        f"<ul>{_tags('li', rules)}</ul><ol>{''.join(asked)}</ol>"
+        f"<ul>{_tags('li', problem.rules)}</ul><ol>{''.join(asked)}</ol>"
     )
     question = Element("question", type="cloze")
     _field(question, "name", assignment.code)
@@ -75,24 +74,20 @@ def _in_gap(text: str) -> str:
 
 
 def _gap(question: HomeworkQuestion, problem: Problem) -> str:
-    tree = problem.tree
     expansion = question.node(problem)
     if question.kind in ("impurity", "score"):
         quantity = question.quantity(expansion)
         return _number_gap(abs(quantity.exact), tuple(mistaken_numbers(quantity.calculation())))
     if question.kind == "attribute":
         # Every attribute is on offer, or the list would give the root away.
-        marks = {c.name: mark_choice(c.name, expansion) for c in tree.dataset.attributes}
+        marks = {c.name: mark_choice(c.name, expansion) for c in problem.dataset.attributes}
         choices = [
             f"{'=' if mark.credit else ''}{_in_gap(name)}#{_in_gap(mark.words)}"
             for name, mark in marks.items()
         ]
     else:
-        names = sorted(tree.dataset.classes)
-        if tree.settings.rule_set.empty_branch == "no_class":
-            names.append(NO_CLASS_TEXT)
-        right = tree.class_name(expansion.node) or NO_CLASS_TEXT
-        choices = [("=" if name == right else "") + _in_gap(name) for name in names]
+        right = right_answer(question, problem)
+        choices = [("=" if name == right else "") + _in_gap(name) for name in problem.class_choices]
     return f"{{1:MULTICHOICE:{'~'.join(choices)}}}"
 
 

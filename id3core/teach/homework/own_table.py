@@ -9,8 +9,7 @@ from id3core.data.dataset import Array, Dataset
 from id3core.errors import UserError
 from id3core.learn.settings import Settings
 from id3core.teach.homework.generator import LIMITS
-from id3core.teach.homework.problems import MARGIN, Problem, can_be_asked, lead
-from id3core.teach.homework.questions import column_of
+from id3core.teach.homework.problems import MARGIN, Problem, can_be_asked, lead, sheet_table
 from id3core.words import counted, listed
 
 MOST_ATTRIBUTES = 10
@@ -24,11 +23,8 @@ class OwnTable:
     rows: int | None = None  # how many each student gets; None gives everyone the whole table
 
     def __post_init__(self) -> None:
-        attributes, size, (fewest, most) = (
-            self.dataset.attributes,
-            len(self.dataset),
-            LIMITS["rows"],
-        )
+        attributes, size = self.dataset.attributes, len(self.dataset)
+        fewest, most = LIMITS["rows"]
         if len(attributes) > MOST_ATTRIBUTES:
             raise UserError(
                 f"The table has {len(attributes):,} attributes, and a sheet holds "
@@ -74,13 +70,8 @@ class OwnTable:
         return problem
 
     def _of(self, rows: Array) -> Problem:
-        """A student sees only the sheet, so its values are those of its rows, in their order."""
-        *attributes, target = (
-            column_of(column.name, tuple(map(column.text, rows)), column.numeric)
-            for column in (*self.dataset.attributes, self.dataset.target)
-        )
-        dataset = Dataset(self.dataset.name, tuple(attributes), target)
-        return Problem(dataset, self.settings, f"The class is {target.name}.")
+        dataset = sheet_table(self.dataset, rows, self.dataset.name)
+        return Problem(dataset, self.settings, f"The class is {dataset.target.name}.")
 
 
 def _is_fair(problem: Problem) -> bool:

@@ -27,15 +27,10 @@ def moodle_marks(gradebook: Gradebook) -> bytes:
     ]
     listed = bool(scored) and scored[0].student.id in map(_identity(scored[0]).get, titles)
     header = [*titles, *(() if listed else ("Student id", "Student name"))]
-    rows = [
-        [
-            *map(_identity(each).get, titles),
-            *(() if listed else each.student),
-            each.total,
-            each.feedback,
-        ]
-        for each in scored
-    ]
+    rows = []
+    for each in scored:
+        who = [*map(_identity(each).get, titles), *(() if listed else each.student)]
+        rows.append([*who, each.total, each.feedback])
     return csv_of_rows([[*header, gradebook.homework.title, "Feedback"], *rows])
 
 

@@ -14,14 +14,12 @@ from typing import Any
 
 from markupsafe import Markup
 
-from id3core.explain.statement import rules_in_force
 from id3core.render import html
 from id3core.render.documents.blocks import whole_table
 from id3core.teach.homework.assignment import Assignment, Homework
 from id3core.teach.homework.class_list import is_canvas
-from id3core.teach.homework.questions import NO_CLASS_TEXT
+from id3core.teach.homework.problems import TASK
 
-TASK = "Grow the tree by hand, and give numbers to three decimal places."
 ROUNDS = 10_000  # of PBKDF2: a few milliseconds an id, for us and for anyone who is guessing
 _WEB = Path(__file__).parent / "web"
 
@@ -47,17 +45,9 @@ def posted_file(homework: Homework) -> bytes:
     script, style, page = (
         (_WEB / f"posted.{suffix}").read_text(encoding="utf-8") for suffix in ("js", "css", "html")
     )
-    return (
-        html.templates.from_string(page)
-        .render(
-            title=homework.title,
-            hint=_hint(homework),
-            content=content,
-            script=Markup(script),
-            style=Markup(style),
-        )
-        .encode()
-    )
+    fields = {"title": homework.title, "hint": _hint(homework), "content": content}
+    template = html.templates.from_string(page)
+    return template.render(fields, script=Markup(script), style=Markup(style)).encode()
 
 
 def _hint(homework: Homework) -> str:
@@ -75,15 +65,14 @@ def _hint(homework: Homework) -> str:
 def _problem(assignment: Assignment) -> dict[str, Any]:
     problem, dataset = assignment.problem, assignment.problem.dataset
     table = whole_table(dataset)
-    no_class = [NO_CLASS_TEXT] if problem.settings.rule_set.empty_branch == "no_class" else []
     return {
         "code": assignment.code,
         "story": f"{problem.story} {TASK}",
-        "rules": rules_in_force(problem.settings, dataset, either_side=True),
+        "rules": problem.rules,
         "table": [table.header, *table.rows],
         # A numeric attribute has no list of values.
         "attributes": [[column.name, list(column.domain)] for column in dataset.attributes],
-        "classes": sorted(dataset.classes) + no_class,
+        "classes": problem.class_choices,
         "subsets": problem.settings.rule_set.categories.reusable,
         "questions": [[each.kind, each.text] for each in assignment.questions],
     }

@@ -5,11 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
-from id3core.data.dataset import Dataset
+import numpy as np
+
+from id3core.data.dataset import Array, Column, Dataset
 from id3core.data.source import Source
 from id3core.data.write import csv_of_columns
 from id3core.explain.alternatives import alternatives_of
 from id3core.explain.expansion import Expansion
+from id3core.explain.statement import rules_in_force
 from id3core.learn.fit import fit
 from id3core.learn.picks import Picks
 from id3core.learn.settings import BY_RULES, Settings
@@ -18,6 +21,8 @@ from id3core.teach.marking.calculation import Calculation
 from id3core.teach.marking.mistakes import mistaken
 from id3core.teach.solution.extent import Extent
 
+TASK = "Grow the tree by hand, and give numbers to three decimal places."
+NO_CLASS_TEXT = "no class"
 MARGIN = 0.02  # by which a split's winner leads, so that rounding by hand cannot change it
 TOLERANCE = 0.003  # of a quiz that has one margin: room for rounding to three places on the way
 MOST_WAYS = 40  # thresholds or subsets of one attribute that are looked at
@@ -26,6 +31,19 @@ MOST_WAYS = 40  # thresholds or subsets of one attribute that are looked at
 def sheet_settings(rules: str = "textbook", criterion: str | None = None) -> Settings:
     """Homework is about growing a tree, so even C4.5's is not pruned."""
     return Settings(rules=rules, criterion=criterion or BY_RULES).unpruned
+
+
+def column_of(name: str, texts: tuple[str, ...], numeric: bool) -> Column:
+    return Column(name, np.array(texts, float)) if numeric else Column.of_texts(name, texts)
+
+
+def sheet_table(dataset: Dataset, rows: Array, name: str) -> Dataset:
+    """A student sees only these rows, so the values are just theirs, in the order met there."""
+    *attributes, target = (
+        column_of(column.name, tuple(map(column.text, rows.tolist())), column.numeric)
+        for column in (*dataset.attributes, dataset.target)
+    )
+    return Dataset(name, tuple(attributes), target)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,16 +58,29 @@ class Problem:
         return fit(self.dataset, self.settings, self.picks)
 
     @cached_property
-    def whole(self) -> Extent:
+    def extent(self) -> Extent:
         """The steps that its worked key shows."""
         return Extent(self.tree)
 
     def expansion(self, node: int) -> Expansion:
         """A node of the tree, scored once for the sifting, the questions and the key."""
-        return self.whole.steps.expansion(node)
+        return self.extent.steps.expansion(node)
 
-    def with_picks(self, picks: Picks) -> Problem:
-        return replace(self, picks=picks) if picks else self
+    @property
+    def splits_below_root(self) -> list[Expansion]:
+        return [self.expansion(n) for n in self.tree.children(0) if not self.tree.is_leaf(n)]
+
+    @property
+    def rules(self) -> list[str]:
+        return rules_in_force(self.settings, self.dataset, either_side=True)
+
+    @property
+    def may_give_no_class(self) -> bool:
+        return self.settings.rule_set.empty_branch == "no_class"
+
+    @property
+    def class_choices(self) -> list[str]:
+        return sorted(self.dataset.classes) + ([NO_CLASS_TEXT] if self.may_give_no_class else [])
 
     @cached_property
     def source(self) -> Source:
@@ -83,8 +114,7 @@ def asks_runner_up(problem: Problem) -> bool:
 
 def can_be_asked(problem: Problem) -> bool:
     """Whether every score that a sheet may ask for exists."""
-    tree = problem.tree
-    below = [problem.expansion(child) for child in tree.children(0) if not tree.is_leaf(child)]
+    below = problem.splits_below_root
     if asks_runner_up(problem) and any(sum(c.possible for c in n.candidates) < 2 for n in below):
         return False
     return all(each.possible for each in problem.expansion(0).candidates)

@@ -18,13 +18,18 @@ from id3core.data.dataset import Array, Column, Dataset
 from id3core.errors import UserError
 from id3core.explain.expansion import Expansion
 from id3core.learn.tree import Reason, Tree
-from id3core.teach.homework.problems import Problem, asks_runner_up, can_be_asked
-from id3core.teach.homework.topics import TOPICS, USUAL_TOPICS
+from id3core.teach.homework.problems import (
+    NO_CLASS_TEXT,
+    Problem,
+    asks_runner_up,
+    can_be_asked,
+    column_of,
+)
+from id3core.teach.homework.themes import TOPICS
 from id3core.teach.marking.quantity import Quantity
 from id3core.words import listed
 
 AnswerKind = Literal["impurity", "score", "attribute", "class", "tree"]
-NO_CLASS_TEXT = "no class"
 MOST_EXAMPLES = 10_000  # combinations of values from which the case to classify is chosen
 
 
@@ -54,7 +59,7 @@ class HomeworkQuestion:
 
 
 def questions_for(
-    problem: Problem, random: np.random.Generator, topics: Collection[str] = USUAL_TOPICS
+    problem: Problem, random: np.random.Generator, topics: Collection[str]
 ) -> tuple[HomeworkQuestion, ...]:
     if not topics or not set(topics) <= set(TOPICS):
         raise UserError(f"Choose one or more of these questions: {listed(list(TOPICS))}.")
@@ -77,6 +82,7 @@ def _all_questions(
 ) -> dict[str, list[HomeworkQuestion]]:
     tree, root, dataset = problem.tree, problem.expansion(0), problem.dataset
     impurity, score = root.criterion.impurity_name, root.criterion.score_name
+    whole = f"What is the {impurity} of the whole table?"
     scores = []
     for column in dataset.attributes:
         at_best = ", at its best threshold" if column.numeric else ""
@@ -85,19 +91,16 @@ def _all_questions(
         text = f"What is the {score} of {column.name} at the root{at_best}?"
         scores.append(HomeworkQuestion(score, text, "score", attribute=column.name))
 
-    splits = [problem.expansion(child) for child in tree.children(0) if not tree.is_leaf(child)]
+    splits = problem.splits_below_root
     ties = [split for split in splits if len(split.tied) > 1]
     below = []
     if splits:
         row = _telling_row(root, np.concatenate([split.rows for split in ties or splits]), random)
         follow = f"Follow row {row + 1} one branch down from your root."
-        there = f"What is the {impurity} of all the rows at that node?"
-        below += [
-            HomeworkQuestion(f"{impurity} below", f"{follow} {there}", "impurity", row),
-            HomeworkQuestion(
-                "attribute below", "Which attribute is tested there?", "attribute", row
-            ),
-        ]
+        text = f"{follow} What is the {impurity} of all the rows at that node?"
+        below.append(HomeworkQuestion(f"{impurity} below", text, "impurity", row))
+        text = "Which attribute is tested there?"
+        below.append(HomeworkQuestion("attribute below", text, "attribute", row))
     if splits and asks_runner_up(problem) and can_be_asked(problem):
         # The winner's own gain would often just repeat the entropy, since its branches are pure.
         text = f"Of the other attributes there, what is the {root.criterion.best} {score}?"
@@ -106,12 +109,10 @@ def _all_questions(
     example = _example(tree, {split.node for split in ties}, random)
     values = [f"{c.name} = {value}" for c, value in zip(dataset.attributes, example, strict=True)]
     text = f"Which class does your finished tree give to {listed(values)}?"
-    if tree.settings.rule_set.empty_branch == "no_class":
+    if problem.may_give_no_class:
         text += f" If it gives none, write “{NO_CLASS_TEXT}”."
     return {
-        "impurity": [
-            HomeworkQuestion(impurity, f"What is the {impurity} of the whole table?", "impurity")
-        ],
+        "impurity": [HomeworkQuestion(impurity, whole, "impurity")],
         "scores": scores,
         "root": [HomeworkQuestion("root", "Which attribute is at the root?", "attribute")],
         "below": below,
@@ -158,7 +159,3 @@ def _example(tree: Tree, ties: set[int], random: np.random.Generator) -> tuple[s
 def _columns(dataset: Dataset, examples: list[tuple[str, ...]]) -> list[Column]:
     cells = zip(dataset.attributes, zip(*examples, strict=True), strict=True)
     return [column_of(column.name, texts, column.numeric) for column, texts in cells]
-
-
-def column_of(name: str, texts: tuple[str, ...], numeric: bool) -> Column:
-    return Column(name, np.array(texts, float)) if numeric else Column.of_texts(name, texts)

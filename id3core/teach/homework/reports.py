@@ -14,7 +14,7 @@ from id3core.render.tables import TextTable
 from id3core.render.visible_nodes import top_view
 from id3core.teach.homework import platforms
 from id3core.teach.homework.gradebook import Gradebook, Result, final_words
-from id3core.teach.homework.handouts import table_passage, whose
+from id3core.teach.homework.handouts import table_passage
 from id3core.teach.homework.questions import HomeworkQuestion
 from id3core.teach.homework.script import right_answers
 from id3core.teach.marking.contrast import contrasts
@@ -71,15 +71,14 @@ def feedback(result: Result, title: str) -> Document:
         sections.append(Section(f"Q{number}. {question.text}", passages))
     answers = TextTable(["Question", "Yours", "Right", "Mark"], rows)
     notes = [_CARRIED] if any(row[-1] == "1*" for row in rows) else []
+    drawing = Figure(tree, top_view(tree, size=len(tree)))
     return Document(
         f"{title}: {result.total} out of {len(rows)}",
-        f"{whose(assignment)}. Problem {assignment.code}.",
+        f"{assignment.student}. Problem {assignment.code}.",
         [
             Section("Your answers", [Passage(rows=answers, notes=notes)]),
             *sections,
-            Section(
-                "The right tree", [Passage(figure=Figure(tree, top_view(tree, size=len(tree))))]
-            ),
+            Section("The right tree", [Passage(figure=drawing)]),
             Section("Your table", [table_passage(assignment)]),
         ],
     )

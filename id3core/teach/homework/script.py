@@ -7,8 +7,9 @@ student's method is the mistake that their numbers bear out together, if there i
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from dataclasses import replace
+from functools import cache
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -22,14 +23,13 @@ from id3core.formula import rounded
 from id3core.learn.measures import TIE
 from id3core.learn.picks import Pick, Picks
 from id3core.learn.signs import COMPARISON
-from id3core.learn.tree import Reason
+from id3core.learn.tree import Reason, Tree
 from id3core.render.text import tree_lines
-from id3core.teach.compare.difference import Difference
+from id3core.teach.compare.difference import Difference, Parting, differences
 from id3core.teach.compare.read.pasted import read_tree
 from id3core.teach.homework.assignment import Assignment
-from id3core.teach.homework.problems import MOST_WAYS, Problem
-from id3core.teach.homework.questions import NO_CLASS_TEXT, HomeworkQuestion
-from id3core.teach.homework.whole_tree import first_fault
+from id3core.teach.homework.problems import MOST_WAYS, NO_CLASS_TEXT, Problem
+from id3core.teach.homework.questions import HomeworkQuestion
 from id3core.teach.marking import choices, marker
 from id3core.teach.marking.calculation import Calculation
 from id3core.teach.marking.marker import CARRIED, RIGHT, Grade, Mark
@@ -79,10 +79,8 @@ def _every_split(candidate: Candidate) -> list[Candidate]:
         return []
     ways, count = alternatives_of(candidate, MOST_WAYS)
     splits = [candidate.using(way.split) for way in ways if way.tried and count <= MOST_WAYS]
-    if (
-        not candidate.expansion.selection.ratio_within_attribute
-        and candidate.expansion.criterion.ratio
-    ):
+    expansion = candidate.expansion
+    if expansion.criterion.ratio and not expansion.selection.ratio_within_attribute:
         splits = [each for each in splits if each.gain > candidate.gain - TIE]
     return splits or [candidate]
 
@@ -105,21 +103,21 @@ class _Reading(NamedTuple):
     strayed: bool = False  # whether ID3 could not have made them
 
 
-@dataclass
 class _Script:
     """What the student has said so far. Each answer is filed under its question's `row`."""
 
-    problem: Problem
-    method: str = ""  # the mistake that they make throughout
-    readings: list[_Reading] = field(default_factory=lambda: [_Reading({})])
-    impurity: dict[int | None, str] = field(default_factory=dict)
-    scores: dict[int | None, dict[str, str]] = field(default_factory=dict)
-    chosen: dict[int | None, list[str]] = field(default_factory=dict)
-    numbers: list[tuple[HomeworkQuestion, Expansion, Number, Mark]] = field(default_factory=list)
-    paid_for: set[str] = field(default_factory=set)  # the habits that have cost their one mark
-    base_two: bool = False  # whether an entropy of theirs has been right, which rules a habit out
-    _splits: dict[Candidate, list[Candidate]] = field(default_factory=dict)
-    _grown: dict[frozenset, Problem] = field(default_factory=dict)
+    def __init__(self, problem: Problem, method: str = "") -> None:
+        """`method` is the mistake that they make throughout."""
+        self.problem, self.method = problem, method
+        self.readings = [_Reading({})]
+        self.impurity: dict[int | None, str] = {}
+        self.scores: dict[int | None, dict[str, str]] = {}
+        self.chosen: dict[int | None, str | None] = {}
+        self.numbers: list[tuple[HomeworkQuestion, Expansion, Number, Mark]] = []
+        self.paid_for: set[str] = set()  # the habits that have cost their one mark
+        self.base_two = False  # whether an entropy of theirs was right, which rules a habit out
+        self._every_split = cache(_every_split)
+        self._problems: dict[frozenset, Problem] = {frozenset(): problem}
 
     def mark(self, question: HomeworkQuestion, typed: str) -> Mark:
         if question.kind == "tree":
@@ -133,8 +131,7 @@ class _Script:
         self._remember(question, typed, mark)
         if mark.verdict is not Grade.RIGHT and any(each.strayed for each in self.readings):
             # Whatever tree they have grown, the key's own answer is never marked wrong.
-            key = _Script(self.problem)
-            by_key = key._at(key._node({}, question), question, typed)
+            by_key = _Script(self.problem)._at(question.node(self.problem), question, typed)
             # With a known mistake behind it, a number that is merely near the key's is chance.
             near = question.kind in ("impurity", "score") and by_key != RIGHT
             if by_key.verdict is Grade.RIGHT and not (near and mark.mistakes):
@@ -165,18 +162,14 @@ class _Script:
                     votes[method] += 1
         return next((method for method, count in votes.most_common(1) if count >= 2), "")
 
-    def _node(self, picks: Picks, question: HomeworkQuestion) -> Expansion:
-        if (key := frozenset(picks.items())) not in self._grown:
-            self._grown[key] = self.problem.with_picks(picks)
-        return question.node(self._grown[key])
+    def _grown(self, picks: Picks) -> Problem:
+        new = replace(self.problem, picks=picks)  # its tree is grown only when it is asked for
+        return self._problems.setdefault(frozenset(picks.items()), new)
 
     def _best_splits(self, candidates: Sequence[Candidate], method: str) -> list[Candidate]:
         """The splits on these attributes that tie for first place when scored by this method."""
-        for each in candidates:
-            if each not in self._splits:
-                self._splits[each] = _every_split(each)
         running = [each for each in candidates if each.contends] or candidates
-        splits = [split for each in running for split in self._splits[each]]
+        splits = [split for each in running for split in self._every_split(each)]
         if len(splits) < 2:
             return splits
         merits = [each.merit for each in splits]
@@ -187,7 +180,7 @@ class _Script:
         return [split for split, merit in zip(splits, merits, strict=True) if merit > top]
 
     def _under(self, reading: _Reading, question: HomeworkQuestion, typed: str) -> Mark:
-        mark = self._at(self._node(reading.picks, question), question, typed)
+        mark = self._at(question.node(self._grown(reading.picks)), question, typed)
         if question.kind == "class" and mark.verdict is Grade.WRONG:
             for method in dict.fromkeys((self.method, "")):
                 leaves = islice(self._leaves(reading.picks, question, method), MOST_TREES)
@@ -197,7 +190,7 @@ class _Script:
 
     def _leaves(self, picks: Picks, question: HomeworkQuestion, method: str) -> Iterator[Expansion]:
         """Where the example ends, in each tree that they may have grown on from these picks."""
-        end = self._node(picks, question)
+        end = question.node(self._grown(picks))
         for node in end.tree.lineage(end.node):
             here = Expansion(end.tree, node)
             chooses = not end.tree.is_leaf(node) or here.reason is Reason.COLLAPSED
@@ -230,17 +223,15 @@ class _Script:
         """What a question asks for, to someone who scores splits by this method."""
         if question.kind == "impurity" or not expansion.tied:
             return [Quantity.impurity(expansion)]
-        chosen = next(iter(self.chosen.get(question.row, [])), None)
+        chosen = self.chosen.get(question.row)
         asked = question.quantity(expansion, chosen)
         if not method or asked.candidate is None:
             return [asked]
         taken = expansion.candidate(chosen) or expansion.best
         others = [each for each in expansion.candidates if each is not taken]
         rivals = self._best_splits([asked.candidate] if question.attribute else others, method)
-        return [
-            asked,
-            *(replace(asked, candidate=each) for each in rivals if each is not asked.candidate),
-        ]
+        rivals = [each for each in rivals if each is not asked.candidate]
+        return [asked, *(replace(asked, candidate=each) for each in rivals)]
 
     def _whole_tree(self, typed: str) -> Mark:
         """A choice that has already cost a mark, or their method, costs nothing more here."""
@@ -248,21 +239,33 @@ class _Script:
             theirs = read_tree(typed, self.problem.dataset, self.problem.settings).tree
         except UserError as error:
             return Mark(Grade.UNREADABLE, str(error))
-
-        def fault(picks: Picks, method: str) -> Difference | None:
-            def best(node: Expansion) -> list[Pick]:
-                return list(map(_pick, self._best_splits(node.candidates, method)))
-
-            return first_fault(theirs, self.problem, picks, best)
-
-        if (by_the_rules := fault({}, "")) is None:
+        if (by_the_rules := self._first_fault(theirs, {}, "")) is None:
             return RIGHT
-        faults = [fault(each.picks, m) for each in self.readings for m in ("", self.method)]
+        ways = product(self.readings, ("", self.method))
+        faults = [self._first_fault(theirs, reading.picks, method) for reading, method in ways]
         if None in faults:
             return _FOLLOWS
         first = faults[0] if self.readings[0].strayed else by_the_rules
         assert first
         return Mark(Grade.WRONG, f"Not right. {first.words('the right tree', 'yours')}")
+
+    def _first_fault(self, theirs: Tree, picks: Picks, method: str) -> Difference | None:
+        """Where their tree first leaves every tree that can grow on from these picks."""
+        ours = self._grown(picks).tree
+        for difference in differences(ours, theirs, same_rows=True):
+            node, their_node = Expansion(ours, difference.nodes[0]), difference.nodes[1]
+            label = theirs.class_name(their_node)
+            if difference.kind is Parting.LABEL and choices.mark_label(label, node).credit:
+                continue  # a tied majority
+            if difference.path in picks or ours.is_leaf(node.node) or theirs.is_leaf(their_node):
+                return difference
+            faults = [
+                self._first_fault(theirs, {**picks, difference.path: _pick(split)}, method)
+                for split in self._best_splits(node.candidates, method)
+                if split.name == theirs.column(their_node).name
+            ]
+            return None if None in faults else next(iter(faults), difference)
+        return None
 
     def _class(self, leaf: Expansion, typed: str) -> Mark:
         tree = leaf.tree
@@ -300,7 +303,7 @@ class _Script:
         return meant if sound else []
 
     def _remember(self, question: HomeworkQuestion, typed: str, mark: Mark) -> None:
-        expansion = self._node(self.readings[0].picks, question)
+        expansion = question.node(self._grown(self.readings[0].picks))
         if question.kind in ("impurity", "score") and (number := read_number(typed)):
             self.numbers.append((question, expansion, number, mark))
         if question.kind == "impurity":
@@ -309,7 +312,8 @@ class _Script:
         elif question.kind == "score" and question.attribute:
             self.scores.setdefault(question.row, {})[question.attribute] = typed
         elif question.kind == "attribute":
-            names = self.chosen[question.row] = self._named(typed, expansion)
+            names = self._named(typed, expansion)
+            self.chosen[question.row] = names[0] if names else None
             further = [new for old in self.readings for new in self._choose(old, question, names)]
             # A choice that nothing explains may be a slip of the pen, with ID3's tree below it.
             if not further or not (mark.credit or self.method in mark.mistakes):
@@ -320,7 +324,7 @@ class _Script:
         self, old: _Reading, question: HomeworkQuestion, names: list[str]
     ) -> Iterator[_Reading]:
         """A reading for each split that the student may mean by naming these attributes."""
-        expansion = self._node(old.picks, question)
+        expansion = question.node(self._grown(old.picks))
         named = [[each] for each in expansion.candidates if each.name in names]
         splits = [s for one in named for m in (self.method, "") for s in self._best_splits(one, m)]
         path, best = expansion.tree.path(expansion.node), self._best_splits(expansion.tied, "")

@@ -19,8 +19,8 @@ from id3core.data.dataset import Dataset
 from id3core.errors import UserError
 from id3core.teach.homework.assignment import LONGEST_TITLE, TITLE, Assignment, Homework
 from id3core.teach.homework.class_list import Student, check_students
-from id3core.teach.homework.problems import Problem, sheet_settings
-from id3core.teach.homework.questions import HomeworkQuestion, column_of
+from id3core.teach.homework.problems import Problem, column_of, sheet_settings
+from id3core.teach.homework.questions import HomeworkQuestion
 
 FORMAT, VERSION = "id3lab-homework", 2
 SET_FILE = "homework.json"
@@ -39,9 +39,7 @@ class _Record:
     numeric: list[str]
     rows: Annotated[list[list[str]], Field(min_length=2, max_length=100)]
     questions: Annotated[tuple[HomeworkQuestion, ...], Field(min_length=1, max_length=50)]
-    identity: dict[str, str] = field(
-        default_factory=dict
-    )  # version 1 has none, nor a title or seed
+    identity: dict[str, str] = field(default_factory=dict)  # not in version 1
 
 
 _records = TypeAdapter(list[_Record])
@@ -95,7 +93,7 @@ def from_file(content: bytes) -> Homework:
         records = _records.validate_python(file["problems"])
         check_students([Student(record.id, record.name) for record in records])
         layouts = {(tuple(q.title for q in each.questions), *each.identity) for each in records}
-        title = file.get("title", TITLE)
+        title = file.get("title", TITLE)  # version 1 has no title or seed
         if len(layouts) > 1 or not isinstance(title, str) or len(title) > LONGEST_TITLE:
             raise ValueError
         seed = None if file.get("seed") is None else int(file["seed"])

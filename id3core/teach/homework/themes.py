@@ -1,4 +1,4 @@
-"""What generated tables are about.
+"""What a set is about: the topics of its questions, and the themes of its made-up tables.
 
 Each attribute's values run from the one that speaks most against Yes to the one that speaks most
 for it. The hidden rule keeps to that order, which is why the tables make sense.
@@ -6,6 +6,16 @@ for it. The hidden rule keeps to that order, which is why the tables make sense.
 
 from dataclasses import dataclass
 from typing import NamedTuple
+
+TOPICS = {
+    "impurity": "The table's impurity",
+    "scores": "Each attribute's score",
+    "root": "The root",
+    "below": "A node below the root",
+    "class": "The class of an example",
+    "tree": "The whole tree",
+}
+USUAL_TOPICS = ("impurity", "scores", "root", "below", "class")
 
 
 class Measure(NamedTuple):

@@ -15,7 +15,7 @@ from id3core.teach.homework.handouts import homework_files
 from id3core.teach.homework.own_table import OwnTable
 from id3core.teach.homework.reports import marked_files
 from id3core.teach.homework.script import mark_script
-from id3core.teach.homework.topics import TOPICS
+from id3core.teach.homework.themes import TOPICS
 from tests.teach.homework import plain_homework
 from tests.teach.homework.test_gradebook import typed
 

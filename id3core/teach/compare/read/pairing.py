@@ -26,7 +26,7 @@ MOST_CODES = 30  # of one column, that are offered for pairing
 _POSITION = re.compile(
     r"(?i)(?:(?:feat(?:ure)?|col(?:umn)?|attr?|var|[xvfa])[ _]?|\w+\[)?(\d{1,5})\]?"
 )
-_TRUTH = {**TRUTH, Decimal(0): False, Decimal(1): True}
+_TRUTH = TRUTH | {Decimal(0): False, Decimal(1): True}
 
 
 class Pair(NamedTuple):
