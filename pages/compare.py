@@ -8,7 +8,6 @@ import streamlit as st
 
 from id3core.data.encode import NotBinary
 from id3core.errors import UserError
-from id3core.explain.tree_notes import rows_right, tree_summary
 from id3core.learn.tree import Tree
 from id3core.progress import Progress
 from id3core.render.text import tree_lines
@@ -17,7 +16,6 @@ from id3core.teach.compare.read.pairing import Unpaired
 from id3core.teach.compare.read.pasted import Pasted, read_tree
 from id3core.teach.compare.verdict import Comparison, compared, judged
 from id3core.teach.compare.views import cause_panel, evidence_panels
-from id3core.words import amount, capitalised
 from pages.compare_parts import given_tree, second_tree
 from pages.shared import frame, jobs, panels, state, toolbar
 
@@ -58,22 +56,21 @@ def main() -> None:
             if other and kind == "picks":
                 panels.own_splits_notice(other.tree)
         if other and other.own and task != "compare":
-            given_tree.show(task, other.own, other.key, findings, diagram)
+            given_tree.show(task, other.own, other.key, findings)
             return
     except UserError as error:
         with findings:
             trouble(error)
 
     left, right = st.columns(2)
+    first, second = difference.trees if difference else (ours, other.tree if other else None)
+    lit = [difference.node_to_show(side) if difference else None for side in (0, 1)]
     with left:
-        tree = difference.trees[0] if difference else ours
-        followed = f"{tree.settings.rule_set.algorithm}, taking your side of the ties"
-        diagram(tree, followed if tree.picks else first_name(ours, other), *lit(difference, 0))
-    if other:
+        followed = f"{first.settings.rule_set.algorithm}, taking your side of the ties"
+        given_tree.diagram(first, followed if first.picks else first_name(ours, other), 0, lit[0])
+    if other and second:
         with right:
-            diagram(
-                difference.trees[1] if difference else other.tree, other.name, *lit(difference, 1)
-            )
+            given_tree.diagram(second, other.name, 1, lit[1])
     if difference:
         evidence = evidence_panels(difference, state.work().places)
         for index, column in enumerate(st.columns(3)[: len(evidence)]):
@@ -130,11 +127,10 @@ def pasted_tree(ours: Tree) -> Other | None:
 
 
 def first_name(ours: Tree, other: Other | None) -> str:
-    if other and not other.own and other.tree.settings.rules != ours.settings.rules:
-        return f"the {ours.settings.rule_set.title} tree"
-    if other and not other.own:
-        return "the first tree"
-    return f"{ours.settings.rule_set.algorithm}'s tree"
+    rules = ours.settings.rule_set
+    if other is None or other.own:
+        return f"{rules.algorithm}'s tree"
+    return "the first tree" if other.tree.settings.rule_set is rules else f"the {rules.title} tree"
 
 
 def explain(ours: Tree, other: Other) -> Difference | None:
@@ -168,18 +164,6 @@ def explain(ours: Tree, other: Other) -> Difference | None:
     names = first_name(ours, other), other.name
     panels.show(cause_panel(difference, names, state.work().places), "cause")
     return difference
-
-
-def lit(difference: Difference | None, side: int) -> tuple[int, int | None]:
-    return side, difference.node_to_show(side) if difference else None
-
-
-def diagram(tree: Tree, name: str, side: int, *ends: int | None) -> None:
-    rows = tree.dataset.class_counts.sum()
-    right = f"{amount(rows_right(tree))} of {amount(rows)} rows right"
-    st.markdown(f"**{capitalised(name)}:** {tree_summary(tree)}; {right}")
-    paths = dict.fromkeys(node for end in ends if end is not None for node in tree.lineage(end))
-    panels.tree_viewer(tree, f"tree{side}", list(paths), height=350)
 
 
 frame.page(main)

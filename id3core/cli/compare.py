@@ -7,6 +7,7 @@ import json
 import shlex
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -101,11 +102,9 @@ def write_comparison(args: argparse.Namespace) -> None:
         print(_json(record) if args.format == "json" else _text(_comparison_lines(record)), end="")
         return
     folder = Path(args.tree)
-    files = [each.relative_to(folder) for each in sorted(folder.rglob("*")) if each.is_file()]
-    files = [
-        each for each in files if not any(part.startswith((".", "__MACOSX")) for part in each.parts)
-    ]
-    files = [each for each in files if (folder / each).resolve() != Path(args.data).resolve()]
+    paths = [each for each in sorted(folder.rglob("*")) if each.is_file()]
+    files = [p.relative_to(folder) for p in paths if p.resolve() != Path(args.data).resolve()]
+    files = [f for f in files if not any(part.startswith((".", "__MACOSX")) for part in f.parts)]
     if not files:
         raise UserError(f"There is no file in {folder}.")
     records = []
@@ -158,9 +157,8 @@ def _class_lines(records: list[dict[str, Any]]) -> Iterator[str]:
             mark, words = "unread", record["error"]
         elif record["slip"]:
             mark = "slip"
-            words = next(
-                (f"{e['cause']} at {e['where']}. {e['why']}" for e in record["differences"]), words
-            )
+            if record["differences"]:
+                words = "{cause} at {where}. {why}".format_map(record["differences"][0])
         tally[mark] += 1
         yield f"{record['file']:<{width}}  {mark:<6}  {words}"
     yield ""
@@ -208,8 +206,6 @@ def write_scores(args: argparse.Namespace) -> None:
 
 
 def _score_lines(trees: dict[str, Tree], others: dict[str, Dataset | None]) -> Iterator[str]:
-    from itertools import islice
-
     from id3core.teach.compare.given import TITLES, decisions, errors
 
     for name, tree in trees.items():

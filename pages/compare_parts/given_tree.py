@@ -1,6 +1,6 @@
 """What else can be done with a pasted tree: check how it was read, score, classify and prune."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import partial
 from itertools import islice
 
@@ -12,6 +12,7 @@ from id3core.data.read.matching import NewRows, as_test_set
 from id3core.data.write import csv_of_columns
 from id3core.errors import UserError
 from id3core.explain.example import prediction
+from id3core.explain.tree_notes import rows_right, tree_summary
 from id3core.learn.evaluation.classifier import Classifier
 from id3core.learn.settings import OPTIONS, Settings
 from id3core.learn.tree import Tree
@@ -22,6 +23,7 @@ from id3core.teach.compare.read.pairing import Pair, Pairing
 from id3core.teach.compare.read.pasted import Pasted
 from id3core.teach.compare.views import errors_table, pruning_panels
 from id3core.teach.work.facts import FactKind
+from id3core.words import amount, capitalised
 from pages.compare_parts import second_tree
 from pages.evaluate_parts import evaluating, second_table
 from pages.shared import example, panels, settings_form, state
@@ -34,13 +36,9 @@ TASKS = {
     "prune": "Prune",
 }
 TASK = FactKind("compare task", str, page="compare")
-PAIR = FactKind(
-    "compare pair", str, per="table"
-)  # the table's name, by column and the student's word
+PAIR = FactKind("compare pair", str, per="table")  # the table's name, by column and their word
 PRUNING = FactKind("compare pruning", dict[str, str | int | float], page="compare")
 MOST_LINES, MOST_PAIRINGS, MOST_ROWS = 300, 40, 15
-
-Diagram = Callable[..., None]  # draws a tree, with its name, its side and any node to light up
 
 
 def task() -> str:
@@ -48,9 +46,8 @@ def task() -> str:
 
 
 def pairs() -> tuple[Pair, ...]:
-    return tuple(
-        Pair(word, name, column) for (column, word), name in state.work().all(PAIR).items()
-    )
+    kept = state.work().all(PAIR)
+    return tuple(Pair(word, name, column) for (column, word), name in kept.items())
 
 
 def _pair(pairing: Pairing, name: str) -> None:
@@ -75,9 +72,16 @@ def pairing_fields(pairings: Sequence[Pairing]) -> None:
             )
 
 
-def show(
-    task: str, pasted: Pasted, key: Hashable, beside: DeltaGenerator, diagram: Diagram
-) -> None:
+def diagram(tree: Tree, name: str, side: int, *ends: int | None) -> None:
+    """Any tree on this page, with the paths to `ends` lit."""
+    rows = tree.dataset.class_counts.sum()
+    right = f"{amount(rows_right(tree))} of {amount(rows)} rows right"
+    st.markdown(f"**{capitalised(name)}:** {tree_summary(tree)}; {right}")
+    paths = dict.fromkeys(node for end in ends if end is not None for node in tree.lineage(end))
+    panels.tree_viewer(tree, f"tree{side}", list(paths), height=350)
+
+
+def show(task: str, pasted: Pasted, key: Hashable, beside: DeltaGenerator) -> None:
     """`beside` is the room next to the text box."""
     tree = pasted.tree
     left, right = st.columns(2)
@@ -105,7 +109,7 @@ def show(
         with right:
             _predict(tree)
     else:
-        reached = [_prune(tree, key, beside, right, diagram)]
+        reached = [_prune(tree, key, beside, right)]
     with left:
         diagram(tree, "your tree", 0, *reached)
 
@@ -159,9 +163,7 @@ def _pruning() -> Settings:
     )
 
 
-def _prune(
-    tree: Tree, key: Hashable, beside: DeltaGenerator, right: DeltaGenerator, diagram: Diagram
-) -> int | None:
+def _prune(tree: Tree, key: Hashable, beside: DeltaGenerator, right: DeltaGenerator) -> int | None:
     """Returns the node whose decision is on show."""
     settings = _pruning()
     names = ["prune", *(n for n, each in OPTIONS.items() if each.pruners and n != "validation")]
@@ -173,11 +175,9 @@ def _prune(
         with (row := st.container(horizontal=True, gap="xsmall")):
             for name in filter(settings.uses, names):
                 settings_form.field(name, settings, keep, "given")
-        others = (
-            _other_rows("validation")
-            if settings.uses("validation")
-            else {"validation": state.dataset().validation}
-        )
+        others = {"validation": state.dataset().validation}
+        if settings.uses("validation"):
+            others = _other_rows("validation")
         try:
             pruned = pruned_by(tree, settings, others["validation"])
         except UserError as error:

@@ -44,7 +44,7 @@ CHANGES = FactKind(
 TEXT = FactKind("compare text", str)
 
 
-def choice(
+def _choice(
     widget: Callable[..., Any],
     label: str,
     kept: FactKind[str],
@@ -59,7 +59,7 @@ def choice(
 
 
 def tabs(label: str, kept: FactKind[str], titles: Mapping[str, str]) -> str:
-    return choice(
+    return _choice(
         st.segmented_control, label, kept, titles, required=True, label_visibility="collapsed"
     )
 
@@ -88,7 +88,7 @@ def pasted() -> str:
 def other_rules() -> Settings:
     now = state.work().settings
     titles = {name: rules.choice for name, rules in RULE_SETS.items() if name != now.rules}
-    rules = choice(st.selectbox, "The other rule set", RULES, titles)
+    rules = _choice(st.selectbox, "The other rule set", RULES, titles)
     st.caption(RULE_SETS[rules].summary)
     return now.changing(rules=rules)
 

@@ -123,14 +123,14 @@ def _other_data(difference: Difference, ours: Expansion, theirs: Expansion) -> C
     if columns[0] != columns[1] or one.positive != two.positive:
         return Cause("Another encoding", "The trees learn from differently encoded columns.")
     sizes = [len(tree.dataset) for tree in difference.trees]
-    if sizes[0] != sizes[1] and one.missing == two.missing:
+    if one.policy is two.policy:
+        if sizes[0] == sizes[1]:
+            return None
         return Cause(
             "Different training rows",
             f"Pruning by validation sets rows aside, so one tree grows from {sizes[0]:,} rows and "
             f"the other from {sizes[1]:,}.",
         )
-    if one.missing == two.missing:
-        return None
     # A gap in any attribute that is tested on the way here, or here, changes the counts.
     tested = {
         tree.column(node).name: tree.column(node)

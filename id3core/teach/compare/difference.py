@@ -92,9 +92,8 @@ def differences(tree: Tree, other: Tree, same_rows: bool = False) -> Iterator[Di
                 yield Difference(Parting.LABEL, trees, nodes)
             continue
         if test != other_test:
-            yield Difference(
-                Parting.ATTRIBUTE if test and other_test else Parting.STOP, trees, nodes
-            )
+            kind = Parting.ATTRIBUTE if test and other_test else Parting.STOP
+            yield Difference(kind, trees, nodes)
             continue
         below, other_below = one.children(a), two.children(b)
         by_value = isinstance(tree.split(a), ByValue) and isinstance(other.split(b), ByValue)

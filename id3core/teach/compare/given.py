@@ -54,11 +54,11 @@ def errors(tree: Tree, others: Mapping[str, Dataset | None]) -> list[Error]:
 
 
 def _error(name: str, tree: Tree, rows: Dataset) -> Error:
-    wrong = tree.predict(rows.attributes) != classes_of(rows, tree)
+    wrong = tree.predict(rows.attributes) != _classes_of(rows, tree)
     return Error(name, float(weighed(wrong, rows.weights)), float(rows.class_counts.sum()))
 
 
-def classes_of(rows: Dataset, tree: Tree) -> np.ndarray:
+def _classes_of(rows: Dataset, tree: Tree) -> np.ndarray:
     """Each row's true class, as the tree numbers them."""
     positive = tree.settings.positive
     if positive is not None and rows.classes != tree.dataset.classes:
@@ -69,7 +69,7 @@ def classes_of(rows: Dataset, tree: Tree) -> np.ndarray:
 def pruned_by(tree: Tree, settings: Settings, validation: Dataset | None) -> Tree:
     """The given tree, which keeps its way with missing values, after the settings' pruning."""
     if validation is not None:
-        target = replace(tree.dataset.target, cells=classes_of(validation, tree))
+        target = replace(tree.dataset.target, cells=_classes_of(validation, tree))
         validation = replace(validation, target=target)
     settings = replace(settings, missing=tree.settings.missing)
     if validation is None and needs_validation(settings):

@@ -34,16 +34,15 @@ def with_gaps(dataset: Dataset) -> list[str]:
 def methods(pasted: Pasted, chosen: Settings) -> Iterator[Method]:
     """The first keeps as much of the chosen settings as the tree's kind of split allows."""
     tree, program = pasted.tree, pasted.program
+    if program and program.name == "J48":
+        encoded = as_dummies(tree.dataset) if program.two_way else None
+        yield Method(Settings(**program.settings), encoded)
+        return
     policies = [tree.settings.missing]
     if with_gaps(tree.dataset) and not program:
-        policies += [
-            name for name, way in POLICIES.items() if not (way.drops_rows and pasted.two_way)
-        ]
+        policies += [n for n, way in POLICIES.items() if not (way.drops_rows and pasted.two_way)]
     for missing in dict.fromkeys(policies):
-        if program and program.name == "J48":
-            settings = Settings(**program.settings)
-            yield Method(settings, as_dummies(tree.dataset) if program.two_way else None)
-        elif pasted.two_way:
+        if pasted.two_way:
             yield from _two_way(pasted, chosen, missing)
         else:
             yield from _many_way(tree, chosen.changing(missing=missing))

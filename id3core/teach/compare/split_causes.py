@@ -88,12 +88,10 @@ def other_split(ours: Expansion, theirs: Expansion, places: int) -> Cause:
     if _was_raised(theirs, own) or _was_raised(ours, best):
         text = "C4.5's pruning raised a split from lower down into this node's place."
         return Cause("Pruning", text)
-    if one.rule_set.selection is not two.rule_set.selection:
-        first, second = _ranking(ours, theirs, places), _ranking(theirs, ours, places)
-        text = f"{one.rule_set.algorithm}: {first} {two.rule_set.algorithm}: {second}"
-        return Cause("Another criterion", text)
-    if not same_criterion(one, two):
-        text = f"{_ranking(ours, theirs, places)} {_ranking(theirs, ours, places)}"
+    other_algorithm = one.rule_set.selection is not two.rule_set.selection
+    if other_algorithm or not same_criterion(one, two):
+        first, second = (f"{e.rule_set.algorithm}: " if other_algorithm else "" for e in (one, two))
+        text = f"{first}{_ranking(ours, theirs, places)} {second}{_ranking(theirs, ours, places)}"
         return Cause("Another criterion", text)
     if one.min_branch != two.min_branch:
         least = max(one.min_branch, two.min_branch)
@@ -163,10 +161,9 @@ def _suspects(expansion: Expansion, chosen: Candidate) -> list[str]:
 
     ways = []
     if wins({each.name: -each.merit for each in offered}):
-        if criterion.lowest_wins:
-            ways.append(f"taking the highest {criterion.score_name}")
-        else:
-            ways.append(f"taking the lowest {criterion.score_name} (or the highest remainder)")
+        name = criterion.score_name
+        lowest = f"taking the lowest {name} (or the highest remainder)"
+        ways.append(f"taking the highest {name}" if criterion.lowest_wins else lowest)
     if expansion.node:
         at_root = {each.name: each.merit for each in Expansion(tree, 0).candidates}
         if wins({each.name: at_root[each.name] for each in offered}):

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -47,6 +48,11 @@ def compared(tree: Tree, other: Tree) -> Comparison:
     return Comparison(f"The trees part in {count}.", found[:MOST_LISTED])
 
 
+def _places(ours: Tree, theirs: Tree, **known: Any) -> list[Difference]:
+    """Where they part, each with what else is known of the second tree."""
+    return [replace(each, **known) for each in compared(ours, theirs).places]
+
+
 def same(tree: Tree, other: Tree) -> bool:
     return next(differences(tree, other, same_rows=True), None) is None
 
@@ -63,9 +69,8 @@ def judged(ours: Tree, pasted: Pasted, dataset: Dataset, progress: Progress = qu
         return Comparison(words, [], sound=True)
     if matches:
         grown, *alike = matches.values()
-        places = [replace(each, alike=tuple(alike)) for each in compared(ours, grown).places]
         words = f"Your tree is exactly what the {listed(list(matches))} rules give."
-        return Comparison(words, places, sound=True)
+        return Comparison(words, _places(ours, grown, alike=tuple(alike)), sound=True)
     first = None
     for method in methods(pasted, chosen):
         progress(0.9, "Checking every node")
@@ -74,15 +79,15 @@ def judged(ours: Tree, pasted: Pasted, dataset: Dataset, progress: Progress = qu
             first = first or audit
             stops = None if audit.slip is not None else _stops(audit, pasted, audit is first)
             if stops is not None and not (stops and pasted.doubt):  # or lines were only skipped
-                words = _allowed(audit, stops, pasted, chosen)
-                places = compared(ours, audit.tree).places
-                encoded = method.encoded is not None
-                return Comparison(words, [replace(e, encoded=encoded) for e in places], sound=True)
+                places = _places(ours, audit.tree, encoded=method.encoded is not None)
+                return Comparison(_allowed(audit, stops, pasted, chosen), places, sound=True)
     for settings, words in [] if pasted.program else _last_resorts(chosen):
         if match := _grown_alike(pasted.tree, dataset, settings):
-            return Comparison(words, compared(ours, match).places, sound=True)
+            return Comparison(words, _places(ours, match), sound=True)
     assert first is not None
-    return _in_doubt(ours, first, pasted) or _slipped(ours, first, pasted)
+    if doubt := _doubt(pasted):
+        return Comparison(doubt, _places(ours, first.tree, in_doubt=True))
+    return _slipped(ours, first, pasted)
 
 
 def _rule_sets_giving(
@@ -209,7 +214,7 @@ def _allowed(audit: Audit, stops: str, pasted: Pasted, chosen: Settings) -> str:
 # Other trees
 
 
-def _in_doubt(ours: Tree, audit: Audit, pasted: Pasted) -> Comparison | None:
+def _doubt(pasted: Pasted) -> str | None:
     """Where something that the text does not show may explain the tree, nobody is blamed."""
     tree, program = pasted.tree, pasted.program
     if tree.picks:  # it was grown here, so nothing is hidden
@@ -218,11 +223,10 @@ def _in_doubt(ours: Tree, audit: Audit, pasted: Pasted) -> Comparison | None:
     gaps = with_gaps(tree.dataset)
     coded = [c.name for c in tree.dataset.attributes if not c.numeric and is_numerals(c)]
     if pasted.doubt:
-        words = (
+        return (
             f"Your tree may have been misread, so it is not judged. {pasted.doubt} If the tree as "
             "read is not yours, write one branch a line, as in “Wind = Weak: Yes”."
         )
-        return Comparison(words, _unexplained(ours, audit))
     if program and program.rows and abs(program.rows - rows) > 0.5 + rows / 1000:
         why = (
             f"{program.name} learned from {program.rows:,.0f} rows, and the table has {rows:,.0f}. "
@@ -246,17 +250,12 @@ def _in_doubt(ours: Tree, audit: Audit, pasted: Pasted) -> Comparison | None:
         why = "The table has missing values, which your program may fill in some other way."
     else:
         return None
-    words = f"No setting here gives your tree from this table. {why}"
-    return Comparison(words, _unexplained(ours, audit))
-
-
-def _unexplained(ours: Tree, audit: Audit) -> list[Difference]:
-    return [replace(each, in_doubt=True) for each in compared(ours, audit.tree).places]
+    return f"No setting here gives your tree from this table. {why}"
 
 
 def _slipped(ours: Tree, audit: Audit, pasted: Pasted) -> Comparison:
     theirs, node = audit.tree, audit.early[0] if audit.slip is None else audit.slip
-    places = compared(ours, theirs).places
+    places = _places(ours, theirs)
     start = next((at for at, each in enumerate(places) if each.nodes[1] == node), None)
     same_settings = ours.settings == theirs.settings
     if start is None and same_settings and ours.find(theirs.path(node)) is not None:

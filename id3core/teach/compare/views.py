@@ -22,7 +22,7 @@ from id3core.words import amount, capitalised
 MOST_SCORES = 12
 
 
-def titled(title: str, panel: Markup) -> Markup:
+def _titled(title: str, panel: Markup) -> Markup:
     return Markup('<p class="title">{}</p>').format(title) + panel
 
 
@@ -49,25 +49,21 @@ def evidence_panels(difference: Difference, places: int = PLACES) -> list[Markup
     if not ours.size:
         return []
     by = ours.chosen if difference.kind is Parting.BRANCH else None
-    rows = titled(f"The rows at {difference.where}", rows_panel(ours, by))
+    rows = _titled(f"The rows at {difference.where}", rows_panel(ours, by))
     if difference.kind in (Parting.LABEL, Parting.BRANCH) or not ours.tied:
         return [rows]
     splits = [each.chosen for each in (ours, theirs) if each.chosen and each.chosen.possible]
-    workings = [titled(f"Split on {each.title}", candidate_panel(each, places)) for each in splits]
-    return [titled("Every attribute's score", _scores(ours, theirs, places)) + rows, *workings]
+    workings = [_titled(f"Split on {each.title}", candidate_panel(each, places)) for each in splits]
+    return [_titled("Every attribute's score", _scores(ours, theirs, places)) + rows, *workings]
 
 
 def _scores(ours: Expansion, theirs: Expansion, places: int) -> Markup:
     """A column for each tree, if they score or split in different ways."""
-    one, two = ours.tree.settings, theirs.tree.settings
-    views = {ours.criterion.score_name: ours}
-    if one.rule_set.algorithm != two.rule_set.algorithm:
-        views = {
-            f"{e.tree.settings.rule_set.algorithm}: {e.criterion.score_name}": e
-            for e in (ours, theirs)
-        }
-    else:
-        views.setdefault(theirs.criterion.score_name, theirs)
+    one, two = (each.tree.settings.rule_set.algorithm for each in (ours, theirs))
+    views: dict[str, Expansion] = {}
+    for algorithm, view in ((one, ours), (two, theirs)):
+        name = view.criterion.score_name
+        views.setdefault(name if one == two else f"{algorithm}: {name}", view)
     ranked = ours.ranked(ours.candidates)
     taken = rival(ours, theirs)
     names = [each.name for each in ranked[:MOST_SCORES]] + ([taken.name] if taken else [])

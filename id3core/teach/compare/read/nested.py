@@ -5,7 +5,6 @@
 
 import ast
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from id3core.errors import UserError
@@ -18,7 +17,6 @@ class Group:
 
     bracket: str
     items: list["str | Group"] = field(default_factory=list)
-    size: int = 0  # in characters
     calls: int = 0  # such as np.str_(, that are open inside it
 
 
@@ -36,15 +34,15 @@ _OPENING = re.compile(r"""\{|[(\[](?=['"][^\n{}]{1,200}['"],\s*\{)""")
 _CLOSES = {"}": "{", "]": "[", ")": "("}
 
 
-def dictionaries(text: str) -> Iterator[Group]:
-    """The dictionaries in the text, with every key and plain value as a string."""
-    end = 0
+def longest_dictionary(text: str) -> Group:
+    """Of those in the text, with every key and plain value as a string."""
+    lengths, end = {}, 0
     while opening := _OPENING.search(text, end):
-        group, end = _dictionary_at(text, start := opening.start())
+        group, end = _dictionary_at(text, opening.start())
         if re.compile(r"\s*,\s*['\"‘“]").match(text, end):
             raise UserError("The dictionary closes before it ends: it has one } too many.")
-        group.size = end - start
-        yield group
+        lengths[group] = end - opening.start()
+    return max(lengths, key=lengths.__getitem__)
 
 
 def _dictionary_at(text: str, start: int) -> tuple[Group, int]:

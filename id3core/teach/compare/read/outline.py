@@ -8,7 +8,7 @@ from html import unescape
 
 from id3core.errors import UserError
 from id3core.learn.signs import COMPARISON
-from id3core.teach.compare.read.nested import Group, dictionaries
+from id3core.teach.compare.read.nested import Group, longest_dictionary
 
 LONGEST_LINE = 2_000  # of indented text, after the indentation
 
@@ -37,7 +37,7 @@ def outlines(text: str, is_name: Callable[[str], bool]) -> Iterator[list[Line]]:
     elif re.match(r"\s*(\{|[(\[]['\"].*?['\"],\s*\{)", text) or re.search(
         r"\{[^{}:]*:(?:[^{}]*:)?\s*[{\[](?!\d)", text
     ):
-        yield _dictionary(max(dictionaries(text), key=lambda each: each.size))
+        yield _dictionary(longest_dictionary(text))
     else:
         lines = list(_numbered(text))
         margin = _MARGIN if any(map(is_name, "-+*")) else _MARGIN_WITH_BULLETS

@@ -266,9 +266,7 @@ class Names:
                 usual = Pairing(str(code), column.name, column.domain, column.domain[value], True)
                 order[code] = column.domain.index(self._pair(usual))
         if len(set(order)) < len(order):
-            raise Unpaired(
-                [*self.pairings], f"Two codes of {column.name} are paired with one value."
-            )
+            raise Unpaired(self.pairings, f"Two codes of {column.name} are paired with one value.")
         return {value: float(code) for code, value in enumerate(order)}
 
 

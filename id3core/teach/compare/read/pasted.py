@@ -103,19 +103,16 @@ def _in_own_columns(text: str, dataset: Dataset) -> str:
     for column in dataset.attributes:
         # As in "Wind is Weak = 1", or before the branches 0 and 1 in a dictionary, DOT or JSON.
         values = "|".join(map(re.escape, column.domain[:MOST_ONE_HOT_VALUES]))
-        dummy = (
-            rf"""({re.escape(column.name)}) is ({values})(?= = [01]\b|': \{{'[01]'|</b>|", "thr)"""
-        )
-        text = re.sub(dummy, r"\1_\2", text) if values and f"{column.name} is " in text else text
+        after = r"""(?= = [01]\b|': \{'[01]'|</b>|", "thr)"""
+        if values and f"{column.name} is " in text:
+            text = re.sub(rf"({re.escape(column.name)}) is ({values}){after}", r"\1_\2", text)
     # Its Python tests the columns from before the encoding.
     for column in dataset.attributes if "def classify(row):" in text else ():
         if column.indicates:
             name, value = column.indicates
-            tests = (
-                ("is not None", "is None")
-                if value == MISSING_TEXT
-                else (f"!= {value!r}", f"== {value!r}")
-            )
+            tests = f"!= {value!r}", f"== {value!r}"
+            if value == MISSING_TEXT:
+                tests = "is not None", "is None"
             for holds, test in enumerate(tests):
                 text = text.replace(f"row[{name!r}] {test}", f"row[{column.name!r}] == '{holds}'")
     return text

@@ -9,6 +9,9 @@ from typing import Any
 from id3core.errors import UserError
 from id3core.learn.settings import Settings
 
+_NUMBER = r"\d+(?:\.\d+)?"
+_TWO_WAY = {"rules": "cart", "criterion": "gini"}
+
 
 @dataclass(frozen=True)
 class Program:
@@ -36,10 +39,6 @@ def program_of(text: str) -> Program | None:
     if kind := re.search(r"^[ \t]*J48 (un)?pruned tree", text, re.MULTILINE):
         return _j48(text, pruned=not kind[1])
     return None
-
-
-_NUMBER = r"\d+(?:\.\d+)?"
-_TWO_WAY = {"rules": "cart", "criterion": "gini"}
 
 
 def _total(numbers: list[str]) -> float | None:
