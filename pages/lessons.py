@@ -20,10 +20,6 @@ MOST_BY_HAND = 24  # rows
 REFERENCE = {"formulas": "Formula sheet", "glossary": "Glossary"}
 
 
-def keep(question: LessonQuestion, answer: str) -> None:
-    state.work().put(ANSWER, answer, question.name)
-
-
 def opener(label: str, key: str, name: str, stressed: bool) -> None:
     st.button(
         label,
@@ -86,26 +82,21 @@ def introduce(name: str, heading: str, idea: str, task: str = "") -> None:
 
 
 def ask(question: LessonQuestion) -> None:
-    given, change = question.given(answers_in(state.work())), partial(keep, question)
+    given = question.given(answers_in(state.work()))
     panels.show(with_definitions(question.prompt), f"prompt {question.name}")
     field = partial(
         panels.bound,
         label=question.prompt,
-        change=change,
-        key=question.key,
+        change=lambda answer: state.work().put(ANSWER, answer, question.name),
+        key=f"lesson answer {question.name}",
         label_visibility="collapsed",
     )
     shown = state.local("answers shown", set[str])
     mark = question.mark(given) if given.strip() else None
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if question.choices:
-            field(
-                st.radio,
-                current=given or None,
-                options=question.choices,
-                index=None,
-                horizontal=True,
-            )
+            options = question.choices
+            field(st.radio, current=given or None, options=options, index=None, horizontal=True)
         else:
             field(st.text_input, current=given, placeholder="Answer", width=130, autocomplete="off")
             st.button("Check", f"check {question.name}")  # leaving the box is what sends its text
@@ -136,9 +127,8 @@ def onward(lesson: Lesson, following: str) -> None:
             state.use(Source(lesson.dataset))
             state.work().step = 1
             st.switch_page("pages/step.py")
-        if len(exhibits.table(lesson.dataset)) <= MOST_BY_HAND and st.button(
-            "Build its tree in Practice"
-        ):
+        is_small = len(exhibits.table(lesson.dataset)) <= MOST_BY_HAND
+        if is_small and st.button("Build its tree in Practice"):
             state.use(Source(lesson.dataset))
             st.switch_page("pages/practice.py")
 

@@ -65,19 +65,13 @@ def _side_by_side(left: Markup, right: Markup) -> None:
 
 def trees() -> None:
     tree = exhibits.tree("play_tennis")
-    asked = {
-        tree.column(node).name: tree.column(node).domain
-        for node in tree.depth_first
-        if not tree.is_leaf(node)
-    }
+    asked = [tree.column(node) for node in tree.depth_first if not tree.is_leaf(node)]
     left, right = st.columns([9, 11])
     with left:
         panels.show(html.rows_panel(exhibits.root(tree)), "a")
     with right:
         with st.container(horizontal=True, gap="xsmall"):
-            day = {
-                name: _pick(name, {each: each for each in values}) for name, values in asked.items()
-            }
+            day = {c.name: _pick(c.name, {value: value for value in c.domain}) for c in asked}
         leaf = exhibits.leaf_of(tree, day)
         panels.tree_viewer(tree, "lesson tree", lit=tree.lineage(leaf), height=230)
         panels.show(views.said(prediction(tree, exhibits.one_row(day))), "b")
@@ -86,9 +80,8 @@ def trees() -> None:
 def splits() -> None:
     root = exhibits.node("play_tennis")
     name = _pick("Ask about", {each.name: each.name for each in reversed(root.candidates)})
-    panels.show(
-        split_picture(exhibits.candidate(root, name), PLACES, scored=False, measured=False), "a"
-    )
+    split = exhibits.candidate(root, name)
+    panels.show(split_picture(split, PLACES, scored=False, measured=False), "a")
 
 
 def _mixing(*criteria: str) -> None:
@@ -158,11 +151,8 @@ def id_column() -> None:
         day = st.toggle("Let Day in as an attribute")
         titles = {name: CRITERIA[name].title for name in ("gain", "gain_ratio")}
         tree = exhibits.with_day(_pick("Criterion", titles, label_visibility="collapsed"), day)
-    left, right = st.columns(2)
-    with left:
-        panels.show(html.table_panel(views.score_table(exhibits.root(tree))), "a")
-    with right:
-        panels.show(views.said(exhibits.twin_day(tree)), "b")
+    scores = html.table_panel(views.score_table(exhibits.root(tree)))
+    _side_by_side(scores, views.said(exhibits.twin_day(tree)))
     _tree(tree, 220)
 
 
@@ -213,9 +203,8 @@ def missing() -> None:
 def successors() -> None:
     titles = {name: RULE_SETS[name].algorithm for name in exhibits.ALGORITHMS}
     with st.container(horizontal=True, vertical_alignment="center"):
-        tree = exhibits.tree(
-            "contact_lenses", _pick("Algorithm", titles, label_visibility="collapsed")
-        )
+        rules = _pick("Algorithm", titles, label_visibility="collapsed")
+        tree = exhibits.tree("contact_lenses", rules)
         st.text(_size_and_fit(tree))
     _tree(tree, 400)
     panels.show(views.successors_panel(), "a")

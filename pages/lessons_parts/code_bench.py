@@ -19,10 +19,8 @@ def _recording() -> tuple[list[tracing.Moment], int, str]:
         data = exhibits.table("play_tennis")
         moments = state.cached("trace", "play_tennis", lambda: tracing.trace(data), public=True)
         return moments, 0, f"{hindrance}, so this is PlayTennis."
-    moments, step = (
-        state.cached("trace", state.tree_key(), lambda: tracing.trace(data)),
-        state.step(),
-    )
+    moments = state.cached("trace", state.tree_key(), lambda: tracing.trace(data))
+    step = state.step()
     note = f"This is {work.title(work.table)}, from step {step.number} on the Step page."
     return moments, tracing.moment_of(step, moments), note
 

@@ -1,6 +1,6 @@
 """The lessons that lead from a table to ID3. Each uses only the words of those before it."""
 
-from id3core.explain.narration import class_counts, decision
+from id3core.explain.narration import decision
 from id3core.formula import rounded
 from id3core.learn import measures
 from id3core.teach.lessons import exhibits
@@ -9,9 +9,8 @@ from id3core.teach.lessons.quiz import (
     Lesson,
     LessonQuestion,
     choice_question,
-    gain_question,
-    impurity_question,
     number_question,
+    worked_question,
 )
 from id3core.teach.marking.choices import mark_choice
 
@@ -94,7 +93,7 @@ def entropy() -> Lesson:
         f"Set Yes to {yes}, and slide No until the dot is at the top of the curve.",
         f"An even mix is the hardest to guess: {heights.max():g} bit. Only the shares matter.",
     )
-    by_hand = impurity_question(
+    by_hand = worked_question(
         "entropy by hand",
         "Now with a calculator: what is the entropy of 3 Yes and 17 No?",
         exhibits.node_of(17, 3),
@@ -114,10 +113,7 @@ def entropy() -> Lesson:
 def gain() -> Lesson:
     root = node("play_tennis")
     outlook, (no, yes) = candidate(root, "Outlook"), root.counts.tolist()
-    branches = "; ".join(
-        f"{outlook.branch_label(index)}: {class_counts(root.tree, counts)}"
-        for index, counts in enumerate(outlook.table)
-    )
+    branches = exhibits.branch_counts(outlook)
     most = number_question(
         "gain most",
         "What is the highest gain that any split of these rows can have?",
@@ -125,7 +121,7 @@ def gain() -> Lesson:
         "Send every Yes one way and every No the other, and read the gain to three places.",
         "Pure branches leave no entropy, so the gain is all that there was.",
     )
-    by_hand = gain_question(
+    by_hand = worked_question(
         "gain by hand",
         f"Outlook splits the same rows three ways ({branches}). What is its gain?",
         outlook,
@@ -144,7 +140,7 @@ def gain() -> Lesson:
 
 def tennis() -> Lesson:
     rain = node("play_tennis", RAIN)
-    gain = gain_question(
+    gain = worked_question(
         "tennis gain",
         "Under Rain, what is the gain of Humidity?",
         candidate(rain, "Humidity"),

@@ -11,6 +11,7 @@ from id3core.data.read.reader import read
 from id3core.data.source import ReadOptions, Source
 from id3core.explain.example import prediction
 from id3core.explain.expansion import Candidate, Expansion
+from id3core.explain.narration import class_counts
 from id3core.learn.evaluation.evaluate import Evaluation, Plan, evaluate
 from id3core.learn.fit import fit
 from id3core.learn.picks import Pick
@@ -45,6 +46,12 @@ def root(tree: Tree) -> Expansion:
 
 def candidate(expansion: Expansion, name: str) -> Candidate:
     return next(each for each in expansion.candidates if each.name == name)
+
+
+def branch_counts(split: Candidate) -> str:
+    """Such as "Weak: 6 Yes, 2 No; Strong: 3 Yes, 3 No"."""
+    counts = (class_counts(split.expansion.tree, row) for row in split.table)
+    return "; ".join(f"{split.branch_label(at)}: {words}" for at, words in enumerate(counts))
 
 
 def split_of(

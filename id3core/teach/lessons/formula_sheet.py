@@ -65,10 +65,7 @@ def formula_sheet() -> Document:
         entry("Missing values (C4.5)", "Find the gain on the known rows, and multiply it by their "
               "share. A row that lacks the value goes down every branch, w of it in each."),
     ]  # fmt: skip
-    branches = "; ".join(
-        f"{split.branch_label(index)}: {class_counts(split.expansion.tree, each)}"
-        for index, each in enumerate(table)
-    )
+    branches = exhibits.branch_counts(split)
     return Document(
         "Decision tree formulas",
         "S is the rows at a node, p a class's share of them, and w a branch's weight. Σ means "

@@ -10,19 +10,13 @@ from id3core.learn.settings import Settings
 from id3core.teach.compare.smallest import smallest_tree
 from id3core.teach.lessons import exhibits
 from id3core.teach.lessons.exhibits import candidate, node
-from id3core.teach.lessons.quiz import (
-    Lesson,
-    choice_question,
-    gain_question,
-    impurity_question,
-    number_question,
-)
+from id3core.teach.lessons.quiz import Lesson, choice_question, number_question, worked_question
 from id3core.words import listed
 
 
 def xor() -> Lesson:
     textbook, weka = exhibits.tree("xor"), exhibits.tree("xor", "weka")
-    gain = gain_question(
+    gain = worked_question(
         "xor gain",
         "What is the gain of A at the root?",
         candidate(node("xor"), "A"),
@@ -49,7 +43,7 @@ def xor() -> Lesson:
 
 def id_column() -> Lesson:
     by_gain, by_ratio = (exhibits.root(exhibits.with_day(c)) for c in ("gain", "gain_ratio"))
-    gain = gain_question(
+    gain = worked_question(
         "id gain",
         "What is the gain of Day? Try to predict it before you look.",
         candidate(by_gain, "Day"),
@@ -134,13 +128,13 @@ def thresholds() -> Lesson:
 
 
 def gini() -> Lesson:
-    impurity = impurity_question(
+    impurity = worked_question(
         "gini by hand",
         "What is the Gini impurity of 3 Yes and 17 No?",
         exhibits.node_of(17, 3, "gini"),
         "Mostly one class, so well under the 0.5 of an even mix.",
     )
-    index = gain_question(
+    index = worked_question(
         "gini index",
         "Wind splits 14 rows two ways (Weak: 6 Yes, 2 No; Strong: 3 Yes, 3 No). What is its Gini "
         "index?",

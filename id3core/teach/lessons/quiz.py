@@ -41,10 +41,6 @@ class LessonQuestion:
     def solved(self, answers: Mapping[str, object]) -> bool:
         return bool(self.given(answers)) and self.mark(self.given(answers)).credit
 
-    @property
-    def key(self) -> str:
-        return f"lesson answer {self.name}"
-
 
 @dataclass(frozen=True)
 class Lesson:
@@ -59,24 +55,19 @@ class Lesson:
         return all(question.solved(answers) for question in self.questions)
 
 
-def impurity_question(name: str, prompt: str, expansion: Expansion, moral: str) -> LessonQuestion:
-    formulas = [working.impurity_formula(expansion.counts, expansion.criterion)]
-    return _worked(name, prompt, Quantity.impurity(expansion), moral, formulas)
-
-
-def gain_question(name: str, prompt: str, candidate: Candidate, moral: str) -> LessonQuestion:
-    formulas = working.branch_formulas(candidate) if len(candidate.table) <= 3 else []
-    formulas += working.score_formulas(candidate)
-    return _worked(name, prompt, Quantity.score(candidate), moral, formulas)
-
-
-def _worked(
-    name: str, prompt: str, quantity: Quantity, moral: str, formulas: list[Formula]
+def worked_question(
+    name: str, prompt: str, about: Expansion | Candidate, moral: str
 ) -> LessonQuestion:
-    mark = partial(mark_number, quantity=quantity)
-    return LessonQuestion(
-        name, prompt, mark, rounded(quantity.exact), moral, (), formulas, quantity
-    )
+    """Asks for a node's impurity, or for a split's score."""
+    if isinstance(about, Expansion):
+        quantity = Quantity.impurity(about)
+        formulas = [working.impurity_formula(about.counts, about.criterion)]
+    else:
+        quantity = Quantity.score(about)
+        formulas = working.branch_formulas(about) if len(about.table) <= 3 else []
+        formulas += working.score_formulas(about)
+    mark, answer = partial(mark_number, quantity=quantity), rounded(quantity.exact)
+    return LessonQuestion(name, prompt, mark, answer, moral, formulas=formulas, quantity=quantity)
 
 
 def number_question(
@@ -103,6 +94,5 @@ def choice_question(
     def mark(choice: str) -> Mark:
         return RIGHT if choice in right else Mark(Grade.WRONG, f"Not right. {hint}")
 
-    return LessonQuestion(
-        name, prompt, mark, next(c for c in choices if c in right), moral, choices
-    )
+    answer = next(choice for choice in choices if choice in right)
+    return LessonQuestion(name, prompt, mark, answer, moral, choices)
