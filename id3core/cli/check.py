@@ -1,18 +1,18 @@
 """`id3lab check` and `id3lab counts`, for a student who is working a split by hand."""
 
-from __future__ import annotations
-
 import argparse
 import json
-from typing import TYPE_CHECKING
 
 from id3core.cli import output
 from id3core.cli.data import add_data_arguments, reading_from
 from id3core.cli.learning import add_learning_arguments, settings_from
+from id3core.data.names import Vocabulary
 from id3core.errors import UserError
-
-if TYPE_CHECKING:
-    from id3core.explain.expansion import Candidate, Expansion
+from id3core.explain.expansion import Candidate, Expansion
+from id3core.explain.narration import where, why_no_candidate
+from id3core.formula import rounded
+from id3core.learn.split import parse_attribute
+from id3core.words import amount, listed
 
 
 def register(commands: argparse._SubParsersAction) -> None:
@@ -49,24 +49,24 @@ def write_counts(args: argparse.Namespace) -> None:
 
 
 def check(args: argparse.Namespace) -> None:
-    from id3core.data.names import Vocabulary
-    from id3core.explain.narration import where
-    from id3core.formula import rounded
     from id3core.teach.marking.calculation import QuantityKind
     from id3core.teach.marking.feedback import arithmetic_lines
+    from id3core.teach.marking.locate import expansion_where
     from id3core.teach.marking.marker import Grade, mark_count, mark_number
     from id3core.teach.marking.quantity import Quantity
-    from id3core.words import amount, listed
 
-    expansion = _node(args)
+    settings = settings_from(args)
+    if settings.prunes and "prune" in settings.changed:
+        raise UserError("`check` marks the growing of a tree, on every row. Leave out --prune.")
+    expansion = expansion_where(reading_from(args).dataset, settings, args.at)
     quantity, classes = Quantity.impurity(expansion), expansion.tree.dataset.classes
     exact: float
     if args.count is not None:
         name, typed = _pair(args.count, "--count CLASS=NUMBER")
-        if (label := Vocabulary(classes).name(name)) is None:
+        if (label := Vocabulary(classes).find(name)) is None:
             raise UserError(f"There is no class “{name}”. The classes are {listed(classes)}.")
-        mark = mark_count(typed, expansion, classes.index(label))
-        what, exact = f"number of {label} rows", expansion.counts[classes.index(label)].item()
+        mark = mark_count(typed, expansion, label)
+        what, exact = f"number of {classes[label]} rows", expansion.counts[label].item()
     else:
         typed, what = args.entropy, quantity.name
         if args.entropy is None:
@@ -98,15 +98,6 @@ def check(args: argparse.Namespace) -> None:
     print(f"At {where(expansion.tree, expansion.node)}, the {what} is {shown}.")
 
 
-def _node(args: argparse.Namespace) -> Expansion:
-    from id3core.teach.marking.locate import expansion_where
-
-    settings = settings_from(args)
-    if settings.prunes and "prune" in settings.changed:
-        raise UserError("`check` marks the growing of a tree, on every row. Leave out --prune.")
-    return expansion_where(reading_from(args).dataset, settings, args.at)
-
-
 def _pair(text: str, form: str) -> tuple[str, str]:
     name, _, typed = text.rpartition("=")
     if not name:
@@ -130,8 +121,6 @@ def _without_working(text: str, expansion: Expansion) -> str:
 
 def _candidate(text: str, expansion: Expansion) -> Candidate:
     """An attribute at its best split, or at one that is given, as in "degrees<=26"."""
-    from id3core.explain.narration import why_no_candidate
-    from id3core.learn.split import parse_attribute
     from id3core.teach.marking.choices import read_split
 
     dataset = expansion.tree.dataset

@@ -52,11 +52,8 @@ class Counts:
         before = working.impurity_formula(split.expansion.counts, split.expansion.criterion, places)
         if len(self.branches) == 1:
             return [before]
-        return [
-            before,
-            *working.branch_formulas(split, places),
-            *working.score_formulas(split, places),
-        ]
+        branches = working.branch_formulas(split, places)
+        return [before, *branches, *working.score_formulas(split, places)]
 
     def count_table(self) -> tables.TextTable:
         table = tables.count_table(self.split("gain"))
@@ -82,7 +79,7 @@ def read_counts(text: str) -> Counts:
     lines = [line.strip(" ,\t") for line in re.split(r"[\n;\])]", text)]
     rows = [_row(line) for line in lines if re.search(r"\w", line) or line.startswith("+")]
     header = rows.pop(0)[0] if rows and not rows[0][1] else []
-    if not rows or not any(any(counts) for _, counts in rows):
+    if not any(any(counts) for _, counts in rows):
         raise UserError(f"There are no rows to count. {_FORM}")
     width = len(rows[0][1])
     for number, (name, counts) in enumerate(rows, 1):
@@ -94,11 +91,9 @@ def read_counts(text: str) -> Counts:
         raise UserError(f"The limits are {MOST_BRANCHES} branches and {MOST_CLASSES} classes.")
     branches = [" ".join(name) or str(number) for number, (name, _) in enumerate(rows, 1)]
     classes = header[-width:] if len(header) >= width else [f"Class {n + 1}" for n in range(width)]
-    totals = [
-        name for name in (branches[-1], classes[-1]) if name.casefold() in ("total", "all", "sum")
-    ]
-    if totals:
-        raise UserError(f"Leave out {quoted(totals[0])}: the totals are worked out for you.")
+    for last in (branches[-1], classes[-1]):
+        if last.casefold() in ("total", "all", "sum"):
+            raise UserError(f"Leave out {quoted(last)}: the totals are worked out for you.")
     return Counts(branches, classes, [counts for _, counts in rows])
 
 

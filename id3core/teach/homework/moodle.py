@@ -14,7 +14,7 @@ from id3core.teach.homework.problems import TOLERANCE, Problem, mistaken_numbers
 from id3core.teach.homework.questions import HomeworkQuestion
 from id3core.teach.homework.script import right_answer
 from id3core.teach.marking.choices import mark_choice
-from id3core.teach.marking.mistakes import MISTAKES
+from id3core.teach.marking.mistakes import advice_on, causes_of
 
 # Moodle takes the decimal mark from the student's language, and in English reads 0,940 as 940.
 _TASK = (
@@ -97,16 +97,12 @@ def _number_gap(exact: float, mistaken: tuple[tuple[str, float], ...]) -> str:
     mistakes = defaultdict(list)
     for name, number in mistaken:
         if abs(number - exact) > TOLERANCE:
-            mistakes[round(number, 4) + 0.0].append(MISTAKES[name])
+            mistakes[round(number, 4) + 0.0].append(name)
     answers = [f"={exact:.4f}:{TOLERANCE}#Right."]
     for number in mistakes:
         # Any other mistake that is as near is named too, since Moodle would never reach it.
-        near = [
-            m for other in mistakes if abs(other - number) <= TOLERANCE for m in mistakes[other]
-        ]
-        causes = ", or by ".join(dict.fromkeys(mistake.cause for mistake in near))
-        advice = " ".join(dict.fromkeys(mistake.advice for mistake in near))
-        words = _in_gap(f"This is what you get by {causes}. {advice}")
+        near = [n for x, names in mistakes.items() if abs(x - number) <= TOLERANCE for n in names]
+        words = _in_gap(f"This is what you get by {causes_of(near)}. {advice_on(near)}")
         answers.append(f"%0%{number:.4f}:{TOLERANCE}#{words}")
     if exact > TOLERANCE:
         answers.append(f"%0%{exact * 1000:.1f}:{TOLERANCE * 1000:g}#{_COMMA}")

@@ -101,24 +101,20 @@ class Calculation:
         return gain / split if abs(split) > 1e-9 else 0.0
 
     def before(self, rounding: Rounding = EXACT) -> float:
-        return self._given_or_impurity(
-            self.given_before, self.counts, rounding if rounding.before else EXACT
-        )
+        rounding = rounding if rounding.before else EXACT
+        return self._part(self.counts, rounding, self.given_before)
 
     def whole_node(self, rounding: Rounding = EXACT) -> float:
         """The impurity of all the node's rows, with any that are left out of the table."""
         counts = tuple(map(sum, zip_longest(self.counts, self.missing, fillvalue=0)))
-        return self._given_or_impurity(None, counts, rounding)
+        return self._part(counts, rounding)
 
     def branches(self, rounding: Rounding = EXACT) -> list[float]:
         given = self.given_branches.get
-        return [
-            self._given_or_impurity(given(index), row, rounding)
-            for index, row in enumerate(self.table)
-        ]
+        return [self._part(row, rounding, given(index)) for index, row in enumerate(self.table)]
 
     def split(self, rounding: Rounding = EXACT) -> float:
-        return self._given_or_impurity(self.given_split, self.parts, rounding)
+        return self._part(self.parts, rounding, self.given_split)
 
     def weights(self) -> list[float]:
         sizes = self.sizes
@@ -145,7 +141,8 @@ class Calculation:
             gain *= rounding(sum(self.sizes) / sum(self.parts), rounding.shares)
         return gain if self.mistake == "uncorrected" else gain - rounding(self.correction)
 
-    def _given_or_impurity(self, given: float | None, counts: Counts, rounding: Rounding) -> float:
+    def _part(self, counts: Counts, rounding: Rounding, given: float | None = None) -> float:
+        """An impurity that goes into a bigger sum."""
         if given is not None:
             return given
         return rounding(self._impurity(counts, rounding if rounding.inside else EXACT))

@@ -27,7 +27,7 @@ def _cases(mark: Mark, quantity: Quantity, places: int) -> list[tuple[str, list[
     ]
 
 
-def first_difference(contrast: Contrast) -> str:
+def _first_difference(contrast: Contrast) -> str:
     if contrast.term is None:
         return "The terms written here agree; the difference is in later places or later terms."
     theirs, right = (_term_text(each, contrast.term) for each in contrast[:2])
@@ -50,7 +50,7 @@ def arithmetic_lines(mark: Mark, quantity: Quantity) -> list[str]:
         for each in chain:
             lines.append(f"  Yours: {formula_text(each.theirs)}")
             lines.append(f"  Right: {formula_text(each.right)}")
-            lines.append(f"  {first_difference(each)}")
+            lines.append(f"  {_first_difference(each)}")
     return lines
 
 
@@ -66,7 +66,7 @@ def arithmetic_html(mark: Mark, quantity: Quantity, places: int = PLACES) -> Mar
                 break
             theirs = _marked(each.theirs, each.term)
             right = _marked(replace(each.right, result=UNKNOWN), each.term)
-            parts.append(_CONTRAST.format(theirs, right, first_difference(each)))
+            parts.append(_CONTRAST.format(theirs, right, _first_difference(each)))
     return Markup("").join(parts)
 
 

@@ -17,7 +17,15 @@ from id3core.explain.books import BOOK_TOLERANCE, printed_gain
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.formula import rounded
 from id3core.teach.marking.calculation import Calculation, QuantityKind
-from id3core.teach.marking.mistakes import HABITS, MISTAKES, done_with, miscounted, mistaken
+from id3core.teach.marking.mistakes import (
+    HABITS,
+    MISTAKES,
+    advice_on,
+    causes_of,
+    done_with,
+    miscounted,
+    mistaken,
+)
 from id3core.teach.marking.quantity import Own, Quantity
 from id3core.teach.marking.tolerance import ROUGH_SLACK, Fit, fit_of
 from id3core.teach.marking.typed import (
@@ -147,15 +155,15 @@ def _nearly(number: Number, quantity: Quantity, also: list[Calculation]) -> Mark
         return Mark(Grade.RIGHT, f"Right, as printed in {printed[0]}; {exact}.")
     words = f"Right, allowing for rounding on the way; {exact}."
     if also:
-        words += f" You would also get your number by {_causes([c.mistake for c in also])}."
+        words += f" You would also get your number by {causes_of([c.mistake for c in also])}."
     return Mark(Grade.RIGHT, words)
 
 
-def _unsure(mistaken: list[Calculation]) -> Mark:
-    names = tuple(dict.fromkeys(each.mistake for each in mistaken))
+def _unsure(likely: list[Calculation]) -> Mark:
+    names = tuple(dict.fromkeys(each.mistake for each in likely))
     words = (
         f"Rounding to two places on the way gives this number, so your method may be right. You "
-        f"would also get it by {_causes(names)}. {MISTAKES['rounded-early'].advice}"
+        f"would also get it by {causes_of(names)}. {MISTAKES['rounded-early'].advice}"
     )
     return Mark(Grade.UNSURE, words, ("rounded-early", *names))
 
@@ -169,10 +177,6 @@ def _no_match(quantity: Quantity) -> str:
     return f"Not right, and no known mistake gives this number. Next, check {parts}."
 
 
-def _causes(names: Sequence[str]) -> str:
-    return ", or by ".join(MISTAKES[name].cause for name in dict.fromkeys(names))
-
-
 def wrong(
     names: Sequence[str], calculations: Sequence[Calculation] = (), otherwise: str = "Not right."
 ) -> Mark:
@@ -182,10 +186,9 @@ def wrong(
     start = (
         "This is what you get" if len(names) == 1 else "More than one mistake fits. You get this"
     )
-    advice = " ".join(dict.fromkeys(MISTAKES[name].advice for name in names))
     first = {each.mistake: each for each in reversed(calculations)}
     shown = tuple(first[name] for name in names if name in first)
-    return Mark(Grade.WRONG, f"{start} by {_causes(names)}. {advice}", names, shown)
+    return Mark(Grade.WRONG, f"{start} by {causes_of(names)}. {advice_on(names)}", names, shown)
 
 
 def unreadable(typed: Typed, wanted: str) -> Mark:

@@ -192,6 +192,14 @@ _BY_KIND = {
 }
 
 
+def causes_of(names: Sequence[str]) -> str:
+    return ", or by ".join(dict.fromkeys(MISTAKES[name].cause for name in names))
+
+
+def advice_on(names: Sequence[str]) -> str:
+    return " ".join(dict.fromkeys(MISTAKES[name].advice for name in names))
+
+
 def possible_mistakes(right: Calculation) -> list[str]:
     """The mistakes of method that can be made in this calculation."""
     names = [*HABITS, "even-is-half"] if right.entropy else []

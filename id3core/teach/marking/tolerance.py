@@ -18,21 +18,11 @@ _CHOICES = [
 ]
 _CUT = 1.0
 _TWICE = (0.45, 0.55)  # rounded to three places first, 0.9852 is 0.985, and then 0.99 or 0.98
-_ROUNDINGS = [
-    *(Rounding(places, *choice) for places in (3, 2, 4) for choice in _CHOICES),
-    *(Rounding(3, *choice, _CUT) for choice in _CHOICES),
-    *(
-        Rounding(2, before=before, up_from=up_from)
-        for before in _EITHER
-        for up_from in (*_TWICE, _CUT)
-    ),
-]
+_ROUNDINGS = [Rounding(places, *choice) for places in (3, 2, 4) for choice in _CHOICES]
+_ROUNDINGS += [Rounding(3, *choice, _CUT) for choice in _CHOICES]
+_ROUNDINGS += [Rounding(2, before=b, up_from=up) for b, up in product(_EITHER, (*_TWICE, _CUT))]
 # Two-place shares no longer add up to 1, and can move a gain by as much as a mistake does.
-_ROUGH = [
-    each
-    for each in _ROUNDINGS
-    if each.places == 2 and (each.shares or each.inside or each.up_from != 0.5)
-]
+_ROUGH = [r for r in _ROUNDINGS if r.places == 2 and (r.shares or r.inside or r.up_from != 0.5)]
 _CAREFUL = [each for each in _ROUNDINGS if each not in _ROUGH]
 ROUGH_SLACK = 0.004  # how far from a mistake's own number a rough fit may still name it
 _REACH = 6  # of rounding on the way, in last places for each unit of weight

@@ -27,10 +27,8 @@ _SIGNS = str.maketrans(
 )
 # From arithmetic as it is written on paper to Python's, in this order.
 _REWRITES = [
-    (
-        r"^.*[=≈~]|(bits?|rows?)$|(?<=\d)\.$|\b(math|np)\.",
-        "",
-    ),  # of "0.940 - 0.693 = 0.247", the result
+    # Of "0.940 - 0.693 = 0.247", only the result counts.
+    (r"^.*[=≈~]|(bits?|rows?)$|(?<=\d)\.$|\b(math|np)\.", ""),
     # LOG(9/14, 2) and log(14, 2) name their base, but log(0,2) has a decimal comma.
     (r"log\(([^(),;]*[./][^(),;]*|[1-9]\d*)[,;]\s*2\)", r"log2(\1)"),
     (r",", "."),
