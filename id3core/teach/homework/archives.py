@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 
 from id3core.data.source import Source
@@ -58,7 +57,7 @@ def _unpacked(source: Source) -> Iterator[Source]:
             yield Source(each.filename, archive.open(each).read(each.file_size))
     except UserError:
         raise
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError):
+    except Exception:  # each method of compression has errors of its own
         raise UserError(f"“{source.name}” is a damaged or locked zip. Download it again.") from None
 
 
@@ -74,6 +73,6 @@ def text_of(file: Source) -> str:
         try:
             with zipfile.ZipFile(io.BytesIO(content)).open("word/document.xml") as document:
                 content = document.read(LARGEST_HAND_IN)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError):
+        except Exception:  # damaged or locked
             return ""
     return content[:LARGEST_HAND_IN].decode(errors="ignore")

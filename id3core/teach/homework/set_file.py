@@ -7,7 +7,6 @@ version must still open. tests/fixtures/homework holds one of each.
 import io
 import json
 import zipfile
-import zlib
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Annotated, Any
@@ -111,7 +110,7 @@ def _unzipped(content: bytes) -> bytes:
         archive = zipfile.ZipFile(io.BytesIO(content))
         names = [name for name in archive.namelist() if name.rpartition("/")[2] == SET_FILE]
         return archive.open(names[0]).read(MOST_BYTES + 1) if len(names) == 1 else b""
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
+    except Exception:  # each method of compression has errors of its own
         raise UserError(f"That zip cannot be opened. Use the {SET_FILE} from it.") from None
 
 

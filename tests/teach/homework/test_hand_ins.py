@@ -245,6 +245,17 @@ def test_bad_archives_are_refused(monkeypatch):
             mark_class(CANVAS, source)
 
 
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_damaged_zip_is_refused_however_it_was_compressed(method):
+    with zipfile.ZipFile(whole := io.BytesIO(), "w", method) as packed:
+        packed.writestr("homework.json", "abcdefgh" * 500)
+    damaged = whole.getvalue()[:54] + b"\xff" * 8 + whole.getvalue()[62:]
+    with pytest.raises(UserError, match="damaged"):
+        mark_class(CANVAS, Source("a.zip", damaged))
+    with pytest.raises(UserError, match="cannot be opened"):
+        set_file.from_file(damaged)
+
+
 def test_feedback_gives_their_answer_the_right_one_the_mistake_and_the_working():
     rows = [["ID", *(f"Q{n}" for n in range(1, 11))], ["007", "0.562", *RIGHT[1:-1], "<b>No"]]
     page = marked_files(mark_class(SET, sheet(rows)))["feedback/007.html"].decode()
