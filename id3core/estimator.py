@@ -13,13 +13,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
-from id3core.api import TreeView
 from id3core.data.dataset import Array, Column, Dataset
 from id3core.data.read.formats.frame import categories_of, code_type, column_of, value_text
 from id3core.errors import UserError
 from id3core.learn.fit import fit
 from id3core.learn.settings import OPTIONS, Settings
 from id3core.learn.tree import NO_CLASS, Stops
+from id3core.results import TreeView
 
 # scikit-learn finds an estimator's parameters in its signature, so make that from the settings.
 _DEFAULTS = {name: getattr(Settings, name) for name in OPTIONS if name not in ("seed", "positive")}

@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -33,6 +34,7 @@ from id3core.data.source import ReadOptions, Source
 from id3core.errors import UserError
 from id3core.words import counted, listed
 
+Data: TypeAlias = str | PathLike[str] | pd.DataFrame
 HEAD_ROWS, HEAD_COLUMNS = 1000, 100
 
 
@@ -80,6 +82,13 @@ def open_source(name_or_path: str | PathLike[str]) -> Source:
         with suppress(UserError):  # there may be none, or it may be prose
             return c45.with_names(source, open_source(path.with_suffix(".names")))
     return source
+
+
+def source_of(data: Data) -> Source | pd.DataFrame:
+    """The same for whatever a program passes, which may be a DataFrame."""
+    if not isinstance(data, str | PathLike | pd.DataFrame):
+        raise UserError(f"Give a bundled name, a path or a DataFrame, not {type(data).__name__}.")
+    return data if isinstance(data, pd.DataFrame) else open_source(data)
 
 
 def read(source: Source | pd.DataFrame, options: ReadOptions = ReadOptions()) -> Reading:  # noqa: B008
