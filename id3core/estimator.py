@@ -84,7 +84,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):
         position = {name: index for index, name in enumerate(names)}
         splits = np.bincount(tree.attribute + 1)[1:]
         tested = [tree.dataset.attributes[index] for index in np.flatnonzero(splits)]
-        sources = {c.indicates[0] if c.indicates else c.name: c.numeric for c in tested}
+        sources = {c.name_in_file: c.numeric for c in tested}
         self._needed = {position[name]: (name, numeric) for name, numeric in sources.items()}
         return self
 

@@ -69,6 +69,11 @@ class Column:
         return () if self.values is None else self.values
 
     @property
+    def name_in_file(self) -> str:
+        """Its name before any one-hot encoding."""
+        return self.indicates[0] if self.indicates else self.name
+
+    @property
     def missing(self) -> Array:
         return np.isnan(self.cells) if self.numeric else self.cells == MISSING
 
@@ -81,6 +86,11 @@ class Column:
         if self.values is None:
             return MISSING_TEXT if np.isnan(cell) else number_text(cell)
         return MISSING_TEXT if cell == MISSING else self.values[cell]
+
+    def holds(self, value: str) -> Array:
+        """1 in the rows that have this category, and 0 in the others."""
+        by_code = [text == value for text in (*self.domain, MISSING_TEXT)]
+        return np.array(by_code, np.int8)[self.cells]
 
     def take(self, rows: Array) -> Column:
         return Column(self.name, self.cells[rows], self.values, self.indicates)

@@ -39,9 +39,8 @@ def _values(column: Column) -> list[str]:
 
 
 def _indicator(column: Column, value: str) -> Column:
-    holds = np.array([text == value for text in (*column.domain, MISSING_TEXT)], np.int8)
     name = f"{column.name} is {value}"
-    return Column(name, holds[column.cells], ("0", "1"), indicates=(column.name, value))
+    return Column(name, column.holds(value), ("0", "1"), indicates=(column.name, value))
 
 
 def one_against_rest(dataset: Dataset, positive: str) -> Dataset:
@@ -53,8 +52,9 @@ def one_against_rest(dataset: Dataset, positive: str) -> Dataset:
 
 
 def _against_rest(dataset: Dataset, positive: str) -> Dataset:
-    cells = np.array([name == positive for name in dataset.classes], np.int8)[dataset.target.cells]
-    target = Column(dataset.target.name, cells, (f"not {positive}", positive))
+    target = Column(
+        dataset.target.name, dataset.target.holds(positive), (f"not {positive}", positive)
+    )
     validation = None if dataset.validation is None else _against_rest(dataset.validation, positive)
     return replace(dataset, target=target, validation=validation)
 
@@ -110,7 +110,7 @@ def with_validation(dataset: Dataset, validation: Dataset | None) -> Dataset:
 
     def following(model: Column) -> Column:
         if model.indicates and model.name not in named:
-            return _indicator(named[model.indicates[0]], model.indicates[1])
+            return _indicator(named[model.name_in_file], model.indicates[1])
         column = named[model.name]
         if model.numeric:
             return column
@@ -127,7 +127,7 @@ def aligned(columns: Iterable[Column], models: Sequence[Column]) -> list[Column]
     named = {column.name: column for column in columns}
     result = []
     for model in models:
-        name = model.name if model.name in named or not model.indicates else model.indicates[0]
+        name = model.name if model.name in named else model.name_in_file
         if name not in named:
             raise UserError(
                 f"The tree needs a column “{name}”, but the table has {listed(list(named))}."

@@ -56,10 +56,7 @@ _VOTE = """\
 
 def python_function(tree: Tree) -> str:
     columns = tree.tested_columns
-    readers = {
-        column.indicates[0] if column.indicates else column.name: column.numeric
-        for column in columns
-    }
+    readers = {column.name_in_file: column.numeric for column in columns}
     cells = [
         f"    {name!r}: {'number' if numeric else 'category'}(row[{name!r}]),"
         for name, numeric in readers.items()

@@ -207,7 +207,7 @@ def _is_header(top: TopRows, row: Row, options: ReadOptions) -> bool:
 def _names_columns_of(row: Row, training: Dataset) -> bool:
     """With the columns known, even a single row can be told from a header."""
     columns = (*training.attributes, training.target)
-    names = {folded((column.indicates or (column.name,))[0]) for column in columns}
+    names = {folded(column.name_in_file) for column in columns}
     values = {folded(value) for column in columns for value in column.domain[:1000]}
     values |= {folded(column.indicates[1]) for column in columns if column.indicates}
     cells = [folded(cell) for cell in row if pattern_of(cell)]

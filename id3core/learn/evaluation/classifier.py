@@ -90,12 +90,9 @@ class Classifier:
         for tree, stop in zip(self.trees, stops, strict=True):
             tested = tree.attribute[stop.main]
             for attribute in np.unique(tested[tested >= 0]):
-                model, rows = (
-                    tree.dataset.attributes[attribute],
-                    np.flatnonzero(tested == attribute),
-                )
-                one_hot_of = model.indicates[0] if model.indicates else model.name
-                column = named.get(model.name) or named[one_hot_of]
+                model = tree.dataset.attributes[attribute]
+                column = named.get(model.name) or named[model.name_in_file]
+                rows = np.flatnonzero(tested == attribute)
                 _, first, which = np.unique(column.cells[rows], True, True)
                 texts = (f"{column.name} = {column.text(row)}" for row in rows[first])
                 cells[rows] = np.array([code.setdefault(text, len(code)) for text in texts])[which]

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from id3core.data.dataset import Array, Dataset, weighed
-from id3core.data.encode import recode
 from id3core.errors import UserError
-from id3core.learn.evaluation.evaluate import Evaluation, Experiment, Trial, run_trial
+from id3core.learn.evaluation.evaluate import Evaluation, Experiment, Trial, run_trial, true_classes
 from id3core.learn.fit import prepare, set_aside
 from id3core.learn.prune import standing
 from id3core.learn.sampling import subsample
@@ -50,7 +49,7 @@ def size_curves(
         )
         raised = tree.pruning and Verdict.RAISE in tree.pruning.verdict
         shared = ((tree.grown.missing_share > 0) & (tree.grown.missing_share < 1)).any()
-        up, down = (_sampled if raised or shared else _added_up)(experiment, tree, parts)
+        up, down = (_sampled if raised or shared else _added_up)(tree, parts)
         growing.append(up)
         pruning += [down[::-1]] if tree.grown is not tree else []
         rows += trial.taught, trial.tested
@@ -60,9 +59,9 @@ def size_curves(
     return SizeCurves(_pooled(growing, rows), shrinking)
 
 
-def _added_up(experiment: Experiment, tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
+def _added_up(tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
     """(Nodes, training rows right, test rows right) after each split, and after each cut."""
-    start, change = _changes(experiment, parts, tree.grown)
+    start, change = _changes(tree.grown, parts)
     up = np.vstack([start, change[tree.grown.attribute >= 0]]).cumsum(0)
     if not tree.pruning or tree.grown is tree:
         return up, up[-1:]
@@ -71,14 +70,11 @@ def _added_up(experiment: Experiment, tree: Tree, parts: Sequence[Dataset]) -> t
     return up, np.vstack([up[-1], -lost]).cumsum(0)
 
 
-def _sampled(experiment: Experiment, tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
+def _sampled(tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
     """The same at a few sizes. Where leaves vote or subtrees move, a tree is scored whole."""
 
     def point(tree: Tree) -> list[float]:
-        right = (
-            weighed(tree.predict(p.attributes) == _actual(experiment, tree, p), p.weights)
-            for p in parts
-        )
+        right = (weighed(tree.predict(p.attributes) == _actual(tree, p), p.weights) for p in parts)
         return [len(tree), *right]
 
     splits = tree.grown.split_nodes
@@ -104,29 +100,24 @@ def _spread(count: int, most: int) -> Array:
     return np.unique((np.linspace(0, 1, most) ** 2 * (count - 1)).round().astype(int))
 
 
-def _actual(experiment: Experiment, tree: Tree, part: Dataset) -> Array:
-    positive = tree.settings.positive
-    return (
-        experiment.actual(part.target, positive)
-        if positive
-        else recode(part.target, tree.dataset.classes)
-    )
+def _actual(tree: Tree, part: Dataset) -> Array:
+    return true_classes(part.target, tree.dataset.classes, tree.settings.positive)
 
 
-def _changes(experiment: Experiment, parts: Sequence[Dataset], tree: Tree) -> tuple[Array, Array]:
+def _changes(tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
     """The point of the root alone, and what each split adds."""
     as_leaf, staying = np.ones((2, len(tree), 3))
     for column, part in enumerate(parts, 1):
-        as_leaf[:, column], staying[:, column] = _right(experiment, tree, part)
+        as_leaf[:, column], staying[:, column] = _right(tree, part)
     change = staying - as_leaf
     np.add.at(change, tree.parent[1:], as_leaf[1:])
     return as_leaf[0], change
 
 
-def _right(experiment: Experiment, tree: Tree, part: Dataset) -> tuple[Array, Array]:
+def _right(tree: Tree, part: Dataset) -> tuple[Array, Array]:
     """The rows that each node's label suits: of all that reach it, and of those that stop there."""
     stopping = np.zeros((len(tree), len(tree.dataset.classes) + 3))  # room for unknown classes
-    where = tree.route(part.attributes), _actual(experiment, tree, part)
+    where = tree.route(part.attributes), _actual(tree, part)
     np.add.at(stopping, where, 1 if part.weights is None else part.weights)
     nodes, labelled = np.arange(len(tree)), tree.label != NO_CLASS
     reaching = tree.subtree_sums(stopping)

@@ -84,11 +84,13 @@ class Experiment:
             return f"not {positive}", positive
         return tuple(dict.fromkeys([*self.dataset.classes, *self.scored.classes]))
 
-    def actual(self, target: Column, positive: str | None = None) -> Array:
-        """True classes as codes into `classes`, or as 0 and 1 for one class against the rest."""
-        if (positive := positive or self.settings.positive) is not None:
-            return np.array([name == positive for name in target.domain], np.int8)[target.cells]
-        return recode(target, self.classes)
+    def actual(self, target: Column) -> Array:
+        return true_classes(target, self.classes, self.settings.positive)
+
+
+def true_classes(target: Column, classes: Sequence[str], positive: str | None) -> Array:
+    """Codes into `classes`, or 0 and 1 for one class against the rest."""
+    return recode(target, classes) if positive is None else target.holds(positive)
 
 
 @dataclass(frozen=True, eq=False)
