@@ -14,7 +14,8 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from id3core.data.dataset import Array, Column, Dataset
-from id3core.data.read.formats.frame import categories_of, code_type, column_of, value_text
+from id3core.data.read.categories import code_type
+from id3core.data.read.formats.frame import categories_of, column_of, value_text
 from id3core.errors import UserError
 from id3core.learn.fit import fit
 from id3core.learn.settings import OPTIONS, Settings

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from id3core.data.dataset import MISSING, MISSING_TEXT, Column, number_text
+from id3core.data.dataset import MISSING, MISSING_TEXT, Array, Column, number_text
 from id3core.data.read import numerals, spelling
 from id3core.data.read.cells import Field
-from id3core.data.read.formats.frame import code_type, recoded
 
 HEAD = 1000  # cells that are looked at before deciding how to treat the rest
 _UNTIDY = r"[\s'].*|.*\s|.*[^ -~].*|\??"
@@ -40,6 +39,28 @@ def categories(source: Field) -> Column:
 def _value(text: str) -> str | None:
     text = spelling.cleaned(text)
     return None if text in ("", MISSING_TEXT) else text
+
+
+def code_type(values: int) -> np.dtype:
+    """The smallest signed type that holds this many codes.
+
+    >>> code_type(3).name, code_type(200).name
+    ('int8', 'int16')
+    """
+    return np.min_scalar_type(-values - 1)
+
+
+def recoded(name: str, codes: Array, texts: Sequence[str | None]) -> Column:
+    """The column in which code i stands for texts[i]. Equal texts merge, and None is missing.
+
+    >>> recoded("a", np.array([0, 1, 2, -1]), ["x", None, "x"]).cells.tolist()
+    [0, -1, 0, -1]
+    """
+    merged = Column.of_texts(name, texts)
+    dtype = code_type(len(merged.domain))
+    if len(merged.domain) == len(texts):
+        return Column(name, codes.astype(dtype, copy=False), merged.values)
+    return Column(name, np.append(merged.cells, MISSING).astype(dtype)[codes], merged.values)
 
 
 def _ordered(column: Column, first: Sequence[str]) -> Column:

@@ -11,16 +11,13 @@ from dataclasses import replace
 from itertools import islice
 
 import pandas as pd
-import pyarrow as pa
 
 from id3core.data import limits
 from id3core.data.catalogue import content_of
 from id3core.data.dataset import Dataset
 from id3core.data.notes import Account, Kind
-from id3core.data.read import numerals
-from id3core.data.read.cells import Cells, Field, Form
-from id3core.data.read.formats import c45, copied, delimited, json_records
-from id3core.data.read.formats.frame import column_of
+from id3core.data.read.cells import Cells, Form
+from id3core.data.read.formats import c45, copied, delimited, frame, json_records
 from id3core.data.source import GUESSES, ReadOptions, Source
 from id3core.errors import UserError
 from id3core.words import listed
@@ -46,7 +43,7 @@ def cells_in(source: Source | pd.DataFrame, options: ReadOptions) -> Cells:
     return replace(_cells(source, account, None), notes=account.summary())
 
 
-def cells_with(
+def example_cells(
     source: Source | pd.DataFrame, account: Account, training: Dataset | None = None
 ) -> Cells:
     """A table of examples. `training` is a dataset with the same columns."""
@@ -60,9 +57,7 @@ def cells_with(
 
 def _cells(source: Source | pd.DataFrame, account: Account, training: Dataset | None) -> Cells:
     if isinstance(source, pd.DataFrame):
-        limits.check_shape(*source.shape)
-        fields = tuple(_frame_field(str(name), series) for name, series in source.items())
-        return Cells(fields, Form("DataFrame"))
+        return frame.cells_in(source)
     content = content_of(source)
     limits.check_bytes(len(content))
     if source.name.lower().endswith(".names"):
@@ -155,17 +150,3 @@ def _text_cells(content: bytes, encoding: str, account: Account, training: Datas
         if (plain := copied.plain_table(text, account)) != text:
             content = plain.encode(encoding)
     return delimited.cells_in(content, encoding, account, training)
-
-
-def _frame_field(name: str, series: pd.Series) -> Field:
-    column = column_of(name, series)
-    if not column.numeric:
-        codes = pa.array(column.cells, mask=column.missing)
-        cells = pa.DictionaryArray.from_arrays(codes, pa.array(column.domain, pa.string()))
-    elif series.dtype.kind != "f" and (abs(column.cells) >= numerals.EXACT_BELOW).any():
-        cells = pa.array(series).cast(pa.string())
-    else:
-        cells = pa.array(column.cells)
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        return Field(name, pa.chunked_array([cells]), False, tuple(column.domain))
-    return Field(name, pa.chunked_array([cells]))

@@ -43,7 +43,7 @@ def read_new_rows(
 ) -> NewRows:
     """Read a table, giving the columns that `training` has their types and spellings there."""
     account, models = Account(options), _models(training)
-    table = tidying.first_table(detect.cells_with(source, account, training), account)
+    table = tidying.first_table(detect.example_cells(source, account, training), account)
     blank = [tidying.is_blank(field) for field in table.fields]
     table = tidying.named(table, account, keep_blank=True)
     if table.form.header is False:

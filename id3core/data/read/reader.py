@@ -143,7 +143,7 @@ def _read(source: Source | pd.DataFrame, account: Account) -> Reading:
 
 def _laid_out(source: Source | pd.DataFrame, account: Account) -> Cells:
     options = account.options
-    table = tidying.first_table(detect.cells_with(source, account), account)
+    table = tidying.first_table(detect.example_cells(source, account), account)
     unfinished = table.form.header is False and tidying.is_blank(table.fields[-1])
     table = tidying.named(table, account, keep_blank=False)
     if len(table.fields) < 2:

@@ -1,33 +1,34 @@
 """Columns from pandas, taken at their dtype's word."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from id3core.data.dataset import MISSING, Array, Column, number_text
-
-
-def code_type(values: int) -> np.dtype:
-    """The smallest signed type that holds this many codes.
-
-    >>> code_type(3).name, code_type(200).name
-    ('int8', 'int16')
-    """
-    return np.min_scalar_type(-values - 1)
+from id3core.data import limits
+from id3core.data.dataset import Column, number_text
+from id3core.data.read import numerals
+from id3core.data.read.categories import recoded
+from id3core.data.read.cells import Cells, Field, Form
 
 
-def recoded(name: str, codes: Array, texts: Sequence[str | None]) -> Column:
-    """The column in which code i stands for texts[i]. Equal texts merge, and None is missing.
+def cells_in(frame: pd.DataFrame) -> Cells:
+    limits.check_shape(*frame.shape)
+    fields = tuple(_field(str(name), series) for name, series in frame.items())
+    return Cells(fields, Form("DataFrame"))
 
-    >>> recoded("a", np.array([0, 1, 2, -1]), ["x", None, "x"]).cells.tolist()
-    [0, -1, 0, -1]
-    """
-    merged = Column.of_texts(name, texts)
-    dtype = code_type(len(merged.domain))
-    if len(merged.domain) == len(texts):
-        return Column(name, codes.astype(dtype, copy=False), merged.values)
-    return Column(name, np.append(merged.cells, MISSING).astype(dtype)[codes], merged.values)
+
+def _field(name: str, series: pd.Series) -> Field:
+    column = column_of(name, series)
+    if not column.numeric:
+        codes = pa.array(column.cells, mask=column.missing)
+        cells = pa.DictionaryArray.from_arrays(codes, pa.array(column.domain, pa.string()))
+    elif series.dtype.kind != "f" and (abs(column.cells) >= numerals.EXACT_BELOW).any():
+        cells = pa.array(series).cast(pa.string())
+    else:
+        cells = pa.array(column.cells)
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return Field(name, pa.chunked_array([cells]), False, tuple(column.domain))
+    return Field(name, pa.chunked_array([cells]))
 
 
 def value_text(value: object) -> str:
