@@ -90,9 +90,8 @@ def method(evaluation: Evaluation) -> list[str]:
             f"The {scored:,} rows are dealt, class by class, into {len(trials)} folds. "
             f"Each fold is scored by a tree grown from the other {len(trials) - 1}."
         ]
-        if (
-            share := evaluation.confusion.actual.max() / evaluation.tested
-        ) > evaluation.baseline + 0.01:
+        share = evaluation.confusion.actual.max() / evaluation.tested
+        if share > evaluation.baseline + 0.01:
             notes.append(
                 "The baseline is unfairly low here: holding a row out tips the majority against "
                 f"its class. Always guessing the table's commonest class gets {percent(share)}."
@@ -100,19 +99,21 @@ def method(evaluation: Evaluation) -> list[str]:
     notes += no_branch_notes(evaluation.no_branch)
     if repeats := int(evaluation.repeats.sum()):
         new = (evaluation.actual == evaluation.predicted)[~evaluation.repeats]
-        rest = (
-            f"on the other {len(new):,} the accuracy is {percent(new.mean())}" if len(new) else ""
-        )
-        notes.append(
-            f"{counted(repeats, 'test row is', 'test rows are')} also in the training table; "
-            f"{rest or 'none is new, so this says nothing about unseen rows'}."
-        )
+        rest = "none is new, so this says nothing about unseen rows"
+        if len(new):
+            rest = f"on the other {len(new):,} the accuracy is {percent(new.mean())}"
+        rows = counted(repeats, "test row is", "test rows are")
+        notes.append(f"{rows} also in the training table; {rest}.")
     if plan.noise:
         notes.append(f"{100 * plan.noise:g}% of the training classes were changed at random.")
     if settings.positive is not None:
         notes.append(f"The task is {settings.positive} against the rest.")
     if plan.per_class:
-        notes.append(referee_rule(plan.per_class))
+        notes.append(
+            "Each class has its own yes-or-no tree. Among the classes whose trees say yes, or all "
+            f"of them if none does, {REFEREES[plan.per_class].rule}. "
+            "A tie goes to the commoner class."
+        )
     if evaluation.weights is not None:
         notes.append("Each row counts by its weight, and is learned or tested whole.")
     if needs_validation(settings):
@@ -142,13 +143,6 @@ def no_branch_notes(counts: Mapping[str, int]) -> list[str]:
 
 def prediction_notes(rows: NewRows, predictions: Predictions) -> list[str]:
     return [*rows.remarks, *no_branch_notes(counts_of(predictions.no_branch))]
-
-
-def referee_rule(referee: str) -> str:
-    return (
-        "Each class has its own yes-or-no tree. Among the classes whose trees say yes, or all of "
-        f"them if none does, {REFEREES[referee].rule}. A tie goes to the commoner class."
-    )
 
 
 def _shown(confusion: Confusion) -> Array:
@@ -181,18 +175,17 @@ def confusion_table(confusion: Confusion) -> TextTable:
     )
 
 
-def class_table(confusion: Confusion, places: int = PLACES) -> TextTable:
-    def worked(top: float, bottom: float) -> str:
-        return (
-            f"{amount(top)}/{amount(bottom)} = {rounded(top / bottom, places)}" if bottom else "0/0"
-        )
+def _worked(top: float, bottom: float, places: int) -> str:
+    return f"{amount(top)}/{amount(bottom)} = {rounded(top / bottom, places)}" if bottom else "0/0"
 
+
+def class_table(confusion: Confusion, places: int = PLACES) -> TextTable:
     right, predicted, actual = confusion.right, confusion.predicted, confusion.actual
     f1 = ["0/0" if np.isnan(score) else rounded(score, places) for score in confusion.f1]
-    rows = [
-        [confusion.classes[i], worked(right[i], predicted[i]), worked(right[i], actual[i]), f1[i]]
-        for i in _shown(confusion)
-    ]
+    rows = []
+    for i in _shown(confusion):
+        precision, recall = (_worked(right[i], whole[i], places) for whole in (predicted, actual))
+        rows.append([confusion.classes[i], precision, recall, f1[i]])
     means = map(confusion.mean, (confusion.precision, confusion.recall, confusion.f1))
     total = ["Mean", *(rounded(mean, places) for mean in means)]
     return TextTable(["Class", "Precision", "Recall", "F1"], rows, total)
@@ -212,7 +205,7 @@ def fold_table(evaluation: Evaluation) -> TextTable:
 
 
 def fold_spread(evaluation: Evaluation) -> str:
-    accuracies = np.array([t.test_right / t.tested for t in evaluation.trials])
+    accuracies = np.array([trial.accuracy for trial in evaluation.trials])
     return (
         f"The folds' mean accuracy is {percent(accuracies.mean())}, with a sample standard "
         f"deviation of {rounded(100 * accuracies.std(ddof=1), 1)} points."
@@ -222,16 +215,10 @@ def fold_spread(evaluation: Evaluation) -> str:
 def firing_table(evaluation: Evaluation) -> TextTable:
     """How often the rule for none or several was needed, and how well it did."""
     firing, right = np.minimum(evaluation.firing, 2), evaluation.actual == evaluation.predicted
-    rows = [
-        _share_row(
-            name,
-            *(
-                weighed(each, evaluation.weights)
-                for each in (right & (firing == count), firing == count)
-            ),
-        )
-        for count, name in enumerate(("None", "One", "Several"))
-    ]
+    rows, weights = [], evaluation.weights
+    for count, name in enumerate(("None", "One", "Several")):
+        these = firing == count
+        rows.append(_share_row(name, weighed(these & right, weights), weighed(these, weights)))
     return TextTable(["Trees that say yes", "Test rows", "Right", "Accuracy"], rows)
 
 
@@ -241,9 +228,8 @@ def votes_table(classifier: Classifier, row: Sequence[Column], places: int = PLA
     for name, tree in zip(classifier.classes, classifier.trees, strict=True):
         node = int(tree.route(row)[0])
         counts = evidence(tree)[node]
-        top, bottom = counts[1] + 1, counts.sum() + 2
         claim = {
-            "surest": f"{amount(top)}/{amount(bottom)} = {rounded(top / bottom, places)}",
+            "surest": _worked(counts[1] + 1, counts.sum() + 2, places),
             "shortest": f"depth {tree.depth[node]}",
             "commonest": counted(tree.counts[0, 1], "row"),
         }[str(classifier.referee)]
@@ -302,7 +288,7 @@ def report_record(evaluation: Evaluation) -> dict[str, Any]:
         "precision": by_class(confusion.precision),
         "recall": by_class(confusion.recall),
         "f1": by_class(confusion.f1),
-        "folds": [trial.test_right / trial.tested for trial in evaluation.trials],
+        "folds": [trial.accuracy for trial in evaluation.trials],
         "no_branch": dict(evaluation.no_branch),
         "notes": method(evaluation),
     }

@@ -42,9 +42,9 @@ def _rule_condition(tree: Tree, node: int) -> str:
     """A rule stands alone, so it must say if it also takes the rows that lack the value."""
     split, condition = tree.split(tree.parent[node]), tree.condition(node)
     joined = tree.had_missing[node] and tree.missing_share[node] == 1
-    return (
-        f"({condition} or missing)" if joined and tree.branch[node] < split.branches else condition
-    )
+    if joined and tree.branch[node] < split.branches:
+        return f"({condition} or missing)"
+    return condition
 
 
 def rule_lines(tree: Tree) -> Iterator[str]:
@@ -60,7 +60,7 @@ def rule_lines(tree: Tree) -> Iterator[str]:
             yield f"{test} {tree.dataset.target.name} = {_outcome(tree, node)}"
 
 
-def node_records(tree: Tree) -> Iterator[dict[str, Any]]:
+def _node_records(tree: Tree) -> Iterator[dict[str, Any]]:
     """The nodes depth first, numbered in that order."""
     number = np.argsort(tree.depth_first).tolist()
     parents, classes = tree.parent.tolist(), tree.dataset.classes
@@ -88,6 +88,6 @@ def _subset(tree: Tree, node: int) -> dict[str, list[str]]:
 
 def tree_json(tree: Tree, note: str = "") -> str:
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    nodes = ",\n".join(map(encode, node_records(tree)))
+    nodes = ",\n".join(map(encode, _node_records(tree)))
     end = f', "note": {encode(note)}' if note else ""
     return f'{{"version": 1, "nodes": [\n{nodes}\n]{end}}}\n'

@@ -9,7 +9,7 @@ import numpy as np
 
 from id3core.data.dataset import Array, Dataset, weighed
 from id3core.errors import UserError
-from id3core.learn.evaluation.evaluate import Evaluation, Experiment, Trial, run_trial, true_classes
+from id3core.learn.evaluation.evaluate import Evaluation, Trial, run_trial, true_classes
 from id3core.learn.fit import prepare, set_aside
 from id3core.learn.prune import standing
 from id3core.learn.sampling import subsample
@@ -43,10 +43,7 @@ def size_curves(
         if classifier.referee and positive not in classifier.classes:
             continue  # this fold held out every row of the class
         tree = classifier.trees[classifier.classes.index(positive) if classifier.referee else 0]
-        parts = (
-            experiment.training_set(trial.training_rows),
-            experiment.scored.take(trial.test_rows),
-        )
+        parts = experiment.parts(trial.training_rows, trial.test_rows)
         raised = tree.pruning and Verdict.RAISE in tree.pruning.verdict
         shared = ((tree.grown.missing_share > 0) & (tree.grown.missing_share < 1)).any()
         up, down = (_sampled if raised or shared else _added_up)(tree, parts)
@@ -152,22 +149,16 @@ def learning_curve(evaluation: Evaluation, progress: Progress = quiet) -> Curve:
     tallies = []
     for (share, trial), listener in stages(list(product(shares, trials)), progress, "Trial"):
         fewer = trial.training_rows[subsample(classes[trial.training_rows], share, seed)]
-        tallies.append(_smaller_trial(experiment, (fewer, trial.test_rows), listener))
+        try:
+            tallies.append(_tally(run_trial(experiment, (fewer, trial.test_rows), listener)))
+        except UserError:  # dropping rows left too little of so small a sample to learn from
+            tallies.append((0, 0, 0, 0))
     tallies += map(_tally, trials)
     trained, recalled, tested, right = np.reshape(tallies, (-1, len(trials), 4)).sum(1).T
     some = trained > 0
     return Curve(
         trained[some] / len(trials), recalled[some] / trained[some], right[some] / tested[some]
     )
-
-
-def _smaller_trial(
-    experiment: Experiment, rows: tuple[Array, Array], progress: Progress
-) -> tuple[float, ...]:
-    try:
-        return _tally(run_trial(experiment, rows, progress))
-    except UserError:  # dropping rows left too little of so small a sample to learn from
-        return 0, 0, 0, 0
 
 
 def _tally(trial: Trial) -> tuple[float, ...]:

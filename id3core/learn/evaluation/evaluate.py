@@ -62,6 +62,9 @@ class Experiment:
     def has_test_set(self) -> bool:
         return self.scored is not self.dataset
 
+    def parts(self, training_rows: Array, test_rows: Array) -> tuple[Dataset, Dataset]:
+        return self.training_set(training_rows), self.scored.take(test_rows)
+
     def training_set(self, rows: Array) -> Dataset:
         """These rows as if they were the whole table.
 
@@ -109,11 +112,15 @@ class Trial:
     training_right: float
     no_branch: Counter[str]  # the test rows that stopped at a split, by the value that stopped them
 
+    @property
+    def accuracy(self) -> float:
+        return self.test_right / self.tested
+
 
 def run_trial(
     experiment: Experiment, rows: tuple[Array, Array], progress: Progress = quiet
 ) -> Trial:
-    training, test = experiment.training_set(rows[0]), experiment.scored.take(rows[1])
+    training, test = experiment.parts(*rows)
     classifier = train(
         training, experiment.settings, experiment.plan.per_class, experiment.picks, progress
     )

@@ -67,4 +67,4 @@ class Confusion:
 
 
 def _ratio(top: Array, bottom: Array) -> Array:
-    return np.where(bottom > 0, top / np.where(bottom > 0, bottom, 1), np.nan)
+    return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)
