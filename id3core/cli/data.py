@@ -10,23 +10,25 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from id3core.cli import output
+from id3core.data.dataset import Column, number_text
 from id3core.data.notes import Kind, Question
 from id3core.data.source import GUESSES, SEPARATORS, ReadOptions
 from id3core.errors import UserError
+from id3core.words import counted, listed
 
 if TYPE_CHECKING:
-    from id3core.data.dataset import Column
     from id3core.data.read.reader import Reading
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="a file, or a bundled name: play_tennis, ...")
-    add = parser.add_argument_group(
-        "reading the table (each is worked out if not given)"
-    ).add_argument
+    group = parser.add_argument_group("reading the table (each is worked out if not given)")
+    add = group.add_argument
+    add_list = partial(add, action="append", default=[])
     add("--target", metavar="NAME", help="the class column, by name or by position from 1")
     for switch, meaning in {
         "--ignore": "leave a column out",
@@ -34,7 +36,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
         "--categorical": "read a column as categories",
         "--numeric": "read a column as numbers",
     }.items():
-        add(switch, metavar="NAME", action="append", default=[], help=f"{meaning} (repeatable)")
+        add_list(switch, metavar="NAME", help=f"{meaning} (repeatable)")
     add("--all-categorical", action="store_true", help="read every column as categories")
     add("--keep-case", action="store_true", help="keep sunny apart from Sunny")
     add("--header", action=argparse.BooleanOptionalAction, help="the first row names the columns")
@@ -49,10 +51,9 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add("--unnamed-column", choices=["first", "last"], help="where the header is one name short")
     for switch, what in {"--join-values": "a long row", "--join-names": "the header"}.items():
         add(switch, metavar="N,N", type=_numbers, help=f"columns that take two words of {what}")
-    repeatable: dict[str, Any] = {"action": "append", "default": []}
-    marks: dict[str, Any] = {"dest": "missing_marks", "metavar": "TEXT"}
-    add("--missing-mark", help="what else means missing, such as NA", **marks, **repeatable)
-    add("--no-guess", choices=GUESSES, metavar="GUESS", help=", ".join(GUESSES), **repeatable)
+    meaning = "what else means missing, such as NA"
+    add_list("--missing-mark", dest="missing_marks", metavar="TEXT", help=meaning)
+    add_list("--no-guess", choices=GUESSES, metavar="GUESS", help=", ".join(GUESSES))
 
 
 def _numbers(text: str) -> list[int]:
@@ -136,6 +137,7 @@ def describe(args: argparse.Namespace) -> None:
     dataset = reading.dataset
     class_counts = dict(zip(dataset.classes, dataset.class_counts.tolist(), strict=True))
     if args.format == "json":
+        form = {name: v for name, v in vars(reading.form).items() if not isinstance(v, tuple)}
         about = {
             "rows": len(dataset),
             "columns": [column.name for column in reading.columns],
@@ -145,19 +147,13 @@ def describe(args: argparse.Namespace) -> None:
             "numeric": [column.name for column in reading.columns if column.numeric],
             "missing_cells": sum(int(column.missing.sum()) for column in reading.columns),
             "first_row": [column.text(0) for column in reading.columns],
-            **{
-                name: value
-                for name, value in vars(reading.form).items()
-                if type(value) is not tuple
-            },
+            **form,
             "weight": dataset.weight and dataset.weight.name,
             "validation_rows": len(dataset.validation or ()),
             "notes": [note.text for note in reading.notes],
         }
         print(json.dumps(about, indent=2))
         return
-    from id3core.words import counted
-
     print(f"{counted(len(dataset), 'row')}, {counted(len(reading.columns), 'column')}")
     width = max(len(column.name) for column in reading.columns)
     for column in reading.columns:
@@ -166,9 +162,6 @@ def describe(args: argparse.Namespace) -> None:
 
 
 def _contents(column: Column) -> str:
-    from id3core.data.dataset import number_text
-    from id3core.words import listed
-
     missing = int(column.missing.sum())
     text = listed(column.domain, 6)
     if column.numeric and missing < len(column.cells):

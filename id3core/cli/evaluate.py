@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any
 from id3core.cli import output
 from id3core.cli.data import add_data_arguments, answers_as_switches, options_from, reading_from
 from id3core.cli.learning import add_learning_arguments, settings_from
+from id3core.data.dataset import Dataset
+from id3core.data.write import csv_of_columns
 from id3core.errors import UserError
 from id3core.learn.evaluation.classifier import REFEREES, train
 
 if TYPE_CHECKING:
-    from id3core.data.dataset import Dataset
     from id3core.data.read.matching import NewRows
 
 
@@ -61,12 +62,13 @@ def write_report(args: argparse.Namespace) -> None:
         test = as_test_set(new_rows(args.test, args.test_sheet, dataset, args), dataset)
     with output.progress("Growing and testing"):
         evaluation = evaluate(dataset, settings, plan, test)
-    as_json = json.dumps(scores.report_record(evaluation), indent=2)
-    print(as_json if args.format == "json" else scores.report_text(evaluation))
+    if args.format == "json":
+        print(json.dumps(scores.report_record(evaluation), indent=2))
+    else:
+        print(scores.report_text(evaluation))
 
 
 def write_predictions(args: argparse.Namespace) -> None:
-    from id3core.data.write import csv_of_columns
     from id3core.render import scores
 
     if args.out and args.out.suffix.lower() in (".xlsx", ".xls", ".ods", ".json", ".arff"):

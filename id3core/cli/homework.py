@@ -15,7 +15,10 @@ from id3core.cli.data import reading_from
 from id3core.data.source import Source
 from id3core.errors import UserError
 from id3core.learn.settings import OPTIONS
+from id3core.render.step_text import table_text
+from id3core.render.text import one_line
 from id3core.teach.homework.themes import THEMES, TOPICS, USUAL_TOPICS
+from id3core.words import counted
 
 if TYPE_CHECKING:
     from id3core.teach.homework.class_list import Student
@@ -74,7 +77,6 @@ def write_homework(args: argparse.Namespace) -> None:
     from id3core.teach.homework.assignment import make_homework
     from id3core.teach.homework.handouts import homework_files, posted_name
     from id3core.teach.homework.set_file import SET_FILE, to_file
-    from id3core.words import counted
 
     gc.set_threshold(500_000)  # nearly all that is made is kept, so looking for garbage is waste
     recipe, (students, identities) = _recipe(args), _students(args)
@@ -100,7 +102,7 @@ def _seed(args: argparse.Namespace) -> int:
 
     seed = args.seed
     if seed is None and (path := args.out / set_file.SET_FILE).exists():
-        seed = set_file.from_file(_source(path, set_file.MOST_BYTES).content or b"").seed
+        seed = set_file.from_file(_start_of(path, set_file.MOST_BYTES)).seed
     return fresh_seed() if seed is None else seed
 
 
@@ -129,7 +131,7 @@ def _students(args: argparse.Namespace) -> tuple[list[Student], list[dict[str, s
         if args.id_column or args.name_column:
             raise UserError("--id-column and --name-column do nothing without --class-list.")
         return numbered(args.count), []
-    source = _source(args.class_list, MOST_BYTES)
+    source = Source(args.class_list.name, _start_of(args.class_list, MOST_BYTES))
     class_list = read_class_list(source, args.id_column, args.name_column)
     students = class_list.students
     first = f"The first student is {students[0]}."
@@ -138,14 +140,12 @@ def _students(args: argparse.Namespace) -> tuple[list[Student], list[dict[str, s
 
 
 def write_marks(args: argparse.Namespace) -> None:
-    from id3core.render.step_text import table_text
-    from id3core.render.text import one_line
     from id3core.teach.homework import set_file
     from id3core.teach.homework.gradebook import mark_class
     from id3core.teach.homework.reports import marked_files, mistakes_table
 
     path = args.set / set_file.SET_FILE if args.set.is_dir() else args.set
-    homework = set_file.from_file(_source(path, set_file.MOST_BYTES).content or b"")
+    homework = set_file.from_file(_start_of(path, set_file.MOST_BYTES))
     sources = _hand_ins(args.answers)
     with output.progress("Marking"):
         gradebook = mark_class(homework, *sources, id_column=args.id_column, sheet=args.sheet)
@@ -183,13 +183,13 @@ def _hand_ins(paths: list[Path]) -> list[Source]:
         inside = ((path.relative_to(folder).as_posix(), path) for path in sorted(folder.rglob("*")))
         named += [(name, path) for name, path in inside if path.is_file() and not is_hidden(name)]
     check_size(len(named), sum(path.stat().st_size for _, path in named))
-    return [Source(name, _source(path, MOST_BYTES).content) for name, path in named]
+    return [Source(name, _start_of(path, MOST_BYTES)) for name, path in named]
 
 
-def _source(path: Path, most: int) -> Source:
+def _start_of(path: Path, most: int) -> bytes:
     """Enough of a file to tell whether it is over the limit."""
     with path.open("rb") as file:
-        return Source(path.name, file.read(most + 1))
+        return file.read(most + 1)
 
 
 def _check_free(folder: Path, files: Mapping[str, bytes], advice: str) -> None:

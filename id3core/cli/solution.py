@@ -1,21 +1,19 @@
 """`id3lab solution`."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from id3core.cli import output
 from id3core.cli.data import add_data_arguments
 from id3core.cli.learning import add_learning_arguments
 from id3core.cli.trees import tree_from
 from id3core.errors import UserError
+from id3core.explain.narration import where
 from id3core.explain.steps import ORDERS
-
-if TYPE_CHECKING:
-    from id3core.learn.tree import Tree
+from id3core.learn.split import parse_condition
+from id3core.learn.tree import Tree
+from id3core.words import listed
 
 _FORMS = {".html": "html", ".tex": "latex", ".pdf": "deck", ".zip": "slides"}
 
@@ -55,10 +53,7 @@ def write_solution(args: argparse.Namespace) -> None:
 
 def _node_at(tree: Tree, conditions: list[str]) -> int:
     """The node that conditions such as Outlook=Sunny or degrees<=26 lead to from the root."""
-    from id3core.explain.narration import where
-    from id3core.learn.split import parse_condition
     from id3core.teach.marking.locate import child_with
-    from id3core.words import listed
 
     tree, node = tree.grown, 0
     for condition in conditions:
