@@ -30,8 +30,8 @@ def add_early_work(stored: Work, guess: Work, early: Work, addressed: bool, move
         named = addressed and table == guess.table
         if reworked or not is_bundled(table) or (named and table == early.table):
             homes[table] = home = stored.add_shared(guess.source_of(table), *seen)
-            if reworked and stored.get(COPY, table=home) is False:
-                stored.put(COPY, True, table=home)
+            if reworked and stored.is_unused_copy(home):
+                stored.adopt(home)
                 if not named:
                     stored.put(NAME, f"{guess.title(table)} (copy)", table=home)
 

@@ -61,9 +61,7 @@ OPTIONS = FactKind("options", ReadOptions, "table")
 SETTINGS = FactKind("settings", Settings, "table")
 POSITION = FactKind("position", Position, "table")
 READING = FactKind("reading", bool, "table")  # by data key: those that the table has facts under
-COPY = FactKind(
-    "copy", bool, "table"
-)  # made to show a link; true once the student has worked on it
+COPY = FactKind("copy", bool, "table")  # made to show a link; true once it has been worked on
 SPLIT = FactKind("split", Pick, "reading")  # by `splitter` and path
 
 
@@ -133,8 +131,8 @@ class Work:
         self.facts.put(whole, text)
         if kind.per == "reading":
             self.put(READING, True, whole[1], table=table)
-        if (kind.per == "reading" or kind is OPTIONS) and self.get(COPY, table=table) is False:
-            self.put(COPY, True, table=table)
+        if kind.per == "reading" or kind is OPTIONS:
+            self.adopt(table)
 
     def merge(self, facts: Iterable[tuple[Key, Fact]]) -> None:
         """Take in what the browser holds, which is every tab's work."""
@@ -148,12 +146,23 @@ class Work:
         """Of every table that is not simply a bundled one, by id, oldest first."""
         return {key[0]: content for key, content in self.all(CONTENT).items() if len(key) == 1}
 
+    def _with_content(self, key: str | None) -> list[str]:
+        return [table for table, content in self.content_keys.items() if content == key]
+
+    def is_unused_copy(self, table: str) -> bool:
+        return self.get(COPY, table=table) is False
+
+    def adopt(self, table: str) -> None:
+        """A copy that was made to show a link becomes one of the student's own tables."""
+        if self.is_unused_copy(table):
+            self.put(COPY, True, table=table)
+
     @property
     def names(self) -> dict[str, str]:
         """What the student's tables are called, by id. Two of one name are told apart."""
         tables: dict[str, str] = {}  # by name
         for table in self.content_keys:
-            if table == self.table or self.get(COPY, table=table) is not False:
+            if table == self.table or not self.is_unused_copy(table):
                 name = self.get(NAME, table=table) or "Table"
                 options = chain([name], (f"({copy}) {name}" for copy in count(2)))
                 tables[next(each for each in options if each not in tables)] = table
@@ -242,7 +251,7 @@ class Work:
 
     def add_shared(self, source: Source, options: ReadOptions, picks: Mapping[Path, Pick]) -> str:
         """The id of a table that is read and split just so. The student's own stay as they are."""
-        alike = [table for table, key in self.content_keys.items() if key == source.key]
+        alike = self._with_content(source.key)
         if source.bundled:
             alike.insert(0, source.name)
         self._hold(source)
@@ -260,11 +269,11 @@ class Work:
     def original_with_work(self) -> str | None:
         """The student's own table that the one on show is a copy of, if they have worked on it."""
         key = self.source.key
-        alike = [table for table, content in self.content_keys.items() if content == key]
+        alike = self._with_content(key)
         if is_bundled(key) and (self.picks_of(key) or self.options_of(key) != ReadOptions()):
             alike.insert(0, key)
-        own = (table for table in alike if self.get(COPY, table=table) is not False)
-        return next((table for table in own if table != self.table), None)
+        own = (table for table in alike if table != self.table and not self.is_unused_copy(table))
+        return next(own, None)
 
     def revise(self, source: Source, options: ReadOptions, as_copy: bool = False) -> None:
         """Give the table on show other cells, and keep its settings, splits and step."""
@@ -277,8 +286,7 @@ class Work:
         self.put(CONTENT, source.key, self.table)
         self.set_options(self.table, options)
         self.picks = picks
-        if self.get(COPY) is False:
-            self.put(COPY, True)
+        self.adopt(self.table)
         self._tidy()
 
     def rename(self, table: str, name: str) -> None:
@@ -288,14 +296,12 @@ class Work:
         if any(name == taken for other, taken in self.names.items() if other != table):
             raise UserError(f"Another table is already called “{name}”.")
         self.put(NAME, name, table=table)
-        if self.get(COPY, table=table) is False:
-            self.put(COPY, True, table=table)
+        self.adopt(table)
 
     def remove(self, table: str) -> None:
         """Delete a table with its choices, splits and answers, but none that another one shows."""
         contents = self.content_keys
-        alike = (other for other in contents if contents[other] == contents.get(table))
-        gone = {table, *(other for other in alike if self.get(COPY, table=other) is False)}
+        gone = {table, *filter(self.is_unused_copy, self._with_content(contents.get(table)))}
         subjects = gone | self.readings(gone) - self.readings({*contents, *CATALOGUE} - gone)
         for key, _ in self.facts:
             if key[1] in subjects or (key[0] in (CONTENT.name, SPLIT.name) and gone & {*key[2:3]}):
