@@ -75,7 +75,8 @@ def tree_per_class() -> None:
 
 
 def result() -> Evaluation | None:
-    if chosen.choices().method == "test" and not chosen.test_table():
+    table = chosen.test_table()
+    if chosen.choices().method == "test" and not table:
         how = "Choose a sheet, or upload" if len(state.reading().form.sheets) > 1 else "Upload"
         st.info(f"{how} a test set: other rows with the same columns, the class among them.")
         return None
@@ -84,9 +85,8 @@ def result() -> Evaluation | None:
     except NotBinary:
         raise  # the frame offers the encoding
     except UserError as error:
-        second_table.trouble(error, chosen.test_table(), "test")
+        second_table.trouble(error, table, "test")
         return None
-    table = chosen.test_table()
     assumed = second_table.guesses(table, "test")
     notes = [note for note in scores.method(evaluation) if note not in assumed]
     if evaluation.experiment.picks and not chosen.referee():

@@ -186,14 +186,14 @@ class History:
             self.grid, self._gesture = source.pop(), None
 
 
-def unused_title(title: str, tables: Collection[str]) -> str:
-    """A title that none of these files has.
+def unused_name(title: str, taken: Collection[str]) -> str:
+    """A name for a CSV file.
 
-    >>> unused_title("My table", ["My table.csv", "My table 2.csv"])
-    'My table 3'
+    >>> unused_name("My table", ["My table.csv", "My table 2.csv"])
+    'My table 3.csv'
     """
-    titles = (f"{title} {copy}" if copy > 1 else title for copy in count(1))
-    return next(title for title in titles if f"{title}.csv" not in tables)
+    names = (f"{title} {copy}.csv" if copy > 1 else f"{title}.csv" for copy in count(1))
+    return next(name for name in names if name not in taken)
 
 
 def can_edit(reading: Reading) -> bool:

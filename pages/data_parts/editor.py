@@ -43,6 +43,10 @@ def _in_use() -> tuple[str, ReadOptions]:
     return state.work().source.key, state.work().options
 
 
+def _stem(source: Source) -> str:
+    return source.name.rsplit(".", 1)[0]
+
+
 def _editing() -> _Editing:
     """The edits to the table in use, following any change made elsewhere."""
     editing = _all().get(state.work().table)
@@ -87,7 +91,7 @@ def start() -> None:
 def start_blank() -> None:
     work, blank = state.work(), Grid()
     unused = (table for table in work.tables.values() if table.content == blank.content)
-    name = f"{edit.unused_title('My table', work.names.values())}.csv"
+    name = edit.unused_name("My table", work.names.values())
     work.use(next(unused, Source(name, blank.content)), blank.options)
     start()
 
@@ -99,8 +103,8 @@ def start_on(source: Source, options: ReadOptions) -> None:
     except UserError as error:
         state.notify(str(error))
         return
-    title = edit.unused_title(source.name.rsplit(".", 1)[0] + _EDITED, state.work().names.values())
-    state.work().use(Source(f"{title}.csv", cells.content), cells.options)
+    name = edit.unused_name(_stem(source) + _EDITED, state.work().names.values())
+    state.work().use(Source(name, cells.content), cells.options)
     start()
 
 
@@ -166,8 +170,8 @@ def _save(editing: _Editing, gesture: object = None) -> None:
     del _all()[state.work().table]
     name = work.source.name
     if not editing.in_place:
-        title = name.rsplit(".", 1)[0].partition(_EDITED)[0] + _EDITED
-        name = f"{edit.unused_title(title, work.names.values())}.csv"
+        title = _stem(work.source).partition(_EDITED)[0] + _EDITED
+        name = edit.unused_name(title, work.names.values())
     work.revise(Source(name, cells.content), options, as_copy=not editing.in_place)
     editing.saved, editing.in_place = _in_use(), True
     _all()[state.work().table] = editing
@@ -178,7 +182,7 @@ def table() -> None:
     history, cells = editing.history, editing.history.grid
     download = None
     if editing.download:
-        name = f"{state.work().source.name.rsplit('.', 1)[0]}.csv"
+        name = f"{_stem(state.work().source)}.csv"
         download, editing.download = {"name": name, "text": cells.content.decode()}, False
     grid.show(
         cells.names,

@@ -4,6 +4,7 @@
 // meanwhile. So an edit survives a quick click elsewhere, a dropped connection and a reload.
 
 const GRID_ROW_HEIGHT = 28;
+const GRID_ROWS_IN_VIEW = 16; // as grid.css allows
 const GRID_MARGIN = 12; // rows drawn beyond those in view
 const TYPING_PAUSE = 800; // milliseconds until a cell is sent without being left
 const HEADER = -1; // the row of names
@@ -107,24 +108,25 @@ let gridOutbox;
 // The cells as they will be once Python has done these actions. A paste or an undo waits for it.
 function withActions({ columns, rows, ticked }, actions) {
   [columns, rows, ticked] = [[...columns], [...rows], ticked && new Set(ticked)];
-  const spliced = (list, ...change) => ((list = [...list]), list.splice(...change), list);
   for (const { do: what, row, column, text, on } of actions) {
     if (what === "type") while (rows.length <= row) rows.push(columns.map(() => ""));
     if (what === "type" && row === HEADER) columns[column] = { ...columns[column], name: text };
-    else if (what === "type") rows[row] = spliced(rows[row], column, 1, text);
+    else if (what === "type") rows[row] = rows[row].toSpliced(column, 1, text);
     else if (what === "tick") on ? ticked?.add(row) : ticked?.delete(row);
     else if (what === "add row") rows.splice(row, 0, columns.map(() => ""));
     else if (what === "remove row") rows.splice(row, 1);
     else if (what === "add column") {
       columns.splice(column, 0, { name: "" });
-      rows = rows.map((cells) => spliced(cells, column, 0, ""));
+      rows = rows.map((cells) => cells.toSpliced(column, 0, ""));
     } else if (what === "remove column" && columns.length > 2 && columns[column]?.role !== "class") {
       columns.splice(column, 1);
-      rows = rows.map((cells) => spliced(cells, column, 1));
+      rows = rows.map((cells) => cells.toSpliced(column, 1));
     }
   }
   return { columns, rows, ticked };
 }
+
+const headingOf = ({ name, role }) => (role && role !== "attribute" ? `${name} (${role})` : name);
 
 class Grid {
   constructor(root) {
@@ -317,8 +319,8 @@ class Grid {
     const { fontSize, fontFamily } = getComputedStyle(this.table);
     const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: `600 ${fontSize} ${fontFamily}` });
     const em = parseFloat(fontSize);
-    const widths = columns.map(({ name, role }, column) => {
-      const heading = role && !this.data.editing ? `${name} (${role})` : name;
+    const widths = columns.map((about, column) => {
+      const heading = this.data.editing ? about.name : headingOf(about);
       const texts = new Set([heading, ...rows.slice(0, 200).map((cells) => cells[column])]);
       const widest = Math.max(...[...texts].map((text) => ruler.measureText(text).width));
       return Math.min(16 * em, Math.max((this.data.editing ? 4 : 2) * em, 1.03 * widest)) + 1.2 * em;
@@ -336,8 +338,12 @@ class Grid {
     const body = this.table.tBodies[0];
     const top = Math.floor(this.scroller.scrollTop / GRID_ROW_HEIGHT);
     const wanted = new Set([HEADER, this.at.row].filter((row) => row < this.height));
-    for (let row = Math.max(0, top - GRID_MARGIN); row < Math.min(this.height, top + 16 + GRID_MARGIN); row++) wanted.add(row);
-    for (const [row, line] of this.drawn) if (!wanted.has(row)) this.drawn.delete(row) && line.remove();
+    for (let row = Math.max(0, top - GRID_MARGIN); row < Math.min(this.height, top + GRID_ROWS_IN_VIEW + GRID_MARGIN); row++) wanted.add(row);
+    for (const [row, line] of this.drawn) {
+      if (wanted.has(row)) continue;
+      this.drawn.delete(row);
+      line.remove();
+    }
     const gaps = [...body.querySelectorAll(".gap")];
     const gap = (rows, before) => {
       if (rows < 1) return;
@@ -380,7 +386,7 @@ class Grid {
       const text = row === HEADER ? name : (rows[row]?.[column] ?? "");
       cell.className = [numeric && "number", role === "left out" && "unused", role === "class" && "target"].filter(Boolean).join(" ");
       if (!this.data.editing) {
-        const shown = row !== HEADER ? text || "?" : role ? `${name} (${role})` : name;
+        const shown = row === HEADER ? headingOf(columns[column]) : text || "?";
         if (cell.textContent !== shown) cell.textContent = shown;
         cell.title = shown.length > 28 ? shown : "";
         return;

@@ -32,18 +32,15 @@ def show(
     def receive() -> None:
         sent = st.session_state["grid"].get("actions") or ()
         # After a dropped connection, the table may not be back yet. They will be sent again.
-        fresh = [
-            a for a in sent if a["serial"] > inbox.confirmed and a["table"] == state.work().table
-        ]
+        table = state.work().table
+        fresh = [a for a in sent if a["serial"] > inbox.confirmed and a["table"] == table]
         if fresh:
             inbox.confirmed = fresh[-1]["serial"]
             act(fresh)
 
-    about = {
-        column.name: {"numeric": column.numeric, "role": _marked_role(reading.role(column))}
-        for column in (reading.columns if reading else ())
-        if reading
-    }
+    about = {}
+    if reading:
+        about = {c.name: {"numeric": c.numeric, "role": reading.role(c)} for c in reading.columns}
     data = {
         "table": state.work().table,
         "version": state.work().source.key,
@@ -56,7 +53,3 @@ def show(
         "message": "",
     }
     components.mount("grid", key="grid", data=data | more, on_actions_change=receive)
-
-
-def _marked_role(role: str) -> str | None:
-    return None if role == "attribute" else role

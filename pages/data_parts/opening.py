@@ -9,7 +9,7 @@ from typing import Any
 
 import streamlit as st
 
-from id3core.data.edit import unused_title
+from id3core.data.edit import unused_name
 from id3core.data.read import choices
 from id3core.data.read.cells import Form
 from id3core.data.read.detect import rough_form
@@ -77,10 +77,10 @@ def attempt(source: Source, options: ReadOptions | None = None) -> bool:
     return True
 
 
-def change(changed: Callable[[ReadOptions], ReadOptions]) -> None:
-    """Read the table in use under other options. If that fails, say why and change nothing."""
+def change(changed: Callable[..., ReadOptions], *values: Any, **named: Any) -> None:
+    """Read the table in use under `changed(options, ...)`, or say why not and change nothing."""
     try:
-        attempt(state.work().source, changed(state.work().options))
+        attempt(state.work().source, changed(state.work().options, *values, **named))
     except UserError as error:
         state.notify(str(error))
 
@@ -161,8 +161,8 @@ def _inherited(source: Source) -> ReadOptions | None:
 
 def paste() -> None:
     def use() -> None:
-        title = unused_title("Pasted table", state.work().names.values())
-        attempt(Source(f"{title}.csv", st.session_state["pasted"].encode(errors="replace")))
+        name = unused_name("Pasted table", state.work().names.values())
+        attempt(Source(name, st.session_state["pasted"].encode(errors="replace")))
         st.session_state["paste popover"] = False
 
     popover = st.popover(
@@ -187,10 +187,9 @@ def waiting_table() -> None:
     if not (waiting := arrivals.waiting):
         return
     source, options, error = waiting.source, waiting.options, waiting.error
+    answer = partial(attempt, source)
     with st.container(border=True, gap="xsmall"):
-        reader_notes.refusal(
-            error, options, partial(attempt, source), "waiting", f"{source.name}: "
-        )
+        reader_notes.refusal(error, options, answer, "waiting", f"{source.name}: ")
         if waiting.form.format in ("text", "workbook") and source.content:
             with st.expander("Read it another way", type="compact"):
                 form_choices(source, options, waiting.form, key="waiting")
@@ -210,14 +209,14 @@ def form_choices(source: Source, options: ReadOptions, form: Form, key: str) -> 
         known = found is not None and chosen is None
         auto = f"{titles.get(found, str(found)).partition(',')[0]} (auto)" if known else "Automatic"
         titles = {"auto": auto, **titles}
-        titles.setdefault("auto" if chosen is None else chosen, str(chosen))
+        shown = "auto" if chosen is None else chosen
+        titles.setdefault(shown, str(chosen))
 
         def overrule(value: Any) -> None:
             changed = choices.with_form(options, form, **{name: None if value == "auto" else value})
             # Another sheet's columns are not these under other names.
             attempt(source, _carried_over(changed, source, by_place=name != "sheet"))
 
-        shown = "auto" if chosen is None else chosen
         # Streamlit keeps showing an option's old title unless the key changes with it.
         its_key = f"{key} {name} {auto}"
         panels.bound(st.selectbox, label, shown, overrule, key=its_key, titles=titles, width=210)
@@ -228,9 +227,8 @@ def form_choices(source: Source, options: ReadOptions, form: Form, key: str) -> 
         if form.encoding or form.format == "text":
             choice("Encoding", "encoding", {e: f"{e}, {use}" for e, use in ENCODINGS.items()})
         if form.format == "text":
-            choice(
-                "Separator", "separator", {s: s.capitalize().replace("-", " ") for s in SEPARATORS}
-            )
+            separators = {name: name.capitalize().replace("-", " ") for name in SEPARATORS}
+            choice("Separator", "separator", separators)
         if form.format in ("text", "workbook"):
             choice("First row", "header", {True: "Header", False: "Data"})
             choice("Decimal mark", "decimal", {".": "Point: 1.5", ",": "Comma: 1,5"})

@@ -1,6 +1,5 @@
 """The table in use: its rows, its class, its attributes, and how it was read."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -53,18 +52,13 @@ def _act(actions: list[grid.Action]) -> None:
         editor.act(actions)
 
 
-def _changing(change: Callable[[ReadOptions, Any], ReadOptions]) -> Callable[[Any], None]:
-    """A widget's callback, which reads the table again under the options that `change` gives."""
-    return lambda value: opening.change(lambda options: change(options, value))
-
-
 def class_column(reading: Reading) -> None:
     dataset = reading.dataset
     panels.bound(
         st.selectbox,
         "Class to predict",
         dataset.target.name,
-        _changing(partial(choices.with_target, reading)),
+        partial(opening.change, choices.with_target, reading),
         key="class column",
         options=[column.name for column in reading.columns],
     )
@@ -81,12 +75,13 @@ def class_column(reading: Reading) -> None:
 def attributes(reading: Reading) -> None:
     names = choices.possible_attributes(reading)
     used = [column.name for column in reading.dataset.attributes]
+    use = partial(opening.change, choices.with_attributes, reading)
     if len(names) <= MOST_PILLS:
         panels.bound(
             st.pills,
             "Attributes: click one to put it in or leave it out",
             used,
-            _changing(lambda options, chosen: choices.with_attributes(reading, options, chosen)),
+            use,
             key="attributes",
             options=names,
             selection_mode="multi",
@@ -98,7 +93,7 @@ def attributes(reading: Reading) -> None:
         st.multiselect,
         "Columns left out",
         sorted(set(names) - set(used), key=names.index),
-        _changing(lambda now, out: choices.with_attributes(reading, now, set(names) - set(out))),
+        lambda left_out: use(set(names) - set(left_out)),
         key="left out",
         options=names,
         placeholder="None",
@@ -114,7 +109,7 @@ def _join_columns(reading: Reading) -> None:
     def join() -> None:
         values, name = st.session_state["joined values"], st.session_state["joined names"]
         if values is not None:
-            opening.change(lambda options: with_joined(reading.form, options, values, name))
+            opening.change(with_joined, reading.form, values, name)
 
     places: dict[str, Any] = {"options": range(len(names) - 1), "index": None, "width": 185}
     row = st.form("join", border=False, clear_on_submit=True)
@@ -148,7 +143,7 @@ def how_it_was_read(reading: Reading) -> None:
             st.multiselect,
             "Numeric columns; the rest are categories",
             [column.name for column in reading.columns if column.numeric],
-            _changing(lambda options, names: choices.with_numeric(reading, options, names)),
+            partial(opening.change, choices.with_numeric, reading),
             key="numeric columns",
             options=choices.possible_attributes(reading),
             placeholder="None",
@@ -158,10 +153,10 @@ def how_it_was_read(reading: Reading) -> None:
                 st.checkbox,
                 "Keep spellings apart that differ in letter case",
                 work.options.keep_case,
-                _changing(lambda options, keep: replace(options, keep_case=keep)),
+                lambda keep: opening.change(replace, keep_case=keep),
                 key="keep case",
             )
         special_rows.weight(reading)
         special_rows.validation(reading)
         if work.options != ReadOptions():
-            st.button("Undo my choices", on_click=_changing(lambda *_: ReadOptions()), args=[None])
+            st.button("Undo my choices", on_click=opening.change, args=[lambda _: ReadOptions()])

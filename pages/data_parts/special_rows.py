@@ -7,7 +7,6 @@ import streamlit as st
 
 from id3core.data.read import choices
 from id3core.data.read.reader import HEAD_ROWS, Reading
-from id3core.data.source import ReadOptions
 from pages.data_parts import opening
 from pages.shared import panels, state
 
@@ -24,7 +23,7 @@ def weight(reading: Reading) -> None:
         st.selectbox,
         "Weight: a column that counts how often each row occurs",
         column and column.name,
-        lambda name: opening.change(lambda options: replace(options, weight=name or "")),
+        lambda name: opening.change(replace, weight=name or ""),
         key="weight",
         options=names,
         index=None,
@@ -55,17 +54,13 @@ def ticked() -> list[int] | None:
 
 def tick(ticks: dict[int, bool]) -> None:
     _begun()[state.work().table] = _TICKED  # the boxes stay when the last tick goes
-    opening.change(lambda options: choices.with_ticks(options, ticks))
-
-
-def _without_validation(options: ReadOptions) -> ReadOptions:
-    return replace(options, validation_rows=(), validation_set=None, validation_sheet=None)
+    opening.change(choices.with_ticks, ticks)
 
 
 def _choose(kind: str) -> None:
     sheet = kind.removeprefix(_SHEET) if kind.startswith(_SHEET) else None
     _begun()[state.work().table] = _NONE if sheet else kind
-    opening.change(lambda options: replace(_without_validation(options), validation_sheet=sheet))
+    opening.change(choices.with_validation_from, sheet=sheet)
 
 
 def validation(reading: Reading) -> None:
@@ -98,6 +93,5 @@ def _upload() -> None:
     )
     if file is not None:
         keys[0] = token_hex()  # a new key empties the uploader
-        source = state.take_upload(file)
-        opening.change(lambda options: replace(_without_validation(options), validation_set=source))
+        opening.change(choices.with_validation_from, file=state.take_upload(file))
         st.rerun()

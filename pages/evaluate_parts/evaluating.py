@@ -12,13 +12,7 @@ from id3core.data.dataset import Dataset
 from id3core.data.read.matching import NewRows, as_test_set, read_new_rows
 from id3core.data.source import ReadOptions, Source
 from id3core.learn.evaluation.classifier import REFEREES, needs_tree_per_class
-from id3core.learn.evaluation.evaluate import (
-    MAX_FOLDS,
-    USUAL_FOLDS,
-    Evaluation,
-    Plan,
-    evaluate,
-)
+from id3core.learn.evaluation.evaluate import MAX_FOLDS, USUAL_FOLDS, Evaluation, Plan, evaluate
 from id3core.progress import Progress
 from id3core.teach.work.facts import FactKind
 from pages.shared import jobs, panels, state

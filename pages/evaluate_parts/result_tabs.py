@@ -29,24 +29,22 @@ LEARNING = (
 )
 
 
-def _titled(title: str, table: TextTable, notes: Sequence[str]) -> None:
-    st.subheader(title, anchor=False)
-    panels.show(html.table_panel(table) + html.notes_panel(notes), f"evaluate panel {title}")
+def _show(table: TextTable, notes: Sequence[str], key: str) -> None:
+    panels.show(html.table_panel(table) + html.notes_panel(notes), key)
 
 
 def class_scores(evaluation: Evaluation) -> None:
     confusion = evaluation.confusion
     left, right = st.columns(2, gap="medium")
     with left, st.container(key="confusion", gap="xsmall"):
-        table = scores.confusion_table(confusion)
-        _titled("Confusion matrix", table, scores.left_out(confusion))
+        st.subheader("Confusion matrix", anchor=False)
+        _show(scores.confusion_table(confusion), scores.left_out(confusion), "confusion table")
     with right, st.container(gap="xsmall"):
-        table = scores.class_table(confusion, state.work().places)
-        _titled("By class", table, [scores.DEFINITIONS])
+        st.subheader("By class", anchor=False)
+        _show(scores.class_table(confusion, state.work().places), [scores.DEFINITIONS], "by class")
     if len(evaluation.trials) > 1:
         with left, st.expander("Fold by fold"):
-            folds = html.table_panel(scores.fold_table(evaluation))
-            panels.show(folds + html.notes_panel([scores.fold_spread(evaluation)]), "folds")
+            _show(scores.fold_table(evaluation), [scores.fold_spread(evaluation)], "folds")
 
 
 def mistakes(evaluation: Evaluation) -> None:
@@ -57,10 +55,9 @@ def mistakes(evaluation: Evaluation) -> None:
     titles = {row: scores.mistake_title(evaluation, at) for row, at in wrong.items()}
     row = chosen.choices().mistake
     row = row if row in wrong else next(iter(wrong))
-    count = counted(len(evaluation.wrong), "wrong prediction")
-    label = (
-        f"{count}, the first {MOST_MISTAKES}" if len(evaluation.wrong) > MOST_MISTAKES else count
-    )
+    label = counted(len(evaluation.wrong), "wrong prediction")
+    if len(evaluation.wrong) > MOST_MISTAKES:
+        label += f", the first {MOST_MISTAKES}"
     trial, example = evaluation.trial_of(row), evaluation.example(row)
     classifier = trial.classifier
 
@@ -130,8 +127,7 @@ def overfitting(evaluation: Evaluation) -> None:
             notes.append("All the folds are pooled.")
         if per_class:
             notes.append("These are one tree's yes-or-no answers.")
-        table = html.table_panel(score_plots.size_table(found))
-        panels.show(table + html.notes_panel([" ".join(notes)]), "size table")
+        _show(score_plots.size_table(found), [" ".join(notes)], "size table")
     with picture:
         panels.show(score_plots.size_plot(found), "size plot")
 
@@ -141,8 +137,7 @@ def learning(evaluation: Evaluation) -> None:
     with side:
         trace = partial(curves.learning_curve, evaluation)
         curve = chosen.result("learning curve", trace, "Growing on fewer rows")
-        table = html.table_panel(score_plots.learning_table(curve))
-        panels.show(table + html.notes_panel([LEARNING]), "learning table")
+        _show(score_plots.learning_table(curve), [LEARNING], "learning table")
     with picture:
         panels.show(score_plots.learning_plot(curve), "learning plot")
 

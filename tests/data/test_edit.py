@@ -59,13 +59,13 @@ def test_choices_follow_their_columns():
 
 def test_picking_attributes_and_types():
     source, plain = Source("play_tennis"), ReadOptions()
-    picked = choices.with_attributes(read(source), plain, ["Day", "Wind"])
+    picked = choices.with_attributes(plain, read(source), ["Day", "Wind"])
     assert [column.name for column in read(source, picked).dataset.attributes] == ["Day", "Wind"]
     usual = ["Outlook", "Temperature", "Humidity", "Wind"]
-    assert choices.with_attributes(read(source, picked), picked, usual) == plain
+    assert choices.with_attributes(picked, read(source, picked), usual) == plain
 
     source = Source("weather_numeric")
-    typed = choices.with_numeric(read(source), plain, ["humidity"])
+    typed = choices.with_numeric(plain, read(source), ["humidity"])
     assert [column.name for column in read(source, typed).columns if column.numeric] == ["humidity"]
 
 

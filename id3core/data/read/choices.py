@@ -22,7 +22,7 @@ def possible_weights(reading: Reading) -> list[str]:
     return [c.name for c in others if (c.numeric or c.domain) and holds_numbers(c)]
 
 
-def with_target(reading: Reading, options: ReadOptions, name: str) -> ReadOptions:
+def with_target(options: ReadOptions, reading: Reading, name: str) -> ReadOptions:
     """A column cannot be both the class and the weight."""
     weight = reading.dataset.weight
     is_weight = weight and weight.name == name
@@ -35,7 +35,14 @@ def with_ticks(options: ReadOptions, ticks: Mapping[int, bool]) -> ReadOptions:
     return replace(options, validation_rows=tuple(sorted(row for row in rows if rows[row])))
 
 
-def with_attributes(reading: Reading, options: ReadOptions, names: Collection[str]) -> ReadOptions:
+def with_validation_from(
+    options: ReadOptions, file: Source | None = None, sheet: str | None = None
+) -> ReadOptions:
+    """Validation rows from a file or a sheet in place of any others, or with neither none."""
+    return replace(options, validation_rows=(), validation_set=file, validation_sheet=sheet)
+
+
+def with_attributes(options: ReadOptions, reading: Reading, names: Collection[str]) -> ReadOptions:
     """Options under which exactly these columns are the attributes."""
     if not names:
         raise UserError("ID3 needs at least one attribute.")
@@ -45,7 +52,7 @@ def with_attributes(reading: Reading, options: ReadOptions, names: Collection[st
     return replace(options, ignore=ignore, include=include)
 
 
-def with_numeric(reading: Reading, options: ReadOptions, names: Collection[str]) -> ReadOptions:
+def with_numeric(options: ReadOptions, reading: Reading, names: Collection[str]) -> ReadOptions:
     """Options under which exactly these columns are numeric."""
     changed = {c.name for c in reading.columns if c.numeric != (c.name in names)}
     said = sorted({*options.numeric, *options.categorical, *changed})

@@ -76,7 +76,7 @@ def _opened(cells: Row, places: Places) -> int:
 
 
 def with_joined(
-    form: Form, options: ReadOptions, position: int, name_position: int | None = None
+    options: ReadOptions, form: Form, position: int, name_position: int | None = None
 ) -> ReadOptions:
     """Options that join a column, counted from 0, to the next, and likewise two of the names."""
 

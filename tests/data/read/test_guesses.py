@@ -278,7 +278,7 @@ def test_a_long_name_and_a_long_value_in_different_columns():
 
 def test_columns_joined_by_hand_on_top_of_a_guess():
     source = open_source(FILES / "paste_mostly_two_words.txt")
-    result = read(source, with_joined(read(source).form, ReadOptions(), 0))
+    result = read(source, with_joined(ReadOptions(), read(source).form, 0))
     table = cells(result.columns)
     assert table[0] == ["Day Outlook", "Humidity", "Wind", "Play"]
     assert (table[1][:2], table[5][:2]) == (["D1 Sunny", "Very High"], ["D5 Rain", "Normal"])
