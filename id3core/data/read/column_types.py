@@ -37,6 +37,8 @@ class Typer:
         self.table, self.account, self.options = table, account, account.options
         self._codes: dict[str, int] = {}  # columns of numbers that were read as so many categories
         self._amounts: list[str] = []  # columns that could have been codes, read as numbers
+        self._few_amounts: list[str] = []  # columns such as 5 mg, 10 mg, read as categories
+        self._mixed_units: list[str] = []  # columns such as 1 m, 80 cm, which can only be that
         self._dashed: list[str] = []  # columns in which a dash looks like a missing value
         self._marks: dict[str, list[str]] = defaultdict(list)  # such as NA, and where it is a value
         self._decimal_comma = False
@@ -55,11 +57,13 @@ class Typer:
         column = categories(source)
         if source.values and not numeric:
             return column
-        head = column.domain[:HEAD]
+        head, guessing = column.domain[:HEAD], ask and numeric is None
         scaled = self.options.guesses("amounts") and bool(numeric or len(head) > 5)
         unit = numerals.unit_of(head) if scaled and numeric is not False else None
-        scaled = scaled and (bool(unit) or any(re.fullmatch(numerals.SCALED, t) for t in head))
+        scaled = scaled and (bool(unit) or any(map(numerals.is_scaled, head)))
         if not numeric and not scaled and not any(map(numerals.is_number, head)):
+            if guessing:
+                self._note_units(column)
             return self._spelled(column)
 
         texts = pa.array(column.domain, pa.string())
@@ -78,6 +82,8 @@ class Typer:
         elif numeric is None:
             numeric = self._is_numeric(column, texts, numbers, scaled, noted=ask)
         if not numeric:
+            if guessing and column.name not in self._codes:
+                self._note_units(column)
             return self._spelled(_codes(column, texts, numbers))
         if merged := _merged(column, numbers):
             answers = {"Categories": self.options.also(categorical=[column.name])}
@@ -103,6 +109,14 @@ class Typer:
             self._codes[column.name] = len(column.domain)
         return numeric
 
+    def _note_units(self, column: Column) -> None:
+        """For a column that stays categories. Two amounts split the same way as either type."""
+        amounts = numerals.written_amounts(column.domain[:HEAD])
+        if len(amounts) > 2 and self.options.guesses("amounts"):
+            unitless = all(numerals.is_scaled(text) or numerals.is_number(text) for text in amounts)
+            alike = unitless or numerals.unit_of(amounts)
+            (self._few_amounts if alike else self._mixed_units).append(column.name)
+
     def weights(self, source: Field) -> Column:
         head = head_of(source, 50)
         if head and not any(map(numerals.is_number, head)):
@@ -123,6 +137,18 @@ class Typer:
             text = f"The numbers in {which} look like codes, so each gets its own branch."
             answers = {"Read them as numbers": options.also(numeric=names)}
             account.note(Kind.TYPE, text, answers, max(self._codes.values()) > 3, names)
+        if names := self._few_amounts:
+            text = (
+                f"The amounts in {listed(names, 4)} are read as categories, each with its branch."
+            )
+            answers = {"Read them as numbers": options.also(numeric=names)}
+            account.note(Kind.TYPE, text, answers, True, names)
+        if names := self._mixed_units:
+            text = (
+                f"The amounts in {listed(names, 4)} do not all have the same unit, so each gets "
+                "its own branch. Write them in one unit to have them read as numbers."
+            )
+            account.note(Kind.TYPE, text, changes_tree=True, columns=names)
         if self._dashed:
             seen = f"In {listed(self._dashed, 4)}, a dash seems to stand for no value"
             account.guess("dashes", Kind.MISSING, seen, "it is read as missing")

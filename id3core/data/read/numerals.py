@@ -12,7 +12,8 @@ from id3core.data.dataset import Array, number_text
 
 # Missing in any column of numbers. Beside codes such as 1 and 2, "None" and "-" are values.
 NOT_AVAILABLE = r"(?i)\??|n\.?a\.?|n/a|nan|null|<na>|#n/a|#[a-z/0]+[!?]"
-NO_MEASUREMENT = NOT_AVAILABLE + r"|none|missing|[-–—.]+"
+_NO_AMOUNT = NOT_AVAILABLE + r"|[-–—.]+"
+NO_MEASUREMENT = _NO_AMOUNT + r"|none|missing"
 # Digits that a float would spoil: a leading zero, or more than it can hold.
 IDENTIFIER = r"0[0-9]+|[0-9]{16,}"
 EXACT_BELOW = 2**53  # from here on, a float skips whole numbers
@@ -28,7 +29,7 @@ _STYLES = {
 }
 _WITH = {mark: re.compile(style) for mark, style in _STYLES.items()}
 _AS_FLOAT = re.compile(r"-?(0|[1-9][0-9]{0,14})([.,](0|00|0{4,})|(\.[0-9]+)?[eE][-+][0-9]+)")
-SCALED = rf"[-+]?[$€£]?{_POINT} ?[kKM]"
+_SCALED = rf"[-+]?[$€£]?{_POINT} ?[kKM]"
 _WITH_UNIT = re.compile(r"[-+]?[0-9][0-9.,]* ?(°[CF]?|[ckm]?[mg]|lbs?|km/h|mph|h|min|years?)")
 _ANY = re.compile("|".join(_STYLES.values()))
 
@@ -85,7 +86,7 @@ def parse_scaled(texts: pa.Array) -> Array:
     >>> parse_scaled(pa.array(["125K", "$1.1M", "5"])).tolist()
     [125000.0, 1100000.0, nan]
     """
-    scaled = matching(texts, SCALED)
+    scaled = matching(texts, _SCALED)
     for letter, power in (("[kK]", 3), ("M", 6)):
         texts = pc.replace_substring_regex(texts, f" ?{letter}$", f"e{power}")
     return np.where(scaled, parse(texts, "."), np.nan)
@@ -97,9 +98,28 @@ def unit_of(texts: Iterable[str]) -> str | None:
     >>> unit_of(["70 kg", "55.5kg"]), unit_of(["1 m", "80 cm"])
     ('kg', None)
     """
-    given = (text for text in texts if not is_unavailable(text))
+    given = (text for text in texts if not re.fullmatch(_NO_AMOUNT, text))
     units = {found and found[1] for found in map(_WITH_UNIT.fullmatch, given)}
     return units.pop() if len(units) == 1 else None
+
+
+def written_amounts(texts: Iterable[str]) -> list[str]:
+    """The texts less any gaps, if all are amounts and some have a unit, a K or an M.
+
+    >>> written_amounts(["70 kg", "-", "65"]), written_amounts(["70 kg", "heavy"])
+    (['70 kg', '65'], [])
+    """
+    amounts = []
+    for text in texts:
+        if _WITH_UNIT.fullmatch(text) or is_scaled(text) or is_number(text):
+            amounts.append(text)
+        elif not re.fullmatch(_NO_AMOUNT, text):
+            return []
+    return [] if all(map(is_number, amounts)) else amounts
+
+
+def is_scaled(text: str) -> bool:
+    return bool(re.fullmatch(_SCALED, text))
 
 
 def _floats(texts: pa.Array | pa.ChunkedArray) -> Array:

@@ -303,3 +303,44 @@ def test_every_answer_on_the_command_line_is_a_switch_that_works(capsys):
         else:
             assert json.loads(out := capsys.readouterr().out)["rows"]
             assert out != first
+
+
+def doses(*values):
+    rows = (f"{value},{'yes' if n % 3 else 'no'}" for n, value in enumerate(values * 3))
+    return "\n".join(["Dose,Cured", *rows])
+
+
+@pytest.mark.parametrize(
+    ("values", "numbers"),
+    [(("5 mg", "10 mg", "20mg"), [5, 10, 20]), (("60K", "1.5M", "900", "2K"), [6e4, 1.5e6, 900])],
+)
+def test_a_few_amounts_with_a_unit_are_categories_with_a_way_to_numbers(values, numbers):
+    text = doses(*values)
+    [note] = reading(text).guesses
+    assert note.text.startswith("The amounts in Dose are read as categories")
+    as_numbers = answered(text, note.answers["Read them as numbers"])
+    assert as_numbers.columns[0].cells[:3].tolist() == numbers
+    assert not as_numbers.guesses
+    assert not reading(text, categorical=("Dose",)).guesses
+    assert not reading(text, no_guess=("amounts",)).guesses
+
+
+@pytest.mark.parametrize("values", [("1 g", "80 mg", "5 mg"), ("5", "10", "15", "20 mg", "30 mg")])
+def test_amounts_in_mixed_units_are_pointed_out(values):
+    [note] = reading(doses(*values)).guesses
+    assert "The amounts in Dose do not all have the same unit" in note.text
+
+
+@pytest.mark.parametrize("values", [("5 mg", "10 mg"), ("5 mg", "10 mg", "20 mg", "placebo")])
+def test_two_amounts_or_amounts_among_words_need_no_note(values):
+    assert not reading(doses(*values)).guesses
+
+
+def test_small_whole_amounts_get_only_the_note_on_codes():
+    [note] = reading(doses(*(f"{n} mg" for n in range(1, 7)))).guesses
+    assert "look like codes" in note.text
+
+
+def test_a_dash_among_amounts_with_a_unit_is_missing():
+    dose = reading(doses("-", *(f"{n}5 mg" for n in range(1, 7)))).columns[0]
+    assert [dose.text(row) for row in range(3)] == ["?", "15", "25"]
