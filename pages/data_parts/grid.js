@@ -108,14 +108,20 @@ let gridOutbox;
 // The cells as they will be once Python has done these actions. A paste or an undo waits for it.
 function withActions({ columns, rows, ticked }, actions) {
   [columns, rows, ticked] = [[...columns], [...rows], ticked && new Set(ticked)];
+  const moveTicks = (from, by) => (ticked &&= new Set([...ticked].map((row) => (row >= from ? row + by : row))));
   for (const { do: what, row, column, text, on } of actions) {
     if (what === "type") while (rows.length <= row) rows.push(columns.map(() => ""));
     if (what === "type" && row === HEADER) columns[column] = { ...columns[column], name: text };
     else if (what === "type") rows[row] = rows[row].toSpliced(column, 1, text);
     else if (what === "tick") on ? ticked?.add(row) : ticked?.delete(row);
-    else if (what === "add row") rows.splice(row, 0, columns.map(() => ""));
-    else if (what === "remove row") rows.splice(row, 1);
-    else if (what === "add column") {
+    else if (what === "add row") {
+      rows.splice(row, 0, columns.map(() => ""));
+      moveTicks(row, 1);
+    } else if (what === "remove row") {
+      rows.splice(row, 1);
+      ticked?.delete(row);
+      moveTicks(row, -1);
+    } else if (what === "add column") {
       columns.splice(column, 0, { name: "" });
       rows = rows.map((cells) => cells.toSpliced(column, 0, ""));
     } else if (what === "remove column" && columns.length > 2 && columns[column]?.role !== "class") {

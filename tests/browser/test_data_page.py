@@ -205,6 +205,22 @@ def test_ticked_rows_are_for_validation_and_outlast_an_edit_and_a_reload(data):
     expect(data.locator(".data-grid .ticked td:nth-child(2)")).to_have_text(["D2", "D13", "D14"])
 
 
+def test_ticks_move_with_their_rows_before_the_server_has_answered(data):
+    data.get_by_text("How this was read").click()
+    data.get_by_text("Rows that I tick in the table", exact=True).click()
+    for row in (1, 3):
+        data.get_by_label(f"Row {row} is for validation").check()
+    shows(data, "2 validation rows.")
+    click(data, "Edit")
+    expect(data.get_by_role("textbox", name="Day, row 1", exact=True)).to_be_focused()
+    ticked_after = """() => ["remove row", "add row"].map((what) => {
+        document.querySelector(`[data-do="${what}"]`).click();
+        const days = document.querySelectorAll(".ticked td:nth-child(2) input");
+        return [...days].map((day) => day.value);
+    })"""
+    assert data.evaluate(ticked_after) == [["D3"], ["D3"]]
+
+
 def test_validation_rows_from_a_sheet_and_from_a_file(data):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for sheet, rows in ((book.active, 4), (book.create_sheet("Held"), 3)):
