@@ -10,6 +10,7 @@ import numpy as np
 
 from id3core.data.dataset import Array, Dataset
 from id3core.learn.counting.growing_tree import GrowingTree
+from id3core.learn.counting.level import Level
 from id3core.learn.counting.scoring import Candidates, Scorer
 from id3core.learn.measures import TIE
 from id3core.learn.picks import Picker, Picks
@@ -24,8 +25,9 @@ def grow(
     dataset: Dataset, settings: Settings, picks: Picks | None = None, progress: Progress = quiet
 ) -> Tree:
     scorer = Scorer(dataset, settings, settings.selection(dataset))
-    tree = GrowingTree(dataset, settings, scorer.examples)
-    student, rows = Picker(dataset, picks or {}), len(tree.level.rows)
+    root = scorer.examples.merged(Level.root(dataset))
+    tree = GrowingTree(dataset, settings, scorer.examples, root)
+    student = Picker(dataset, picks or {})
 
     while True:
         # If there are no examples: a leaf, with the parent's majority.
@@ -34,7 +36,7 @@ def grow(
         tree.make_leaves(tree.classes_present == 1, Reason.PURE)
         if not len(tree.open):
             break
-        done = max(1 - len(tree.level.rows) / rows, 0)
+        done = max(1 - len(tree.level.rows) / len(root.rows), 0)
         progress(done, f"Depth {tree.depth}: {counted(tree.size, 'node')} so far")
 
         # Gain = the node's entropy - the remainder, for each attribute. The highest is the best.

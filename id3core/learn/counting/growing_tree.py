@@ -20,15 +20,16 @@ from id3core.learn.tree import NO_CLASS, Reason, Tree, is_split
 class GrowingTree:
     """Nodes are numbered within the newest level. An open one is not yet a leaf or a split."""
 
-    def __init__(self, dataset: Dataset, settings: Settings, examples: Examples) -> None:
+    def __init__(
+        self, dataset: Dataset, settings: Settings, examples: Examples, root: Level | None = None
+    ) -> None:
         self.dataset, self.settings, self.examples = dataset, settings, examples
         self.depth, self.size, self._slots = -1, 0, 0
         self._distinct: list[Split] = []
         self._arrays: dict[str, list[Array]] = defaultdict(list)  # those of `Tree`, by level
         self.unused = np.ones((1, len(dataset.attributes)), bool)  # by node of the level
         none = np.array([-1])
-        root = examples.merged(Level.root(dataset))
-        self._add(root, none, none, np.zeros(1), np.zeros(1, bool))
+        self._add(root or Level.root(dataset), none, none, np.zeros(1), np.zeros(1, bool))
 
     def _add(self, level: Level, parent: Array, branch: Array, share: Array, had: Array) -> None:
         self._level, self.open = level, np.arange(len(level))

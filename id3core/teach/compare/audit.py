@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from id3core.data.dataset import Array, Column
+from id3core.data.dataset import Array
 from id3core.learn.counting.examples import Examples
 from id3core.learn.counting.growing_tree import GrowingTree
 from id3core.learn.counting.level import Level
@@ -46,13 +46,8 @@ def audited(given: Tree, method: Method) -> Audit:
     tree = under(given, settings)
     columns = method.encoded or tree.dataset
     audit = Audit(method, replace(tree, reason=tree.reason.copy()))
-    dataset, selection = tree.dataset, settings.selection(columns)
-    growing = GrowingTree(dataset, settings, Examples(dataset.attributes, len(dataset)))
-    if growing.level.weights is not None and columns.weight is None:
-        # Rows that are alike were merged, so their codes must be scored as rows with weights.
-        columns = replace(columns, weight=Column("", np.ones(len(columns))))
-    scorer = Scorer(columns, settings, selection)
-    for nodes, level, unused in _levels(tree, growing):
+    scorer = Scorer(columns, settings, settings.selection(columns))
+    for nodes, level, unused in _levels(tree):
         mixed = (level.counts > 0).sum(1) > 1
         wrong = [node for node in nodes[~mixed].tolist() if not _is_right_leaf(tree, node)]
         if mixed.any():
@@ -67,9 +62,10 @@ def audited(given: Tree, method: Method) -> Audit:
     return audit
 
 
-def _levels(tree: Tree, growing: GrowingTree) -> Iterator[tuple[Array, Level, Array]]:
+def _levels(tree: Tree) -> Iterator[tuple[Array, Level, Array]]:
     """The nodes of each depth, with their rows and the attributes that their paths leave."""
-    shape = Shape.of(tree)
+    dataset, shape = tree.dataset, Shape.of(tree)
+    growing = GrowingTree(dataset, tree.settings, Examples(dataset.attributes, len(dataset)))
     for layer in [slice(0, 1), *tree.layers()]:
         nodes = np.arange(layer.start, layer.stop)
         yield nodes, growing.level, growing.unused
