@@ -9,7 +9,9 @@ from playwright.sync_api import expect
 from scipy.io import savemat
 
 from id3core.data.source import GUESSES
-from tests.browser.steps import choose
+from tests.browser.steps import choose, go_to, opened
+from tests.browser.test_data_page import choose as choose_patiently
+from tests.browser.test_keeping import split_on
 
 TEST_SET = (
     b"Wind,Outlook,Humidity,Temperature,PlayTennis\n"
@@ -141,3 +143,38 @@ def test_other_sheets_are_the_test_set_and_the_rows_to_predict(page):
     page.reload()
     expect(page.locator(".headline")).to_contain_text("0 of 3 right")
     expect(panel).to_contain_text("2 rows predicted from all 6 rows")
+
+
+def test_the_seed_is_on_show_just_when_rows_are_drawn(page):
+    page.goto("/evaluate?dataset=play_tennis&seed=7")
+    seed = page.locator(".st-key-plan").get_by_role("spinbutton", name="Seed")
+    expect(seed).to_have_value("7")
+    page.get_by_role("radio", name="Test set").click()
+    expect(page.get_by_text("Upload a test set: other rows")).to_be_visible()
+    expect(seed).to_have_count(0)
+    page.get_by_role("button", name="Settings").click()
+    for pruning, sets_rows_aside in (
+        ("Stop early by validation", True),
+        ("Chi-square", False),
+        ("Reduced-error", True),
+    ):
+        choose_patiently(page, "Pruning", pruning)
+        expect(seed).to_have_value("7") if sets_rows_aside else expect(seed).to_have_count(0)
+
+
+def test_own_splits_are_left_out_of_folds_and_named_under_a_test_set(page):
+    split_on(opened(page, step=7), "Wind")
+    go_to(page, "Evaluate")
+    left_out = page.get_by_text("Your own splits are left out")
+    notice = page.get_by_text("it was overruled by hand at 1 node")
+    expect(left_out).to_be_visible()
+    expect(notice).to_have_count(0)
+    page.get_by_role("radio", name="Test set").click()
+    expect(page.get_by_text("Upload a test set: other rows")).to_be_visible()
+    page.get_by_role("button", name="Upload").first.click()
+    upload(page, "three.csv", TEST_SET)
+    expect(notice).to_be_visible()
+    expect(left_out).to_have_count(0)
+    page.get_by_role("button", name="Clear my splits").click()
+    expect(notice).to_have_count(0)
+    expect(page.locator(".headline")).to_contain_text("2 of 3 right")
