@@ -133,9 +133,9 @@ def test_a_small_host_that_frames_the_app_behind_a_proxy(new_page, tmp_path, sta
         nginx(tmp_path, port, FRAMED % (port, inner)),
         server.listening([sys.executable, *command], inner, cwd=folder, env=env),
     ):
-        subprocess.run(check, check=True)
         page = new_page()
         page.goto(f"http://127.0.0.1:{port}/data")
+        subprocess.run(check, check=True)  # not sooner: the port opens before the app is ready
         app = page.frame("app")
         file = {"name": "kites.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
         app.locator("input[type=file]").set_input_files(file)
