@@ -1,10 +1,15 @@
 """The whole suite runs in several processes. Named files run in one, which starts sooner."""
 
+import gc
 import os
+import sys
 
 import pytest
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores are already shared out
+# Dozens of servers and workers import the app, and without bytecode each would compile it afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -13,3 +18,14 @@ def pytest_xdist_auto_num_workers(config):
         return 0
     # One more than the cores, since browser tests spend much of their time waiting.
     return min((os.cpu_count() or 1) + 1, 6)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Modules and tests last for the whole run, so looking for garbage among them is wasted."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -98,13 +98,13 @@ def test_missing_values_are_counted_and_explained(missing, gain, rows, said):
 def test_every_step_agrees_with_the_tree_and_can_be_shown():
     for seed in range(36):
         steps = varied_steps(seed)
-        tree, decided = steps.tree, []
+        tree, scenes, decided = steps.tree, Scenes(steps), []
         for step in steps:
             at = step.expansion
             assert (len(at.rows) if at.weights is None else at.weights.sum()) == near(at.size, 1e-9)
             assert current_line(step) in (*pseudocode(tree.settings), None)
             assert "nan" not in step_text(step).lower().split()
-            assert Scenes(steps).of(step)[-1]["panels"]["sentence"].endswith(".")
+            assert scenes.of(step)[-1]["panels"]["sentence"].endswith(".")
             assert steps.nearest(*step.place) == step.number or step.beat is Beat.PRUNE
             if (
                 step.beat is Beat.CANDIDATE
