@@ -75,10 +75,18 @@ class Firefox(Driven):
     def __init__(self, socket):
         self.socket, self.ids = socket, count(1)
         self.send("session.new", capabilities={})
-        # The first tab's focus is in the address bar, where a page cannot take it.
-        self.tab = self.send("browsingContext.create", type="tab")["context"]
+
+    @contextmanager
+    def visitor(self):
+        """A tab in a container of its own, which shares no storage with any other."""
+        container = self.send("browser.createUserContext")
+        self.tab = self.send("browsingContext.create", type="tab", **container)["context"]
         viewport = {"width": 1280, "height": 720}
         self.send("browsingContext.setViewport", context=self.tab, viewport=viewport)
+        try:
+            yield self
+        finally:
+            self.send("browser.removeUserContext", **container)
 
     def send(self, method, **params):
         self.socket.send(json.dumps({"id": next(self.ids), "method": method, "params": params}))
@@ -136,6 +144,7 @@ def firefox(folder):
     # With no names to look up and no proxy, it cannot fetch its own settings and updates.
     preferences = {"network.dns.disabled": True, "network.proxy.type": 0}
     preferences["ui.primaryPointerCapabilities"] = 6  # a mouse, which a headless Firefox lacks
+    preferences["dom.ipc.processPrelaunch.enabled"] = False  # spare processes that no test uses
     lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in preferences.items())
     (folder / "user.js").write_text("".join(lines))
     with (
@@ -152,6 +161,7 @@ def webkit(folder):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as screen:
         try:
             env = _at_home(folder) | {"DISPLAY": f":{int(screen.stdout.readline())}"}
+            env["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # with no GPU, OpenGL is emulated
             with server.listening(
                 [driver, f"--port={port}"], port, env=env, stderr=subprocess.DEVNULL
             ):

@@ -6,10 +6,20 @@ from tests.browser import other_browsers
 from tests.browser.other_browsers import END, ENTER, LEFT, RIGHT, TAB
 
 
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    with other_browsers.firefox(tmp_path_factory.mktemp("firefox")) as driven:
+        yield driven
+
+
 @pytest.fixture(params=["firefox", "webkit"])
 def other(request, tmp_path):
     """A new visitor, with nothing stored."""
-    with getattr(other_browsers, request.param)(tmp_path) as driven:
+    if request.param == "firefox":
+        visitor = request.getfixturevalue("firefox").visitor()
+    else:
+        visitor = other_browsers.webkit(tmp_path)
+    with visitor as driven:
         yield driven
         assert not driven.value("errors")
         assert not driven.value("document.querySelector('[data-testid=stException]')?.innerText")
