@@ -20,11 +20,12 @@ PAGES = [
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_no_serious_fault(new_page, theme):
+def test_axe_finds_no_serious_fault(page, theme):
     if not AXE.exists():
         missing = "axe-core is not installed; run `npm install --no-save --prefix . axe-core`"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(missing)
-    page, faults = new_page(color_scheme=theme, reduced_motion="reduce"), []
+    page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+    faults = []
     for path in PAGES:
         page.goto(f"/{path}")
         page.wait_for_url("**rules=*")

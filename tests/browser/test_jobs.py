@@ -14,7 +14,7 @@ LARGE = "a,b,c,same\n" + "x,x,p,yes\nx,y,q,no\ny,x,p,no\ny,y,p,yes\n" * 10_000
 
 
 @pytest.fixture(scope="module")
-def own_server(browser):
+def own_server(chromium):
     port = server.free_port()
     with server.app(port) as process:
         yield f"http://127.0.0.1:{port}", psutil.Process(process.pid)

@@ -84,8 +84,9 @@ def test_on_a_phone_the_first_screen_leads_to_the_lessons_and_next_shows_the_hea
         expect(page.locator('[data-stale="true"]')).to_have_count(0)
 
 
-def test_all_the_tabs_fit_a_projector_with_lessons_first(new_page):
-    page = opened(new_page(viewport={"width": 1024, "height": 768}))
+def test_all_the_tabs_fit_a_projector_with_lessons_first(page):
+    page.set_viewport_size({"width": 1024, "height": 768})
+    opened(page)
     tabs = page.get_by_test_id("stTopNavLink").filter(visible=True)
     expect(tabs).to_have_count(9)
     expect(tabs.first).to_have_text("Lessons")

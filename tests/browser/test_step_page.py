@@ -217,8 +217,9 @@ def test_end_then_up_waits_for_the_last_step(page):
     expect(page.locator(".count")).to_have_text(re.compile("Step 1,41[78] of 1,419"))
 
 
-def test_a_clicker_sees_the_winning_gain_and_all_its_working(new_page):
-    page = opened(new_page(viewport={"width": 1024, "height": 768}), "dataset=voting", 18)
+def test_a_clicker_sees_the_winning_gain_and_all_its_working(page):
+    page.set_viewport_size({"width": 1024, "height": 768})
+    opened(page, "dataset=voting", 18)
     press(page, "p")
     press(page, "PageDown")
     expect(page.locator(".gains .winner")).to_be_in_viewport(ratio=0.95)
@@ -264,8 +265,9 @@ def test_a_phone_can_step_without_scrolling_sideways(new_page):
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
-def test_presenting_fills_the_screen_in_large_type(new_page):
-    page = opened(new_page(viewport={"width": 1024, "height": 768}), step=7)
+def test_presenting_fills_the_screen_in_large_type(page):
+    page.set_viewport_size({"width": 1024, "height": 768})
+    opened(page, step=7)
     press(page, "p")
     assert page.locator(".stage").bounding_box() == {"x": 0, "y": 0, "width": 1024, "height": 768}
     assert (
