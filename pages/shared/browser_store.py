@@ -273,7 +273,7 @@ def keep() -> None:
         "view": VIEW.dump(work.view),
         "positionKey": facts.as_json(work.key(POSITION)),
         "query": links.to_query(work, visit.page),
-        "stepping": visit.page == "step",
+        "page": visit.page,
         "unkept": warning() is not None,
     }
     components.mount("storeWork", key="browser store", data=data, on_message_change=_receive)

@@ -3,6 +3,7 @@
 const PARTING_MS = 850;
 const STAGGER = 0.28; // the share of that time over which they set off
 const MOST_MOVING = 20; // each moving thing is a layer to the browser, and a hundred make a step slow
+const TYPE_SIZES = 20; // a size that the browser has not met before costs it a new font
 
 // Each mark travels to its branch from its place in the node above. A crowd travels a branch at a time.
 function partMarks(picture) {
@@ -58,7 +59,8 @@ function shrinkToFit(leastSizes) {
   for (let pass = 0; pass < 2; pass++) {
     const sizes = leastSizes.map(([box, least]) => {
       const room = Math.min((box.clientHeight + 1) / box.scrollHeight, (box.clientWidth + 1) / box.scrollWidth);
-      return room < 1 && Math.max(least, (parseFloat(box.style.fontSize) || 1) * room * 0.98);
+      const size = (parseFloat(box.style.fontSize) || 1) * room;
+      return room < 1 && Math.max(least, Math.floor(size * TYPE_SIZES) / TYPE_SIZES);
     });
     sizes.forEach((size, index) => size && (leastSizes[index][0].style.fontSize = `${size}em`));
   }

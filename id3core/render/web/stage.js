@@ -237,8 +237,9 @@ class Stage {
     }
     const alike = this.scene?.beat === scene.beat && this.scene.path.at(-1) === scene.path.at(-1);
     const changed = this.showScene((this.scene = scene));
-    // All that changes the page comes before all that measures it, so that it is laid out once.
+    // All that changes the page comes before all that measures or scrolls it, so that it is laid out once.
     this.paintTree(scene, drawing);
+    if (changed.includes("working")) this.$('[data-panel="working"]').scrollTop = 0;
     this.fit(alike);
     this.diagram.follow(this.diagram.nodes.get(scene.path.at(-1)), !scene.path.length);
     if (changed.includes("picture")) this.journeys = partMarks(this.$('[data-panel="picture"]'));
@@ -264,7 +265,6 @@ class Stage {
       const box = $(`[data-panel="${name}"]`);
       patch(box, Object.assign(document.createElement("template"), { innerHTML: (box.html = panels[name]) }).content);
       if (name === "gains") for (const row of box.querySelectorAll("[data-select]")) row.own = row.matches(".selected");
-      if (name === "working") box.scrollTop = 0;
     }
     for (const row of root.querySelectorAll(".gains [data-select]")) {
       const on = selected ? Number(row.dataset.select) === selected : row.own;

@@ -27,10 +27,11 @@ const address = {
   },
 
   update(data) {
+    document.body.dataset.page = data.page; // for the styles
     const view = JSON.parse(data.view);
     const position = JSON.stringify(view.position);
     // The stage steps without waiting for Python, so it knows the step best.
-    const ahead = this.step?.viewId === data.viewId && (data.stepping || position === this.position);
+    const ahead = this.step?.viewId === data.viewId && (data.page === "step" || position === this.position);
     if (ahead) view.position = this.step.position;
     else this.step = null;
     Object.assign(this, { data, view, position });
