@@ -53,7 +53,7 @@ def _sheet_at(path: Path, pick: Pick | None) -> Sheet:
         return sheet
 
     make = partial(jobs.result, name, key, count, "Counting", small=jobs.is_small(data), quick=True)
-    return state.cached(name, key, make, public=False)
+    return state.cached(name, key, make)
 
 
 def _progress_of(decided: tuple[building.Decision, ...]) -> TreeSoFar:
@@ -65,7 +65,7 @@ def _progress_of(decided: tuple[building.Decision, ...]) -> TreeSoFar:
         small = jobs.is_small(data)
         return jobs.result(name, key, lambda _: work(), "Growing your tree", small=small)
 
-    return state.cached(name, key, grow, public=False)
+    return state.cached(name, key, grow)
 
 
 def _pruned() -> tuple[Tree, str]:
@@ -181,17 +181,19 @@ def _growing(sitting: Growing) -> tuple[dict[str, Markup], dict[str, Any], int |
     sheet, progress = sitting.sheet, sitting.progress
     path, asked = sitting.attempt.at, sitting.asked
     nearest, way = progress.tree.descend(path), asked if asked.kind == "way" else asked.attribute
-    rows = sheet.expansion, way, tuple(sheet.settled.values())
+    here, opened = (sheet.expansion, tuple(sheet.settled.values())), sitting.view.opened
     panels = {
         "trail": views.trail_panel(sheet),
         "rows": state.cached(
-            "practice rows", rows, partial(views.node_rows_panel, sheet, asked), False
+            "practice rows", (here, way), partial(views.node_rows_panel, sheet, asked)
         ),
-        "sheet": views.worksheet_panel(sheet, sitting.view.opened),
+        "sheet": state.cached(
+            "practice boxes", (here, opened), partial(views.worksheet_panel, sheet, opened)
+        ),
     }
     key = _table_key(), building.decisions(sitting.attempt), nearest
     drawing = state.cached(
-        "practice drawing", key, partial(views.progress_drawing, progress, nearest), False
+        "practice drawing", key, partial(views.progress_drawing, progress, nearest)
     )
     return panels, drawing, None if progress.tree.find(path) is None else nearest
 
@@ -217,7 +219,9 @@ def show() -> None:
     sheet, node, asked = sitting.sheet, sitting.node, sitting.asked
     marks = sheet.marks(node)
     panels, drawing, lit = _growing(sitting) if isinstance(sitting, Growing) else _judging(sitting)
-    welcome = views.welcome_panel(state.work().get(STORY) or "", isinstance(sitting, Growing))
+    panels["coach"] = sitting.coach(marks) or views.welcome_panel(
+        state.work().get(STORY) or "", isinstance(sitting, Growing)
+    )
     data = {
         "visit": browser_store.visit_id(),
         "serial": _screen().serial,
@@ -226,7 +230,7 @@ def show() -> None:
         "question": "Your tree is finished." if sitting.summing_up else sheet.question(asked),
         "hints": [node.get(asked).hints, LAST_HINT],
         "finished": sitting.summing_up,
-        "panels": panels | {"coach": sitting.coach(marks) or welcome},
+        "panels": panels,
         "answers": {
             views.box_id(box): [node.get(box).typed, mark.verdict.value]
             for box, mark in marks.items()

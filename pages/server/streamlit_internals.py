@@ -58,10 +58,27 @@ def drop_expired_sessions() -> None:
         server._get_async_objs().eventloop.call_soon_threadsafe(expire)
 
 
+class _SessionsWithNews:
+    """The session manager, as the loop that sends messages should see it."""
+
+    def __init__(self, manager: Any) -> None:
+        self.manager = manager
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.manager, name)
+
+    def list_active_sessions(self) -> list[Any]:
+        return [
+            each
+            for each in self.manager.list_active_sessions()
+            if each.session._browser_queue._queue or each.session._settle_pending
+        ]
+
+
 @_optional
-def pace_sending(sessions: int) -> None:
-    """To send anything Streamlit visits every session, so in a crowd it should do so less often."""
-    module: Any = import_module("streamlit.runtime.runtime")
-    usual = import_module("streamlit.runtime.runtime_util").MESSAGE_FLUSH_INTERVAL_SECS
-    module.MESSAGE_FLUSH_INTERVAL_SECS  # noqa: B018 (a name that is gone must be noticed)
-    module.MESSAGE_FLUSH_INTERVAL_SECS = max(usual, sessions * 20e-6)
+def skip_idle_sessions() -> None:
+    """To send anything, Streamlit would flush every session: a quarter of its work in a crowd."""
+    if (server := runtime()) and not isinstance(server._session_mgr, _SessionsWithNews):
+        sessions = _SessionsWithNews(server._session_mgr)
+        sessions.list_active_sessions()  # a name that is gone must be noticed here, not in the loop
+        server._session_mgr = sessions

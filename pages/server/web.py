@@ -145,7 +145,6 @@ class BoundedSessions:
             if full:  # the page goes on trying
                 return await send({"type": "websocket.close"})
             self.open += 1
-            streamlit_internals.pace_sending(self.open)
             try:
                 return await self.app(scope, receive, send)
             finally:

@@ -30,6 +30,7 @@ _routed = ContextVar("routed", default="")  # the page's name in the address
 
 def route(titles: dict[str, str]) -> None:
     streamlit_internals.never_ask_for_own_address()
+    streamlit_internals.skip_idle_sessions()
     memory.start_collecting()
     st.set_page_config(page_title="ID3 Lab", page_icon=_ICON, layout="wide")
     st.logo(_LOGO, size="medium")

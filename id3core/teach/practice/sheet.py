@@ -82,12 +82,13 @@ class Sheet:
     def ways(self, name: str) -> dict[str, Candidate]:
         """An attribute's thresholds or subsets by title, if the student is to choose among them."""
         if name not in self._ways:
-            candidate, self._ways[name] = self.expansion.candidate(name), {}
+            candidate, offered = self.expansion.candidate(name), {}
             if candidate and len(self.expansion.rows) <= MOST_ROWS_TO_CHOOSE:
                 ways, count = alternatives_of(candidate, MOST_WAYS)
                 plain = replace(candidate, tried=0)  # only the winner pays for the number tried
                 if 1 < count <= MOST_WAYS and candidate.split in [way.split for way in ways]:
-                    self._ways[name] = {way.split.title: plain.using(way.split) for way in ways}
+                    offered = {way.split.title: plain.using(way.split) for way in ways}
+            self._ways[name] = offered  # only when it is whole, since a class shares a sheet
         return self._ways[name]
 
     def is_open(self, name: str) -> bool:

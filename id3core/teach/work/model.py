@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from hashlib import sha256
 from itertools import chain, count
 from secrets import token_hex
@@ -65,8 +66,13 @@ COPY = FactKind("copy", bool, "table")  # made to show a link; true once it has 
 SPLIT = FactKind("split", Pick, "reading")  # by `splitter` and path
 
 
+@cache
+def _defaults(kind: type) -> dict[str, Any]:
+    return vars(kind())
+
+
 def changed_fields(record: Any) -> dict[str, Any]:
-    default = vars(type(record)())
+    default = _defaults(type(record))
     return {name: value for name, value in vars(record).items() if value != default[name]}
 
 

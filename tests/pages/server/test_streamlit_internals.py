@@ -3,10 +3,10 @@
 import ast
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 from types import SimpleNamespace
 
 from streamlit import net_util
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime import Runtime, RuntimeConfig, scriptrunner
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
@@ -17,6 +17,17 @@ from id3core.paths import APP, SITE
 from pages.server import memory, streamlit_internals
 
 PUBLIC = {"streamlit", "streamlit.typing", "streamlit.delta_generator"}
+
+
+class Client:
+    client_context = None
+
+    def __init__(self):
+        self.messages, self.heard = [], asyncio.Event()
+
+    def write_forward_msg(self, message):
+        self.messages.append(message)
+        self.heard.set()
 
 
 def test_no_other_page_file_imports_a_private_name():
@@ -34,12 +45,6 @@ def test_each_private_name_still_does_its_job(monkeypatch):
     assert streamlit_internals.runtime() is None
     streamlit_internals.never_ask_for_own_address()
     assert net_util.get_external_ip() is None
-
-    loop = import_module("streamlit.runtime.runtime")
-    assert "MESSAGE_FLUSH_INTERVAL_SECS" in Runtime._loop_coroutine.__code__.co_names
-    for sessions, seconds in ((1_000, 0.02), (1, 0.005)):
-        streamlit_internals.pace_sending(sessions)
-        assert round(loop.MESSAGE_FLUSH_INTERVAL_SECS, 6) == seconds
 
     uploads = MemoryUploadedFileManager("/upload")
     uploads.add_file("session", UploadedFileRec("file", "a.csv", "text/csv", b"a"))
@@ -60,6 +65,16 @@ def test_each_private_name_still_does_its_job(monkeypatch):
         streamlit_internals.drop_expired_sessions()
         await asyncio.sleep(0)
         assert expired
+
+        idle, busy = Client(), Client()
+        runtime.connect_session(idle, {})
+        session = runtime._session_mgr.get_session_info(runtime.connect_session(busy, {})).session
+        streamlit_internals.skip_idle_sessions()
+        assert runtime._session_mgr.list_active_sessions() == []
+        assert len(runtime._session_mgr.list_sessions()) == 2
+        session._enqueue_forward_msg(news := ForwardMsg(page_info_changed={"query_string": "a"}))
+        await asyncio.wait_for(busy.heard.wait(), 30)
+        assert (idle.messages, busy.messages) == ([], [news])
         runtime.stop()
         await runtime.stopped
 
