@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 PLACES = 3
@@ -53,6 +54,11 @@ def rounded(number: float, places: int = PLACES) -> str:
     >>> rounded(0.0625), rounded(-1e-17), rounded(-1.0023)
     ('0.063', '0.000', '−1.002')
     """
+    return _rounded(float(number), places)
+
+
+@lru_cache(maxsize=4096)  # a step shows each number several times
+def _rounded(number: float, places: int) -> str:
     value = Decimal(f"{number:.13f}").quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
     return f"{value if value else abs(value):f}".replace("-", "−")
 

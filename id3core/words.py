@@ -10,6 +10,8 @@ def amount(number: float, places: int = 2, commas: bool = True) -> str:
     ('1,200', '3', '3.47', '0.0012')
     """
     number = float(number)  # NumPy's own numbers are slow to compare and to format
+    if number.is_integer():
+        return f"{number:,.0f}" if commas else f"{number:.0f}"
     if 0 < number < 10**-places:
         return f"{number:.2g}"
     return f"{number:{',' if commas else ''}.{places}f}".rstrip("0").rstrip(".")

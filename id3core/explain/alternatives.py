@@ -16,7 +16,7 @@ from id3core.learn.split import ByValue, Split, Subsets
 
 class Alternative(NamedTuple):
     split: Split
-    table: Array
+    table: Array  # with a column for each class that the node has rows of
     score: float  # see `Candidate.own_score_name`
     tried: bool  # False for one that the rules pass over
 
@@ -58,7 +58,8 @@ def _midpoints(
     expansion, numbers = candidate.expansion, candidate.cells.cells[None]
     every = expansion.tree.settings.midpoints == "all"
     thresholds = Thresholds(numbers, expansion.selection, every, with_untried=most is not None)
-    _, cuts = next(thresholds.cuts(expansion.level))
+    level = expansion.level.with_local_classes()
+    _, cuts = next(thresholds.cuts(level))
     lower, upper = (thresholds.value(np.array(0), rank[:-1]) for rank in (cuts.lower, cuts.upper))
     tried = cuts.rank[:-1] > NO_CANDIDATE
     shown = np.flatnonzero(tried | ~np.isnan(upper))
@@ -66,7 +67,7 @@ def _midpoints(
         best = int(lower.searchsorted(candidate.threshold, "right"))
         shown = shown[max(0, min(best - most // 2, len(shown) - most)) :][:most]
     known, absent = cuts.tables(shown)
-    tables = expansion.selection.table(known, absent)
+    tables = expansion.selection.table(known, absent)[..., level.counts[0] > 0]
     scores = _scores(candidate, known, absent)
     return lower[shown].tolist(), upper[shown].tolist(), tables.round(9), scores, tried[shown]
 
@@ -79,7 +80,7 @@ def _subsets(candidate: Candidate, most: int) -> tuple[list[Alternative], int]:
     tables = ways.tables[0]
     lacking = None if absent is None else absent[None].repeat(len(tables), 0)
     rank, scores = selection.rank(tables, lacking, False), _scores(candidate, tables, lacking)
-    scored, found = selection.table(tables, lacking), {}
+    scored, found = selection.table(tables, lacking)[..., candidate.expansion.counts > 0], {}
     for way in np.sort(np.argsort(-(rank / TIE).round(), kind="stable")[:most]).tolist():
         first = ways.first_subset(np.array([way]))[0]
         sides = tuple(present[first].tolist()), tuple(present[~first].tolist())

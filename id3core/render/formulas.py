@@ -15,6 +15,7 @@ def _term_text(term: Term) -> str:
     return "".join(map(_atom_text, term))
 
 
+@lru_cache(1024, typed=True)  # typed, or a Word would pass for the Sub with its text
 def _atom_text(atom: Atom) -> str:
     match atom:
         case Fraction(top, bottom):
@@ -47,7 +48,7 @@ def _term_html(term: Term) -> str:
     return f"<span>{''.join(map(_atom_html, term))}</span>"
 
 
-@lru_cache(1024, typed=True)  # typed, or a Word would pass for the Sub with its text
+@lru_cache(1024, typed=True)
 def _atom_html(atom: Atom) -> str:
     match atom:
         case Fraction(top, bottom):

@@ -124,8 +124,8 @@ def alternatives_table(candidate: Candidate, places: int = PLACES) -> TextTable 
     for split, table, score, tried in alternatives:
         remark = "best" if split == candidate.split else "" if tried else "not tried"
         sides = [
-            ", ".join(_numbers(counts[present])) if few else counted(counts.sum(), "row")
-            for counts in table[:2]
+            ", ".join(_numbers(counts)) if few else counted(sum(counts), "row")
+            for counts in table[:2].tolist()
         ]
         label = " against ".join(map(split.branch_label, (0,) if numeric else (0, 1)))
         rows.append([label, *sides, rounded(score, places), remark])

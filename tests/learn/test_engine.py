@@ -250,3 +250,14 @@ def test_the_wide_keys_of_a_big_table_give_the_same_tree(monkeypatch):
     for share in (0, 1):
         monkeypatch.setattr(sweep, "SPARSE", share)
         assert [leaves_of(fit(*run)) for run in runs] == narrow
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("missing", ["branch", "commonest", "fractional"])
+@pytest.mark.parametrize("criterion", ["gain", "gini"])
+def test_a_node_whose_rows_all_lack_a_number_is_scored_quietly(criterion, missing):
+    rows = [["p", 1.0, "s", "u"], ["p", 2.0, "t", "u"]] * 4
+    rows += [["q", None, "s", "v"], ["q", None, "t", "w"]]
+    dataset = dataset_of(["a", "x", "b", "class"], rows)
+    tree = fit(dataset, Settings(criterion=criterion, missing=missing))
+    assert accuracy(tree) == 1 and tree.leaves == 3

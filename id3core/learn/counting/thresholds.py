@@ -33,7 +33,8 @@ class Cuts:
         """The count tables of some cuts, and the counts of their missing values."""
         below, group = self.below[:, cuts], self.group[cuts]
         known = np.array([below, self.known.take(group, 1) - below], float).transpose(2, 0, 1)
-        if self.below.dtype.kind == "f":
+        # A cut among the missing values, which is no candidate, has too many rows below it.
+        if self.below.dtype.kind == "f" or self.absent is not None:
             known[known < self.noise] = 0
         return known, None if self.absent is None else self.absent.take(group, 1).T
 
