@@ -22,17 +22,20 @@ _TIMER = """(selector) => {
     watcher.observe(document.body, { subtree: true, childList: true, characterData: true });
   });
 }"""
+READING, SKIMMING = 900, 150  # milliseconds between presses. Only a reader is shown animations.
 
 
-def step_time(page: Page, *keys: str, selector: str = ".sentence .spoken") -> float:
+def step_time(
+    page: Page, *keys: str, selector: str = ".sentence .spoken", pause: int = READING
+) -> float:
     page.wait_for_selector(selector, state="attached")
     page.wait_for_timeout(1_500)
     times = []
-    for press in range(27):
+    for press in range(21):
         page.evaluate(_TIMER, selector)
         page.keyboard.press(keys[press % len(keys)])
         times.append(page.evaluate("window.painted") / 1000)
-        page.wait_for_timeout(150 + press % 7 * 3)  # out of time with the screen's frames
+        page.wait_for_timeout(pause + press % 7 * 3)  # out of time with the screen's frames
     return median(times)
 
 
@@ -49,8 +52,8 @@ def rows() -> Iterator[Row]:
                 nodes = page.locator(".node").count()
                 work = f"Key to painted step, {name.split('&')[0]}, {nodes} nodes"
                 yield Row(work, times[name], "a near-empty page", empty, "as fast")
-                back = step_time(page, "ArrowLeft")
-                yield Row("The same, going back", back, "a near-empty page", empty, "as fast")
+                back = step_time(page, "ArrowLeft", pause=SKIMMING)
+                yield Row("The same, skimming back", back, "a near-empty page", empty, "as fast")
             for name in ("play_tennis", "penguins"):
                 page.goto(f"{address}/step?dataset={name}&step=1")
                 jump = step_time(page, "End", "Home", "ArrowDown", "ArrowDown", "ArrowDown")

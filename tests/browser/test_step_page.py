@@ -210,6 +210,20 @@ def test_a_big_tree_can_be_stepped_anywhere(page):
     expect(page.locator(".sentence")).to_contain_text("958 of its 958")
 
 
+def test_a_broad_pruned_tree_can_be_read_whole(page):
+    opened(page, "dataset=voting&prune=chi_square")
+    controls = page.locator(".controls").bounding_box()
+    press(page, "End")
+    expect(shown_nodes(page)).to_have_count(33)
+    for node in shown_nodes(page).all():
+        expect(node).to_be_in_viewport(ratio=1)
+    # The type is set at 14px, and the controls stay where the student's pointer is.
+    assert page.evaluate("document.querySelector('.stage .graph').getScreenCTM().a") * 14 > 10
+    assert page.locator(".controls").bounding_box() == pytest.approx(controls, abs=1)
+    page.get_by_text("The tree as rules").scroll_into_view_if_needed()
+    expect(page.get_by_text("The tree as rules")).to_be_in_viewport()
+
+
 def test_end_then_up_waits_for_the_last_step(page):
     opened(page, "dataset=tic_tac_toe")
     press(page, "End")

@@ -45,11 +45,16 @@ def test_the_file_steps_predicts_and_presents_offline(offline, tmp_path):
     expect(offline.locator(".stage.presenting")).to_be_visible()
 
 
-def test_marks_move_unless_motion_is_reduced(offline, tmp_path):
+def test_marks_move_for_a_reader_unless_motion_is_reduced(offline, tmp_path):
     offline.goto(written(tmp_path, "play_tennis").as_uri())
     at_step(offline, 1)
     moving = "(step) => (stage.jump(step), document.getAnimations().length)"
-    assert offline.evaluate(moving, 3) >= 14
+    skimming = f"() => [3, 5].map({moving})"
+    first, straight_after = offline.evaluate(skimming)
+    assert first >= 14 and straight_after == 0
+    offline.wait_for_timeout(450)  # a reader's pace
+    assert offline.evaluate(moving, 6) >= 14
+    offline.wait_for_timeout(450)
     offline.emulate_media(reduced_motion="reduce")
     assert offline.evaluate(moving, 4) == 0
 

@@ -2,6 +2,8 @@
 
 const AUTOPLAY_MS = 2200;
 const KEPT_STEPS = 2500;
+const BROAD = 1100; // pixels of tree, past which its type would be too small beside the rules
+const SKIMMING_MS = 400; // between steps; whoever is quicker would see no animation end
 const ANSWER = 9; // past any step's questions
 const icon = (path) => `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
 const STAGE = `
@@ -239,10 +241,13 @@ class Stage {
     const changed = this.showScene((this.scene = scene));
     // All that changes the page comes before all that measures or scrolls it, so that it is laid out once.
     this.paintTree(scene, drawing);
+    this.root.classList.toggle("broad", scene.beat === "done" && this.diagram.width > BROAD);
     if (changed.includes("working")) this.$('[data-panel="working"]').scrollTop = 0;
     this.fit(alike);
     this.diagram.follow(this.diagram.nodes.get(scene.path.at(-1)), !scene.path.length);
-    if (changed.includes("picture")) this.journeys = partMarks(this.$('[data-panel="picture"]'));
+    if (!changed.includes("picture") || !this.$(".branch")) return;
+    if (!(performance.now() - this.picturedAt < SKIMMING_MS)) this.journeys = partMarks(this.$('[data-panel="picture"]'));
+    this.picturedAt = performance.now();
   }
 
   showScene({ beat, hidden, button, path, where, rowsTitle, picks, offers, verdicts, panels }) {
