@@ -55,6 +55,14 @@ def browser(chromium):
 
 
 @pytest.fixture(scope="session")
+def touch_browser(chromium):
+    """The headless shell keeps a mouse in the page's corner, which undoes what a tap points at."""
+    launcher, options = chromium
+    path = server.chromium_path() or lacking("no Chromium on PATH, only its headless shell")
+    return launcher.launch(**options | {"executable_path": path})
+
+
+@pytest.fixture(scope="session")
 def address(chromium):
     port = server.free_port()
     with server.app(port):
@@ -86,13 +94,14 @@ def watched(context):
 
 
 @pytest.fixture
-def new_page(browser, request):
+def new_page(chromium, request):
     """Makes a page for a new visitor, whose browser has never loaded the app."""
 
     def make(**options):
         options = {"viewport": LAPTOP} | options
         if "base_url" not in options:  # a test with a server of its own does not start this one
             options["base_url"] = request.getfixturevalue("address")
+        browser = request.getfixturevalue("touch_browser" if "has_touch" in options else "browser")
         context = visitors.enter_context(browser.new_context(**options))
         context.add_init_script(STILL_PLACEHOLDERS)
         visitors.enter_context(watched(context))
