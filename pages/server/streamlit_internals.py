@@ -6,7 +6,7 @@ tests/pages/server/test_streamlit_internals.py says whether a release still has 
 
 import logging
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from importlib import import_module
 from typing import Any
 
@@ -62,23 +62,41 @@ class _SessionsWithNews:
     """The session manager, as the loop that sends messages should see it."""
 
     def __init__(self, manager: Any) -> None:
-        self.manager = manager
+        self.manager, self.wake = manager, manager._message_enqueued_callback
+        self.news: set[str] = set()
+        for each in manager.list_active_sessions():
+            self._listen_to(each.session)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.manager, name)
 
+    def _listen_to(self, session: Any) -> None:
+        session._message_enqueued_callback  # noqa: B018 (a name that is gone must be noticed)
+        session._message_enqueued_callback = partial(self._hear, session.id)
+        self._hear(session.id)  # it may have some already
+
+    def _hear(self, session_id: str) -> None:
+        self.news.add(session_id)
+        self.wake()
+
+    def connect_session(self, **arguments: Any) -> str:
+        session_id = self.manager.connect_session(**arguments)
+        self._listen_to(self.manager.get_session_info(session_id).session)
+        return session_id
+
     def list_active_sessions(self) -> list[Any]:
-        return [
-            each
-            for each in self.manager.list_active_sessions()
-            if each.session._browser_queue._queue or each.session._settle_pending
-        ]
+        heard = [self.news.pop() for _ in range(len(self.news))]  # other threads may be adding
+        return list(filter(None, map(self.manager.get_active_session_info, heard)))
 
 
 @_optional
 def skip_idle_sessions() -> None:
     """To send anything, Streamlit would flush every session: a quarter of its work in a crowd."""
+
+    @_optional
+    def listen_for_news() -> None:  # on the event loop, so that no session connects meanwhile
+        if not isinstance(server._session_mgr, _SessionsWithNews):
+            server._session_mgr = _SessionsWithNews(server._session_mgr)
+
     if (server := runtime()) and not isinstance(server._session_mgr, _SessionsWithNews):
-        sessions = _SessionsWithNews(server._session_mgr)
-        sessions.list_active_sessions()  # a name that is gone must be noticed here, not in the loop
-        server._session_mgr = sessions
+        server._get_async_objs().eventloop.call_soon_threadsafe(listen_for_news)

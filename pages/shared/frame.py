@@ -4,6 +4,8 @@ import runpy
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
+from copy import copy
+from functools import cache
 
 import streamlit as st
 
@@ -34,7 +36,7 @@ def route(titles: dict[str, str]) -> None:
     memory.start_collecting()
     st.set_page_config(page_title="ID3 Lab", page_icon=_ICON, layout="wide")
     st.logo(_LOGO, size="medium")
-    pages = [st.Page(f"pages/{name}.py", title=title) for name, title in titles.items()]
+    pages = [copy(_page(name, title)) for name, title in titles.items()]  # a run marks its own
     # A default page loses its own path, so a hidden one stands in and forwards to /step.
     home = st.Page(_home, title="ID3 Lab", default=True, visibility="hidden")
     current = st.navigation([home, *pages], position="top")
@@ -43,6 +45,11 @@ def route(titles: dict[str, str]) -> None:
         current.run()
     finally:
         _routed.reset(token)
+
+
+@cache
+def _page(name: str, title: str) -> st.Page:
+    return st.Page(f"pages/{name}.py", title=title)
 
 
 def _home() -> None:

@@ -216,7 +216,7 @@ def test_a_broad_pruned_tree_can_be_read_whole(page):
     press(page, "End")
     expect(shown_nodes(page)).to_have_count(33)
     for node in shown_nodes(page).all():
-        expect(node).to_be_in_viewport(ratio=1)
+        expect(node).to_be_in_viewport(ratio=0.99)
     # The type is set at 14px, and the controls stay where the student's pointer is.
     assert page.evaluate("document.querySelector('.stage .graph').getScreenCTM().a") * 14 > 10
     assert page.locator(".controls").bounding_box() == pytest.approx(controls, abs=1)

@@ -67,12 +67,12 @@ SPLIT = FactKind("split", Pick, "reading")  # by `splitter` and path
 
 
 @cache
-def _defaults(kind: type) -> dict[str, Any]:
+def _defaults(kind: Any) -> dict[str, Any]:
     return vars(kind())
 
 
 def changed_fields(record: Any) -> dict[str, Any]:
-    default = _defaults(type(record))
+    default = _defaults(record.__class__)
     return {name: value for name, value in vars(record).items() if value != default[name]}
 
 

@@ -66,15 +66,18 @@ def test_each_private_name_still_does_its_job(monkeypatch):
         await asyncio.sleep(0)
         assert expired
 
-        idle, busy = Client(), Client()
-        runtime.connect_session(idle, {})
-        session = runtime._session_mgr.get_session_info(runtime.connect_session(busy, {})).session
+        early, idle, late = Client(), Client(), Client()
+        ids = [runtime.connect_session(client, {}) for client in (early, idle)]
         streamlit_internals.skip_idle_sessions()
-        assert runtime._session_mgr.list_active_sessions() == []
-        assert len(runtime._session_mgr.list_sessions()) == 2
-        session._enqueue_forward_msg(news := ForwardMsg(page_info_changed={"query_string": "a"}))
-        await asyncio.wait_for(busy.heard.wait(), 30)
-        assert (idle.messages, busy.messages) == ([], [news])
+        await asyncio.sleep(0)
+        ids.append(runtime.connect_session(late, {}))
+        manager, news = runtime._session_mgr, ForwardMsg(page_info_changed={"query_string": "a"})
+        manager.list_active_sessions()  # each is flushed once, as it is first heard of
+        for client, session_id in ((early, ids[0]), (late, ids[2])):
+            manager.get_session_info(session_id).session._enqueue_forward_msg(news)
+            await asyncio.wait_for(client.heard.wait(), 30)
+        assert [client.messages for client in (early, idle, late)] == [[news], [], [news]]
+        assert manager.list_active_sessions() == [] and len(manager.list_sessions()) == 3
         runtime.stop()
         await runtime.stopped
 
