@@ -60,6 +60,13 @@ def number_tables() -> Iterator[tuple[str, Array, Array]]:
     yield "5,000 x 30 numbers, five classes", x, y
     x = random.normal(size=(5_000, 10))
     yield "5,000 x 10 numbers, 1,000 classes", x, x[:, 0].argsort().argsort() // 5
+    x = random.integers(1, 6, (20_000, 30))
+    yield "20,000 x 30 ratings from 1 to 5", x, noisy(np.digitize(x[:, :6].sum(1), [16, 20]))
+    x = random.integers(0, 2, (20_000, 40))
+    yield "20,000 x 40 dense 0/1", x, noisy(x[:, :9].sum(1) > 4)
+    kinds = [random.integers(0, values, (30_000, 4)) for values in (2, 7, 80)]
+    x = np.hstack([*kinds, random.lognormal(size=(30_000, 4)).round(2)])
+    yield "30,000 x 16 flags, grades, ages, amounts", x, noisy(x[:, 0] + x[:, 8] / 40 > x[:, 12])
     yield "100,000 x 10 numbers, three classes", *interacting(100_000)
 
 

@@ -225,12 +225,14 @@ def test_bad_settings_are_named(bad):
         Settings(**bad)
 
 
-@pytest.mark.parametrize("zeros", [0, 0.9])
-def test_the_sweep_finds_what_counting_every_table_finds(monkeypatch, zeros):
+@pytest.mark.parametrize(("zeros", "least_counted"), [(0, 10**9), (0.9, 10**9), (0, 0), (0.5, 0)])
+def test_the_sweep_finds_what_counting_every_table_finds(monkeypatch, zeros, least_counted):
+    monkeypatch.setattr(sweep, "LEAST_COUNTED", least_counted)
     for seed in range(40):
         rng = np.random.default_rng(seed)
         size, classes = rng.integers(2, 300), rng.choice([2, 3, 9, 300])
-        x = (rng.normal(size=(6, size)) * rng.choice([1, 9, 500])).round(rng.choice([0, 0, 3]))
+        spread = rng.choice([0, 0.5, 1, 9, 500], rng.choice([1, 6]))[:, None]  # by column, or not
+        x = (rng.normal(size=(6, size)) * spread).round(rng.choice([0, 0, 3]))
         x = np.where(rng.random(x.shape) < zeros, x.min(), x)
         y = (rng.integers(0, classes, size) * (rng.random(size) < 0.6) + (x[0] > 0)) % classes
         attributes = tuple(Column(f"a{index}", cells) for index, cells in enumerate(x))

@@ -33,7 +33,6 @@ class Scorer:
             plain = False  # rows will come to have weights
         swept = examples.numeric & ~examples.has_missing & plain
         self.swept, self.counted = np.flatnonzero(swept), np.flatnonzero(examples.numeric & ~swept)
-        self.not_swept = np.flatnonzero(~swept)
         if len(self.swept):
             self.sweep = Sweep(examples.numbers_of(self.swept))
         if len(self.counted):
@@ -61,9 +60,7 @@ class Candidates:
             self._sweep_numbers()
         if len(scorer.counted):
             self._count_numbers()
-        others = scorer.not_swept  # the sweep scores only what it finds, and numbers are reusable
-        offered = unused.T[others] & self.found[others]
-        self.merit[others] = np.where(offered, self.merit[others], NO_CANDIDATE)
+        self.merit[~(unused.T & self.found)] = NO_CANDIDATE
         self.contending = scorer.selection.contenders(self.gain, self.merit)
         self.top = self.contending.max(0)
 

@@ -4,20 +4,24 @@ Sweep a threshold down from the highest value, so that rows cross it one at a ti
 rows is n log n - Σ c log c, and a crossing row changes just two terms on each side: n, and its own
 class's c. So the k-th row of a class changes the gain by the same step whatever the attribute,
 and a running sum of steps gives every threshold's gain with no count table, for any number of
-classes. `thresholds.py` is the general way, and a test holds the two equal.
+classes. Where an attribute has few values, `few_values.py` spares even the sort. `thresholds.py`
+is the general way, and a test holds them all equal.
 """
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from id3core.data.dataset import Array
+from id3core.learn.counting import few_values
 from id3core.learn.counting.level import Level, batches, ranges, starts_of
 from id3core.learn.counting.ranks import Ranks, changes, key_type
 from id3core.learn.measures import TIE, n_log_n
 
 SPARSE = 0.25  # with fewer cells than this above their column's lowest value, visit only those
+LEAST_COUNTED = 10_000  # cells; for fewer, a second way costs more in calls than it saves
 
 
 class Best(NamedTuple):
@@ -44,7 +48,8 @@ class _Steps:
         total = totals.repeat(totals)
         scales = np.tile(scale, level.counts.shape[1] + 1).repeat(totals)
         sums = terms.take(crossed) + terms.take(total - crossed) - terms.take(total)
-        steps = np.diff((sums * scales).astype(np.int64), prepend=0)
+        steps = (sums * scales).astype(np.int64)
+        steps[1:] -= steps[:-1].copy()
         self.of_class, self.of_size = steps[: len(level.rows)], -steps[len(level.rows) :]
         self.tolerance = (TIE / self.unit).astype(np.int64)
 
@@ -64,26 +69,40 @@ class Sweep:
             self.from_top = self.top - 1 - ranks
         else:
             self.ranks = Ranks(numbers)
-            self.top = self.ranks.missing
-            self.from_top = self.top - 1 - self.ranks.ranks
+            self.top, values = self.ranks.missing, np.diff(self.ranks.offsets)
+            self.order = np.argsort(values, kind="stable")  # those with the fewest values first
+            self.widths, self.lines = values[self.order], self.ranks.ranks[self.order]
 
     def best(self, level: Level) -> Iterator[Best]:
-        steps = _Steps(level, self.terms)
-        class_bits, rank_bits = (level.counts.shape[1] - 1).bit_length(), self.top.bit_length()
-        visit = self._some_cells if self.sparse else self._all_cells
-        yield from visit(level, steps, class_bits, rank_bits)
+        bits = (level.counts.shape[1] - 1).bit_length(), self.top.bit_length()
+        if self.sparse:
+            yield from self._some_cells(level, _Steps(level, self.terms), *bits)
+            return
+        few = int(self.widths.searchsorted(few_values.most_values(level), "right"))
+        if few * len(level.rows) < LEAST_COUNTED:
+            few = 0
+        cuts = few_values.best_cuts(self.lines[:few], max(self.widths[few - 1], 2), level)
+        for line, node, gain, lower, upper in chain(cuts, self._all_cells(level, few, *bits)):
+            place, value = self.order.take(line), self.ranks.value
+            yield Best(place, node, gain, value(place, lower), value(place, upper))
 
     def _all_cells(
-        self, level: Level, steps: _Steps, class_bits: int, rank_bits: int
-    ) -> Iterator[Best]:
+        self, level: Level, first: int, class_bits: int, rank_bits: int
+    ) -> Iterator[tuple[Array, ...]]:
+        """As `few_values.best_cuts`, for the lines from `first` on."""
+        if not len(lines := self.lines[first:]):
+            return
+        steps = _Steps(level, self.terms)
         nodes, size = len(level), len(level.rows)
         packed = key_type(class_bits + rank_bits + (nodes - 1).bit_length())
-        node_and_class = (level.node << (rank_bits + class_bits) | level.classes).astype(packed)
+        last_rank = 2**rank_bits - 1  # flipping a rank's bits puts the highest first
+        node_and_rank = level.node << rank_bits | last_rank
+        node_and_class = (node_and_rank << class_bits | level.classes).astype(packed)
         node_at = np.arange(nodes).repeat(steps.sizes)  # by position, once the rows are sorted
-        for batch in batches(len(self.from_top), size):
-            keys: Array = self.from_top[batch].take(level.rows, 1).astype(packed, copy=False)
+        for batch in batches(len(lines), size):
+            keys: Array = lines[batch].take(level.rows, 1).astype(packed, copy=False)
             keys <<= class_bits
-            keys |= node_and_class
+            keys ^= node_and_class
             keys.sort()
             gains = np.empty(keys.shape, np.int64)
             by_class = _by_class(keys, class_bits)
@@ -105,15 +124,9 @@ class Sweep:
                 steps.tolerance.take(node),
                 lambda by_group: by_group.reshape(-1, nodes).take(node_at, 1).ravel(),
             )
-            place, node = place[group] + batch.start, node[group]
-            upper, lower = (
-                self.top - 1 - (keys.take(each) & 2**rank_bits - 1).astype(np.intp)
-                for each in (at, at + 1)
-            )
-            value = self.ranks.value
-            yield Best(
-                place, node, gain * steps.unit[node], value(place, lower), value(place, upper)
-            )
+            line, node = first + batch.start + place[group], node[group]
+            upper, lower = (~keys.take(each) & last_rank for each in (at, at + 1))
+            yield line, node, gain * steps.unit[node], lower, upper
 
     def _some_cells(
         self, level: Level, steps: _Steps, class_bits: int, rank_bits: int
