@@ -6,7 +6,8 @@ const LONG_ANSWER = 9; // characters; the box then widens, so that arithmetic ca
 class PracticePage {
   constructor(root) {
     Object.assign(this, { root, waiting: [], html: {}, serial: 0 });
-    root.innerHTML = `<div class="ask"><p></p><button type="button" data-do="hint"></button></div>
+    root.innerHTML = `<div class="intro"></div>
+      <div class="ask"><p></p><button type="button" data-do="hint"></button></div>
       <nav data-panel="trail" aria-label="Where you are"></nav>
       <div data-panel="rows" tabindex="0" role="group" aria-label="The rows at this node"></div>
       <div data-panel="sheet"></div>
@@ -111,6 +112,9 @@ class PracticePage {
     const moved = data.place !== this.data?.place;
     if (data.visit !== this.data?.visit) Object.assign(this, { waiting: [], awaited: 0 });
     if (data.serial >= this.awaited) this.awaited = 0;
+    // A phone shows the welcome on top. It stays for the whole node, so that no box moves.
+    const { coach } = data.panels;
+    if (moved) this.root.querySelector(".intro").innerHTML = coach.includes('<div class="welcome">') ? coach : "";
     // On a phone, the next node's rows are above the button that led to it.
     if (moved && this.data) this.root.querySelector("nav").scrollIntoView({ block: "nearest" });
     this.data = data;

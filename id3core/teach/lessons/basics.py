@@ -104,7 +104,8 @@ def entropy() -> Lesson:
         "Entropy measures how mixed the classes are",
         "Entropy, written H, is 0 for pure rows and 1 for two classes half and half. Its unit is "
         "the bit. For each class, take its share p of the rows and work out −p × log₂ p; then add "
-        "these up. log₂ p is the power of 2 that gives p: log₂ ½ = −1, and log₂ ¼ = −2.",
+        "these up. log₂ p counts the halvings from 1 down to p, with a minus sign: log₂ 1 = 0, "
+        "log₂ ½ = −1, and log₂ ¼ = −2.",
         "Move the counts and watch the dot. Can you bring the entropy down to 0?",
         [peak, by_hand],
     )

@@ -79,6 +79,9 @@ def _number(quantity: Quantity, places: int) -> list[Content]:
         ),
     }[quantity.kind]
     right = quantity.calculation()
+    if "Σ" in formula:
+        parts = "classes" if quantity.kind is QuantityKind.IMPURITY else "branches"
+        formula += f" Σ means add up over the {parts}."
     if right.missing:
         formula += " Work the gain on the rows that have a value, and multiply by their share."
     if right.correction and quantity.candidate:

@@ -1,0 +1,38 @@
+"""What a beginner needs is on the screen, and whole."""
+
+from playwright.sync_api import expect
+
+from tests.browser.steps import at_step, opened, settled
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+def test_a_notice_of_two_lines_leaves_the_step_controls_in_view(new_page):
+    page = new_page(viewport={"width": 1280, "height": 720})
+    page.goto("/step?dataset=nonsense")
+    at_step(page, 1)
+    expect(page.get_by_text("There is no bundled dataset")).to_be_visible()
+    expect(page.get_by_role("button", name="Next", exact=True)).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_phone_names_the_whole_branch(new_page):
+    heading = opened(new_page(**PHONE), step=16).locator(".board > h2")
+    expect(heading).to_contain_text("Humidity = Normal")
+    assert heading.evaluate("(each) => each.scrollWidth <= each.clientWidth")
+
+
+def test_on_a_phone_practice_opens_with_its_welcome_and_feedback_moves_no_box(new_page):
+    page = new_page(**PHONE)
+    page.goto("/practice?dataset=play_tennis")
+    welcome = page.locator(".welcome").filter(visible=True)
+    expect(welcome).to_be_in_viewport(ratio=1)
+    box = page.get_by_role("textbox", name="count of No at this node")
+    box.fill("4")
+    settled(page)
+    top = box.evaluate("(each) => each.offsetTop")
+    box.press("Enter")
+    expect(page.get_by_role("status", name="Feedback")).to_contain_text("miscounting")
+    assert box.evaluate("(each) => each.offsetTop") == top
+    page.locator(".decision").get_by_role("button", name="Outlook").tap()
+    expect(page.locator(".practice [aria-current]")).to_have_text("Outlook = Sunny")
+    expect(welcome).to_have_count(0)
