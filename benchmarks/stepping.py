@@ -1,5 +1,6 @@
 """From a key press to the painted step, in Chromium."""
 
+import json
 from collections.abc import Iterator
 from statistics import median
 
@@ -8,21 +9,21 @@ from playwright.sync_api import Page
 from benchmarks import setup
 from benchmarks.report import Row
 
-# Resolves after the frame in which the counter, and so the tables and the tree, have changed.
-_TIMER = """(selector) => {
+# Marks the key press, and the frame in which the counter, and so the tables and the tree, change.
+_MARKER = """(selector) => {
   const text = () => document.querySelector(selector).textContent, before = text();
-  let pressed;
-  addEventListener("keydown", (key) => (pressed = key.timeStamp), { once: true, capture: true });
-  window.painted = new Promise((done) => {
+  const pressed = (key) => performance.mark("pressed", { startTime: key.timeStamp });
+  addEventListener("keydown", pressed, { once: true, capture: true });
+  window.changed = new Promise((done) => {
     const watcher = new MutationObserver(() => {
       if (text() === before) return;
       watcher.disconnect();
-      requestAnimationFrame(() => setTimeout(() => done(performance.now() - pressed)));
+      requestAnimationFrame(() => done(void performance.mark("changed")));
     });
     watcher.observe(document.body, { subtree: true, childList: true, characterData: true });
   });
 }"""
-READING, SKIMMING = 900, 150  # milliseconds between presses. Only a reader is shown animations.
+READING, SKIMMING = 1000, 150  # milliseconds between presses. Only a reader is shown animations.
 
 
 def step_time(
@@ -30,13 +31,30 @@ def step_time(
 ) -> float:
     page.wait_for_selector(selector, state="attached")
     page.wait_for_timeout(1_500)
-    times = []
+    browser = page.context.browser
+    assert browser
+    browser.start_tracing(page=page, categories=["devtools.timeline", "blink.user_timing"])
     for press in range(21):
-        page.evaluate(_TIMER, selector)
+        page.evaluate(_MARKER, selector)
         page.keyboard.press(keys[press % len(keys)])
-        times.append(page.evaluate("window.painted") / 1000)
+        page.evaluate("window.changed")
         page.wait_for_timeout(pause + press % 7 * 3)  # out of time with the screen's frames
-    return median(times)
+    return median(until_presented(browser.stop_tracing()))
+
+
+def until_presented(trace: bytes) -> Iterator[float]:
+    """In Chromium's trace, a flow runs from each frame's start to its arrival on the screen."""
+    pressed, latest, awaited = 0, None, None
+    for event in sorted(json.loads(trace)["traceEvents"], key=lambda event: event["ts"]):
+        match event["name"], event["ph"]:
+            case "pressed", _:
+                pressed = event["ts"]
+            case "AnimationFrame", "s":
+                latest = event["id"]
+            case "changed", _:
+                awaited = latest
+            case "AnimationFrame", "f" if event["id"] == awaited:
+                yield (event["ts"] - pressed) / 1e6
 
 
 def rows() -> Iterator[Row]:

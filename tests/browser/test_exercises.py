@@ -48,7 +48,7 @@ def step_shows(page, number, *texts, within=".stage"):
     page.get_by_role("slider", name="Step").fill(str(number))
     at_step(page, number)
     for text in texts:
-        expect(page.locator(within)).to_contain_text(re.compile(text))
+        expect(page.locator(within)).to_contain_text(re.compile(text), use_inner_text=True)
 
 
 def ends_with(page, text):
@@ -146,7 +146,7 @@ def test_zhous_missing_values(page):
 
 def test_every_midpoint_of_temperature(page):
     opened(page, "dataset=weather_numeric", step=4)
-    rows = page.locator(".alternatives tbody tr")
+    rows = page.locator(".sheet .alternatives tbody tr")
     expect(rows).to_have_count(11)
     expect(rows.first).to_contain_text("64.5")
     expect(rows.last).to_contain_text(re.compile("84.*0.113.*best", re.DOTALL))

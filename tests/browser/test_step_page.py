@@ -59,7 +59,7 @@ def test_selecting_a_candidate_shows_its_working_and_picking_it_changes_the_tree
     opened(page, step=7)
     page.get_by_role("button", name="Wind", exact=True).click()
     expect(page.locator(".data h2")).to_have_text("14 rows, grouped by Wind")
-    expect(page.locator(".formula").last).to_contain_text("0.940 − 0.892 = 0.048")
+    expect(page.locator(".sheet .formula").last).to_contain_text("0.940 − 0.892 = 0.048")
     page.get_by_role("button", name="Split on Wind instead").click()
     expect(page.locator(".sentence")).to_contain_text("giving up 0.199")
     expect(shown_nodes(page)).to_have_count(3)
@@ -159,7 +159,7 @@ def test_keys_step_after_a_choice_and_settings_stays_open(page):
 
 
 def test_a_term_shows_its_meaning(page):
-    opened(page, step=2).locator("dfn", has_text="entropy").hover()
+    opened(page, step=2).locator(".sentence dfn", has_text="entropy").hover()
     expect(page.locator(".meaning")).to_contain_text("How mixed the classes are")
     page.get_by_role("button", name="Glossary").click()
     expect(page.get_by_role("dialog")).to_contain_text("remainder")
@@ -167,7 +167,7 @@ def test_a_term_shows_its_meaning(page):
 
 def test_a_rectangle_of_the_scatter_is_linked_to_its_node(page):
     opened(page, "dataset=iris", step=7)
-    setosa = page.locator("[data-node=n1]")
+    setosa = page.locator(".sheet [data-node=n1]")
     setosa.hover()
     expect(page.locator(".node[data-linked]")).to_contain_text("50 setosa")
     setosa.click()
@@ -237,7 +237,7 @@ def test_a_clicker_sees_the_winning_gain_and_all_its_working(page):
     press(page, "p")
     press(page, "PageDown")
     expect(page.locator(".gains .winner")).to_be_in_viewport(ratio=0.95)
-    expect(page.locator(".formula").last).to_be_in_viewport(ratio=0.95)
+    expect(page.locator(".sheet .formula").last).to_be_in_viewport(ratio=0.95)
 
 
 def test_a_new_branch_that_is_out_of_sight_is_named_and_can_be_reached(page):
@@ -251,9 +251,11 @@ def test_a_new_branch_that_is_out_of_sight_is_named_and_can_be_reached(page):
 
 def test_a_step_looks_the_same_however_it_was_reached(page):
     def panels():
-        return page.locator(".stage [data-panel]").all_text_contents(), page.locator(
-            ".stage .gains tbody tr"
-        ).evaluate_all("(rows) => rows.map((row) => [...row.classList].sort())")
+        rows = page.locator(".stage .gains tbody tr")
+        looks = rows.evaluate_all("(rows) => rows.map((row) => [...row.classList].sort())")
+        return page.locator(
+            ".stage :is(.sheet, [data-panel]:not(:has(.sheet)))"
+        ).all_text_contents(), looks
 
     opened(page, "dataset=penguins", 13)
     direct = panels()
@@ -288,3 +290,18 @@ def test_presenting_fills_the_screen_in_large_type(page):
         page.locator(".gains").evaluate("table => parseFloat(getComputedStyle(table).fontSize)")
         > 19
     )
+
+
+def test_the_step_that_is_made_ready_is_not_seen_until_its_turn(page):
+    opened(page, step=3)
+    temperature = page.locator(".formula", has_text="0.940 − 0.911")
+    expect(temperature).to_have_count(1)
+    expect(temperature).to_be_hidden()
+    assert "0.911" not in page.locator(".stage").inner_text()
+    assert "0.911" not in page.locator(".stage").aria_snapshot()
+    ready = temperature.element_handle()
+    press(page, "ArrowRight")
+    assert ready.is_visible()
+    press(page, "ArrowLeft")
+    expect(page.locator(".sheet .formula").last).to_contain_text("0.940 − 0.694")
+    expect(page.locator(".spare .formula", has_text="0.911")).to_have_count(0)  # step 2 is next

@@ -34,7 +34,7 @@ def test_the_file_steps_predicts_and_presents_offline(offline, tmp_path):
     at_step(offline, 1)
     press(offline, "ArrowRight", 6)
     offline.get_by_role("button", name="Wind", exact=True).click()
-    expect(offline.locator(".formula").last).to_contain_text("0.940 − 0.892 = 0.048")
+    expect(offline.locator(".sheet .formula").last).to_contain_text("0.940 − 0.892 = 0.048")
     expect(offline.get_by_role("button", name="Split on Wind")).to_have_count(0)
     offline.get_by_label("Predict first").check()
     press(offline, "ArrowRight")
@@ -91,7 +91,7 @@ def test_a_walkthrough_does_not_pass_on_the_names_of_people(offline, tmp_path):
     rows = [f"{name},{'yes,pass' if at % 2 else 'no,fail'}\n" for at, name in enumerate(people)]
     table.write_text("Name,Revised,Result\n" + "".join(rows))
     offline.goto(written(tmp_path, str(table)).as_uri())
-    expect(offline.locator(".rows")).to_contain_text("Revised")
+    expect(offline.locator(".sheet .rows")).to_contain_text("Revised")
     expect(offline.locator(".stage")).not_to_contain_text("Flo")
 
 

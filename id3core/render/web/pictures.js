@@ -47,7 +47,7 @@ function linkRegions(root) {
   root.addEventListener("mouseover", ({ target }) => {
     const { node, id } = target.closest("[data-node], .node")?.dataset ?? {};
     for (const each of root.querySelectorAll("[data-linked]")) each.removeAttribute("data-linked");
-    const region = root.querySelector(`[data-node="${node ?? id}"]`);
+    const region = root.querySelector(`[data-node="${node ?? id}"]:not(.spare *)`);
     if (!region) return;
     for (const each of [region, root.querySelector(`.node[data-id="${node ?? id}"]`)]) each?.setAttribute("data-linked", "");
   });

@@ -4,6 +4,7 @@ const AUTOPLAY_MS = 2200;
 const KEPT_STEPS = 2500;
 const BROAD = 1100; // pixels of tree, past which its type would be too small beside the rules
 const SKIMMING_MS = 400; // between steps; whoever is quicker would see no animation end
+const PREPARE_MS = 60; // after a step, so that it is painted before the next is prepared
 const ANSWER = 9; // past any step's questions
 const icon = (path) => `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
 const STAGE = `
@@ -53,7 +54,7 @@ const KEYS = {
   ArrowRight: "next", PageDown: "next", ArrowLeft: "back", PageUp: "back",
   ArrowDown: "nextNode", ArrowUp: "backNode", Home: "first", End: "last", p: "present", P: "present",
 };
-const BORROWED = ["picture", "working", "plots", "rows"]; // from the step of a selected candidate
+const LARGE = ["picture", "working", "plots", "rows"]; // the panels that each candidate fills anew
 
 // The steps that this browser holds of one tree. It outlasts a visit to another page.
 let held = { name: null };
@@ -61,24 +62,6 @@ let held = { name: null };
 async function unpack(run) {
   const bytes = Uint8Array.from(atob(run), (character) => character.charCodeAt(0));
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
-}
-
-// Make an element's contents like the model's. Most of a panel is as it was a step ago, and what
-// stays need not be styled and laid out again.
-function patch(element, model) {
-  const [olds, freshes] = [[...element.childNodes], [...model.childNodes]];
-  for (const old of olds.slice(freshes.length)) old.remove();
-  freshes.forEach((fresh, index) => {
-    const old = olds[index];
-    if (!old) element.append(fresh);
-    else if (old.nodeName !== fresh.nodeName) old.replaceWith(fresh);
-    else if (!fresh.attributes) old.data === fresh.data || (old.data = fresh.data);
-    else if (!old.isEqualNode(fresh)) {
-      for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-      for (const name of fresh.getAttributeNames()) if (old.getAttribute(name) !== fresh.getAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
-      patch(old, fresh);
-    }
-  });
 }
 
 class Stage {
@@ -89,13 +72,15 @@ class Stage {
     root.tabIndex = -1;
     root.classList.toggle("hosted", Boolean(host.pick));
     this.$ = (selector) => root.querySelector(selector);
+    this.sheets = Object.fromEntries(LARGE.map((name) => [name, new Sheets(this.$(`[data-panel="${name}"]`))]));
     this.diagram = new Diagram(this.$(".tree > div"), (node) => node && this.jump(node.first), 0.7);
     this.scrubber = this.$("input");
     this.scrubber.oninput = () => this.jump(Number(this.scrubber.value));
     root.onclick = (event) => this.click(event.target);
     const onKey = (event) => (root.isConnected ? this.key(event) : removeEventListener("keydown", onKey, true));
     addEventListener("keydown", onKey, true);
-    root.onfullscreenchange = () => document.fullscreenElement || this.present(false);
+    // Full screen takes a moment to begin, and Escape may have come first.
+    root.onfullscreenchange = () => (document.fullscreenElement && root.matches(".presenting")) || this.present(false);
     linkRegions(root);
     new ResizeObserver(() => {
       this.$('[data-panel="rows"]').style.fontSize = "";
@@ -194,6 +179,7 @@ class Stage {
   }
 
   go(step, reveals = this.predict ? 0 : ANSWER) {
+    this.backwards = step === this.step - 1;
     Object.assign(this, { step: Math.max(1, Math.min(held.total, step)), reveals, selected: null });
     this.show();
   }
@@ -234,7 +220,7 @@ class Stage {
     const scene = { ...own, panels: { ...own.panels }, hidden: this.hidden };
     if (selected) {
       const other = held.steps.get(selected).scenes.at(-1);
-      for (const name of BORROWED) scene.panels[name] = other.panels[name];
+      for (const name of LARGE) scene.panels[name] = other.panels[name];
       scene.rowsTitle = other.rowsTitle;
     }
     const alike = this.scene?.beat === scene.beat && this.scene.path.at(-1) === scene.path.at(-1);
@@ -245,9 +231,16 @@ class Stage {
     if (changed.includes("working")) this.$('[data-panel="working"]').scrollTop = 0;
     this.fit(alike);
     this.diagram.follow(this.diagram.nodes.get(scene.path.at(-1)), !scene.path.length);
-    if (!changed.includes("picture") || !this.$(".branch")) return;
-    if (!(performance.now() - this.picturedAt < SKIMMING_MS)) this.journeys = partMarks(this.$('[data-panel="picture"]'));
+    clearTimeout(this.preparing);
+    if (this.predict) this.prepare(null); // an answer that is to be predicted stays off the page
+    else this.preparing = setTimeout(() => this.prepare(held.steps.get(step + (this.backwards ? -1 : 1))), PREPARE_MS);
+    if (!changed.includes("picture") || !this.$(".sheet .branch")) return;
+    if (!(performance.now() - this.picturedAt < SKIMMING_MS)) this.journeys = partMarks(this.sheets.picture.front);
     this.picturedAt = performance.now();
+  }
+
+  prepare(coming) {
+    for (const name of LARGE) this.sheets[name].prepare(coming?.scenes.at(-1).panels[name] ?? "");
   }
 
   showScene({ beat, hidden, button, path, where, rowsTitle, picks, offers, verdicts, panels }) {
@@ -264,11 +257,12 @@ class Stage {
       if ($(selector).textContent !== text) $(selector).textContent = text;
     }
     const focused = root.contains(document.activeElement) && document.activeElement;
-    const changed = Object.keys(panels).filter((name) => $(`[data-panel="${name}"]`).html !== panels[name]);
+    const changed = Object.keys(panels).filter((name) => this.panels?.[name] !== panels[name]);
+    this.panels = panels;
     if (changed.includes("picture")) for (const journey of this.journeys.splice(0)) journey.cancel();
     for (const name of changed) {
       const box = $(`[data-panel="${name}"]`);
-      patch(box, Object.assign(document.createElement("template"), { innerHTML: (box.html = panels[name]) }).content);
+      name in this.sheets ? this.sheets[name].show(panels[name]) : fill(box, panels[name]);
       if (name === "gains") for (const row of box.querySelectorAll("[data-select]")) row.own = row.matches(".selected");
     }
     for (const row of root.querySelectorAll(".gains [data-select]")) {
@@ -280,7 +274,7 @@ class Stage {
     const buttons = this.host.pick ? [offers?.[selected], ...(picks ?? [])].filter(Boolean) : [];
     $(".side .picks").replaceChildren(...buttons.map((pick) =>
       Object.assign(document.createElement("button"), { type: "button", textContent: pick.label, pick })));
-    if (focused && !focused.isConnected) root.focus({ preventScroll: true });
+    if (focused && (!focused.isConnected || focused.closest(".spare"))) root.focus({ preventScroll: true });
 
     if (root.dataset.beat !== beat) root.dataset.beat = beat;
     const looks = {
@@ -303,10 +297,11 @@ class Stage {
     for (const { style } of [working, picture]) if (!alike || parseFloat(style.fontSize) < 0.8) style.fontSize = "";
     // The working comes first; the pseudocode and the definitions have what room it leaves.
     // Where entropy is first met, its definition matters more than the pseudocode.
-    const [code, words] = [$(".code"), working.querySelector(".definitions")];
+    const { front } = this.sheets.working;
+    const [code, words] = [$(".code"), front.querySelector(".definitions")];
     if (words?.hidden) words.hidden = false;
     const folded = code.matches(".folded:not(:focus)") ? code.querySelectorAll("li").length * 1.3 * parseFloat(getComputedStyle(code).fontSize) : 0;
-    const bottom = working.lastElementChild ? working.lastElementChild.getBoundingClientRect().bottom - working.getBoundingClientRect().top + working.scrollTop : 0;
+    const bottom = front.lastElementChild ? front.lastElementChild.getBoundingClientRect().bottom - working.getBoundingClientRect().top + working.scrollTop : 0;
     const used = bottom / (parseFloat(working.style.fontSize) || 1);
     const [spare, wordsHeight] = [working.clientHeight - folded - used, words?.offsetHeight ?? 0];
     const fixed = getComputedStyle(working).flexGrow !== "0";
