@@ -1,6 +1,7 @@
 """A lecture hall: recorded visits, replayed many times over on loopback, with replies checked."""
 
 import asyncio
+import gc
 import os
 import random
 import sys
@@ -19,6 +20,7 @@ from pages.server import limits
 
 SESSIONS, TIMES_STOCK = int(os.environ.get("SESSIONS", "1000")), 30
 JOINING, TIMED = 50.0, 40.0  # seconds; together no longer than a recorded visit
+SETTLING = 3.0  # the first of the timed seconds, in which the last to come are still loading
 
 
 @dataclass
@@ -74,7 +76,7 @@ async def hall(
                 await asyncio.sleep(due - time.monotonic())
                 replies = [await replay.send(message) for message in action.messages]
                 await fetch(address, action.files)
-                if due >= start:
+                if due >= start + SETTLING:
                     result.replies += replies
                     result.actions += 1
                 due += action.pause * rng.uniform(0.8, 1.2)
@@ -90,7 +92,9 @@ async def hall(
             await asyncio.sleep(1)
         result.busy = process.cpu_percent() / 100
 
+    gc.disable()  # a pause of this process would be charged to the server
     outcomes = await asyncio.gather(watch(), *map(attend, range(sessions)), return_exceptions=True)
+    gc.enable()
     for error in filter(None, outcomes):
         if not isinstance(error, OSError | EOFError | ValueError | websockets.WebSocketException):
             raise error

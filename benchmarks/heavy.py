@@ -1,6 +1,7 @@
 """The lecture hall again, while one student works on huge tables in a real browser."""
 
 import asyncio
+import os
 import subprocess
 import sys
 import time
@@ -17,9 +18,11 @@ from benchmarks.report import Row
 
 def heavy_student(address: str, big: str, deep: str) -> None:
     """Step through, practise on and export a million rows; then the same with a very deep tree."""
-    psutil.Process().nice(19)  # a real student's browser would not be on the server's cores
     start = time.monotonic()
+    if sys.platform == "linux":
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     with setup.chromium() as browser:
+        give_way()
         time.sleep(max(0, start + JOINING - time.monotonic()))
         while time.monotonic() < start + JOINING + TIMED - 5:
             with browser.new_context() as context:  # a new session, with nothing cached
@@ -27,6 +30,17 @@ def heavy_student(address: str, big: str, deep: str) -> None:
                 page.set_default_timeout(120_000)
                 work_on(page, address, Path(big), "JSON")
                 work_on(page, address, Path(deep), "PDF")
+
+
+def give_way() -> None:
+    """A real student's browser would not be on the server's cores.
+
+    `nice` would not do: Chromium sets its own, and Linux weighs it as a session apart.
+    """
+    for process in psutil.Process().children(recursive=True):
+        group = Path(f"/proc/{process.pid}/autogroup")
+        if group.exists() and os.getsid(process.pid) == process.pid:
+            group.write_text("19")
 
 
 def work_on(page: Page, address: str, file: Path, export: str) -> None:
