@@ -15,14 +15,15 @@ from pages.evaluate_parts import result_tabs, second_table
 from pages.shared import frame, panels, state, toolbar
 
 METHODS = {"folds": "Cross-validation", "holdout": "Holdout", "test": "Test set"}
+PREDICT = "Predict a file"
 TABS = {
     "Scores": result_tabs.class_scores,
     "Mistakes": result_tabs.mistakes,
     "Overfitting": result_tabs.overfitting,
     "Learning curve": result_tabs.learning,
-    "Class trees": result_tabs.class_trees,
+    PREDICT: lambda _: second_table.predict(),
+    "Class trees": result_tabs.class_trees,  # last, so that no other moves as it comes and goes
 }
-PREDICT = "Predict a file"
 NO_PICKS = "Your own splits are left out, since you made them with the test rows in view."
 
 
@@ -33,7 +34,12 @@ def main() -> None:
         tree_per_class()
     with st.container(gap="xsmall"):
         evaluation = result()
-    tabs(evaluation)
+    with st.container():
+        if not evaluation:
+            st.subheader(PREDICT, anchor=False)
+            second_table.predict()
+    if evaluation:
+        tabs(evaluation)
 
 
 def method() -> None:
@@ -99,21 +105,14 @@ def result() -> Evaluation | None:
     return evaluation
 
 
-def tabs(evaluation: Evaluation | None) -> None:
-    names = [name for name in TABS if evaluation and (name != "Class trees" or chosen.referee())]
-    names.append(PREDICT)
-    kept = chosen.choices().tab
-    current = kept if kept in names else names[0]
-    # When the names change, the browser picks an open tab for itself, unless its box is a new one.
-    key = f"evaluate tab {len(names)}"
-    st.session_state[key] = current
-    with st.container(key=f"tabs-{len(names)}"):
-        boxes = st.tabs(names, key=key, on_change=lambda: chosen.choose(tab=st.session_state[key]))
+def tabs(evaluation: Evaluation) -> None:
+    """Only the open tab is worked out. If it goes, the browser opens the first, and so do we."""
+    names = [name for name in TABS if name != "Class trees" or chosen.referee()]
+    kept, key = chosen.choices().tab, f"evaluate tab {len(names)}"
+    st.session_state[key] = current = kept if kept in names else names[0]
+    boxes = st.tabs(names, key=key, on_change=lambda: chosen.choose(tab=st.session_state[key]))
     with boxes[names.index(current)]:
-        if evaluation and current in TABS:
-            TABS[current](evaluation)
-        else:
-            second_table.predict()
+        TABS[current](evaluation)
 
 
 frame.page(main)
