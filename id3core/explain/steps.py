@@ -132,9 +132,9 @@ class Steps:
         """The step most like one in another tree of the same data; see `Step.place`."""
         if beat is Beat.DONE:
             return len(self)
-        if beat is Beat.PRUNE:
-            return self.growing + 1
         node = self.tree.descend(path)
+        if beat is Beat.PRUNE:
+            return self.growing + 1 + int(next(iter(np.flatnonzero(self.judged == node)), 0))
         if self.tree.depth[node] < len(path) or beat is Beat.DECISION:
             return int(self.decided[node])
         position = 0 if beat is Beat.ROWS else 1 + scored

@@ -25,6 +25,9 @@ class Pick(NamedTuple):
         subset = tuple(split.subset(0)) if isinstance(split, Subsets) else None
         return cls(split.name, split.threshold if isinstance(split, Threshold) else None, subset)
 
+    def overrules(self, reason: int) -> bool:
+        return reason != Reason.MAX_DEPTH
+
     def applied(self, best: Split) -> Split:
         """The attribute's best split, with whatever this pick says otherwise."""
         if isinstance(best, Subsets) and self.subset:
@@ -60,7 +63,7 @@ class Picker:
 
     def overrule(self, nodes: Array, gains: Candidates, attribute: Array, reason: Array) -> None:
         for position, path in self._among(nodes):
-            if (pick := self.picks.get(path)) is None or reason[position] == Reason.MAX_DEPTH:
+            if (pick := self.picks.get(path)) is None or not pick.overrules(reason[position]):
                 continue
             index = self.index.get(pick.attribute or "")
             if pick.attribute is None:

@@ -420,7 +420,9 @@ class Work:
     def step_in(self, steps: Steps) -> Step:
         """The step on show: at the same node and beat as before, however these are numbered."""
         before = self.position
-        number = renumbered(steps, before.number) if before.version_1 else before.number
+        number = before.number
+        if before.version_1:
+            number = renumbered(steps, number, self.picks, self.order)
         step = steps.at(min(max(number, 1), len(steps)))
         if before.place not in (None, step.place):
             step = steps.at(steps.nearest(*before.place))

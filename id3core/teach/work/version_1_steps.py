@@ -1,7 +1,9 @@
 """The step numbers and branch names of version 1, in today's trees.
 
-It parted known from missing numbers with a threshold at the largest one. So the branch "known"
-was named "<= largest", and an empty leaf, "> largest", came after it.
+Its trees differed in three ways. It parted known from missing numbers with a threshold at the
+largest one, so the branch "known" was named "<= largest", and an empty leaf, "> largest", came
+after it. It tried thresholds only where the class changes, under every policy. And a student's
+split overruled the maximum depth.
 """
 
 import numpy as np
@@ -10,12 +12,52 @@ from id3core.data.dataset import Dataset
 from id3core.data.encode import one_hot
 from id3core.errors import UserError
 from id3core.explain.steps import Steps
+from id3core.learn.grow import grow
+from id3core.learn.missing import Commonest, MissingPolicy
+from id3core.learn.picks import Pick, Picks
+from id3core.learn.prune import pruned
+from id3core.learn.settings import Settings
 from id3core.learn.split import Known, parse_branch
-from id3core.learn.tree import Path
+from id3core.learn.tree import Path, Tree
 
 
-def renumbered(steps: Steps, number: int) -> int:
-    """The empty leaves took a step each."""
+class _CommonestThen(Commonest):
+    moves_with_threshold = False
+
+
+class _SettingsThen(Settings):
+    @property
+    def policy(self) -> MissingPolicy:
+        return _CommonestThen() if super().policy.moves_with_threshold else super().policy
+
+
+class _PickThen(Pick):
+    def overrules(self, reason: int) -> bool:
+        return True
+
+
+def renumbered(steps: Steps, number: int, picks: Picks, order: str) -> int:
+    """The step at the same node and beat or, if that node is gone, at the decision that changed."""
+    tree = _as_grown_then(steps.final, picks)
+    if tree is steps.final:
+        return _less_empty_leaves(steps, number)
+    then = Steps(tree, order)
+    return steps.nearest(*then.at(min(max(_less_empty_leaves(then, number), 1), len(then))).place)
+
+
+def _as_grown_then(tree: Tree, picks: Picks) -> Tree:
+    settings, rows = tree.settings, tree.grown.dataset
+    gaps = any(column.numeric and column.has_missing for column in rows.attributes)
+    too_deep = any(len(path) == settings.max_depth for path in picks)
+    if not (too_deep or (gaps and settings.policy.moves_with_threshold)):
+        return tree
+    picks_then = {path: _PickThen(*pick) for path, pick in picks.items()}
+    grown = grow(rows, _SettingsThen(**vars(settings)), picks_then)
+    return pruned(grown, tree.pruning.validation if tree.pruning else None)
+
+
+def _less_empty_leaves(steps: Steps, number: int) -> int:
+    """They took a step each."""
     tree = steps.tree
     if tree.settings.rule_set.empty_branch == "omit":
         return number

@@ -20,7 +20,7 @@ from id3core.teach.lessons.quiz import LESSON, answers_in
 from id3core.teach.practice import answers, building
 from id3core.teach.practice.answers import STORY, Box
 from id3core.teach.work import links, saved, version_1
-from id3core.teach.work.model import Work
+from id3core.teach.work.model import Position, Work
 from tests.tables import FIXTURES
 
 STORED = FIXTURES / "version_1"
@@ -136,6 +136,43 @@ def test_a_step_after_a_split_on_whether_a_number_is_known_keeps_its_node():
     steps = Steps(fit(read(work.source, work.options).dataset, work.settings, work.picks))
     for _ in range(2):
         assert work.step_in(steps).place == ((("sky", "grey"), ("price", "?")), Beat.ROWS, 0)
+
+
+def place_today(table, number, settings, picks=()):
+    work = Work()
+    work.view.table, work.settings, work.picks = table, settings, dict(picks)
+    work.view.position = Position(number, version_1=True)
+    return work.step_in(Steps(fit(read(work.source).dataset, settings, work.picks))).place
+
+
+SHORT = ("flipper_length_mm", "<= 206.5"), ("bill_length_mm", "> 43.35")
+
+
+@pytest.mark.parametrize(
+    ("number", "place"),
+    [
+        (90, (SHORT, Beat.CANDIDATE, 1)),
+        (120, ((*SHORT, ("island", "Dream"), ("bill_length_mm", "<= 44.65")), Beat.ENTROPY, 0)),
+        (150, ((("flipper_length_mm", "> 206.5"), ("island", "Dream")), Beat.CANDIDATE, 3)),
+        (158, ((), Beat.DONE, 0)),
+    ],
+)
+def test_a_step_keeps_its_node_although_better_thresholds_have_changed_the_tree(number, place):
+    assert place_today("penguins", number, Settings(missing="commonest")) == place
+
+
+@pytest.mark.parametrize(
+    ("number", "place"),
+    [
+        (5, ((), Beat.CANDIDATE, 3)),
+        (16, ((("Outlook", "Sunny"),), Beat.DECISION, 0)),  # its own node, Mild, is gone
+        (20, ((("Outlook", "Overcast"),), Beat.ROWS, 0)),
+        (23, ((("Outlook", "Rain"),), Beat.DECISION, 0)),
+    ],
+)
+def test_a_step_keeps_its_node_although_a_split_no_longer_overrules_the_depth(number, place):
+    picks = {(("Outlook", "Sunny"),): Pick("Temperature")}
+    assert place_today("play_tennis", number, Settings(max_depth=1), picks) == place
 
 
 @pytest.mark.parametrize(("line", "right"), [("Line 19", True), ("Line 18", False)])
