@@ -10,6 +10,7 @@ from id3core.data.dataset import number_text
 from id3core.explain import narration, tree_notes, working
 from id3core.explain.alternatives import threshold_curve
 from id3core.explain.example import prediction
+from id3core.explain.expansion import Candidate
 from id3core.formula import PLACES, rounded
 from id3core.learn.evaluation.curves import size_curves
 from id3core.learn.measures import CRITERIA
@@ -37,7 +38,7 @@ _WAYS_WITH_GAPS = {
     "commonest": "Largest branch",
     "fractional": "Share it out",
 }
-_NOTATION = "H(S) is the entropy of the rows S, and the small word says which branch."
+_NOTATION = "H(S) is the entropy of the rows S, and a small Left or Right picks one branch."
 
 
 def _pick(label: str, titles: Mapping[Any, str], **options: Any) -> Any:
@@ -55,6 +56,11 @@ def _tree(tree: Tree, height: int = 300) -> None:
 def _size_and_fit(tree: Tree) -> str:
     right = f"{tree_notes.rows_right(tree)} of {len(tree.dataset)} rows right"
     return f"{tree_notes.tree_summary(tree)}; {right}"
+
+
+def _score_working(split: Candidate) -> Markup:
+    notes = html.notes_panel(narration.rounding_notes(split))
+    return html.formulas_panel(working.score_formulas(split)) + notes
 
 
 def _side_by_side(left: Markup, right: Markup) -> None:
@@ -105,10 +111,8 @@ def gain() -> None:
     left_no = right.slider("No rows that go left", 0, no, 2)
     branches = {"Left": (left_no, left_yes), "Right": (no - left_no, yes - left_yes)}
     split = exhibits.split_of(branches, name="Side")
-    formulas = working.branch_formulas(split) + working.score_formulas(split)
-    _side_by_side(
-        split_picture(split, PLACES), views.said(_NOTATION) + html.formulas_panel(formulas)
-    )
+    formulas = html.formulas_panel(working.branch_formulas(split)) + _score_working(split)
+    _side_by_side(split_picture(split, PLACES), views.said(_NOTATION) + formulas)
 
 
 def tennis() -> None:
@@ -174,8 +178,7 @@ def thresholds() -> None:
     cuts = threshold_curve(best)[0].tolist()
     split = best.at(right.select_slider(f"Threshold on {best.name}", cuts, format_func=number_text))
     counts = html.table_panel(tables.count_table(split))
-    formulas = html.formulas_panel(working.score_formulas(split))
-    panels.show(working_panels.threshold_panel(split) + counts + formulas, "a")
+    panels.show(working_panels.threshold_panel(split) + counts + _score_working(split), "a")
 
 
 def noise() -> None:
@@ -194,10 +197,7 @@ def noise() -> None:
 def missing() -> None:
     split = exhibits.outlook_with_gap(_pick(f"What to do with {exhibits.GAP_DAY}", _WAYS_WITH_GAPS))
     statement = split.expansion.tree.settings.policy.statement
-    _side_by_side(
-        split_picture(split, PLACES),
-        views.said(statement) + html.formulas_panel(working.score_formulas(split)),
-    )
+    _side_by_side(split_picture(split, PLACES), views.said(statement) + _score_working(split))
 
 
 def successors() -> None:

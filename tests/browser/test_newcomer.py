@@ -36,3 +36,19 @@ def test_on_a_phone_practice_opens_with_its_welcome_and_feedback_moves_no_box(ne
     page.locator(".decision").get_by_role("button", name="Outlook").tap()
     expect(page.locator(".practice [aria-current]")).to_have_text("Outlook = Sunny")
     expect(welcome).to_have_count(0)
+
+
+def test_on_a_laptop_the_finished_tree_has_its_rules_beside_it(new_page):
+    page = opened(new_page(viewport={"width": 1280, "height": 720}), step=30)
+    last = page.locator(".sheet").get_by_text("Wind = Strong THEN PlayTennis = No")
+    expect(last).to_be_in_viewport(ratio=0.99)
+    rule, controls = last.bounding_box(), page.locator(".stage .controls").bounding_box()
+    assert rule["y"] + rule["height"] <= controls["y"]
+
+
+def test_the_gain_lesson_explains_a_sum_that_seems_wrong(new_page):
+    page = new_page()
+    page.goto("/lessons")
+    page.get_by_role("button", name="4 Gain").click()
+    # The working reads 0.464 + 0.429 = 0.892.
+    expect(page.get_by_text("Before rounding, the remainder is 0.892159.")).to_be_visible()

@@ -178,3 +178,31 @@ def test_a_hidden_step_gives_nothing_away():
         scenes, step = Scenes(steps), steps.at(number)
         shown, hidden = str(scenes.answer(step)), str(scenes.question(step))
         assert all(word in shown and word not in hidden for word in words)
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "notes"),
+    [
+        # 0.940 − 0.694 is 0.246, but 0.247 is shown.
+        (
+            (),
+            "Outlook",
+            [
+                "Last digit off? Before rounding, the gain is 0.246750.",
+                "Mitchell's book prints 0.246.",
+            ],
+        ),
+        # 0.464 + 0.429 is 0.893, but 0.940286 − 0.048127 is shown as 0.892.
+        ((), "Wind", ["Last digit off? Before rounding, the remainder is 0.892159."]),
+        # 0.551 + 0.400 is 0.951, and 0.971 − 0.951 is 0.020: only a book can differ.
+        (
+            (("Outlook", "Sunny"),),
+            "Wind",
+            ["Mitchell's book prints 0.019; the exact gain is 0.019973."],
+        ),
+        ((("Outlook", "Rain"),), "Humidity", []),
+    ],
+)
+def test_a_sum_that_seems_wrong_in_its_last_digit_is_explained(path, name, notes):
+    (candidate,) = (each for each in expansion("play_tennis", path).candidates if each.name == name)
+    assert narration.candidate_notes(candidate) == notes
