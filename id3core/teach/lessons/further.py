@@ -34,7 +34,8 @@ def xor() -> Lesson:
         "XOR",
         "Zero gain does not mean useless",
         "XOR is short for “exclusive or”: the class is 1 when A and B differ. Together they settle "
-        "it, but gain looks at only one attribute at a time.",
+        "it, but gain looks at only one attribute at a time. In the tree, 2×“0” means two rows of "
+        "class 0.",
         "Courses differ on what to do at zero gain. Try both ways, and watch the tree.",
         [gain, stop],
         "xor",
@@ -86,7 +87,8 @@ def greedy() -> Lesson:
         "Greedy",
         "The best split now may not give the smallest tree",
         "ID3 is greedy: it takes the highest gain at each node and never looks ahead. That is "
-        "fast, whereas no fast way is known that always finds the smallest tree.",
+        "fast, and no fast way is known that always finds the smallest tree. This tree says "
+        f"whether a guest fits in at an event, from a table of {len(id3.dataset)} guests.",
         "Choose the root yourself. ID3 grows the rest.",
         [size],
         "greedy_trap",
@@ -119,8 +121,9 @@ def thresholds() -> Lesson:
     return Lesson(
         "Thresholds",
         "A number is split in two, at the threshold with the highest gain",
-        "Sort the values, and try a cut halfway between neighbours wherever the class changes. "
-        "The best cut then competes with the other attributes.",
+        "Here the tennis days have temperature (°F) and humidity (%) as numbers. Sort the values, "
+        "and try a cut, or threshold, halfway between neighbours wherever the class changes. The "
+        "best cut then competes with the other attributes.",
         "Slide the threshold along the sorted values.",
         [count, best],
         "weather_numeric",
@@ -210,9 +213,9 @@ def noise() -> Lesson:
     return Lesson(
         "Noise",
         "A tree that fits every row also fits the mistakes",
-        "In this table, MONK's 3, a few training rows have the wrong class: that is noise. We grow "
-        "the tree from them, and measure its accuracy on test rows that it has not seen. Pruning "
-        "cuts back the splits that do not earn their place.",
+        "In a made-up table called MONK's 3, a few training rows have the wrong class: that is "
+        "noise. We grow the tree from them, and measure its accuracy on test rows that it has not "
+        "seen. Pruning cuts back the splits that do not earn their place.",
         "Add noise, and watch the two accuracies part as the tree grows. Then prune.",
         [training, test],
         "monks3",
@@ -241,8 +244,9 @@ def successors() -> Lesson:
         "C4.5 and CART",
         "C4.5 and CART keep ID3's recipe, and mend its weak points",
         "Both take the best split, then do the same in each branch. C4.5 is the sequel by ID3's "
-        "author, Quinlan; Weka calls it J48. CART is behind R's rpart and scikit-learn. Each is a "
-        "rule set on the Step page.",
+        "author, Quinlan; the program Weka calls it J48. CART, for Classification and Regression "
+        "Trees, is behind the programs rpart and scikit-learn. Each is a rule set on the Step "
+        "page.",
         "Grow all three on one table: which contact lenses suit a patient?",
         [right, branches],
         "contact_lenses",

@@ -10,9 +10,9 @@ from id3core.explain.expansion import Expansion
 from id3core.formula import rounded
 from id3core.learn.evaluation.evaluate import Evaluation
 from id3core.learn.measures import CRITERIA
-from id3core.render.colours import ACCENT, INK, LINE, class_colour
+from id3core.render.colours import ACCENT, INK, LINE
 from id3core.render.documents.blocks import Document
-from id3core.render.html import formulas_panel, notes_panel, table_panel, with_definitions
+from id3core.render.html import formulas_panel, macro, notes_panel, table_panel, with_definitions
 from id3core.render.plots import Plot
 from id3core.render.scores import percent
 from id3core.render.tables import TextTable, verdict
@@ -35,10 +35,9 @@ def impurity_curves(no: int, yes: int, *criteria: str) -> Markup:
 
 
 def tokens(counts: Sequence[int]) -> Markup:
-    """A lettered square for each Yes and No row."""
-    square = Markup('<i style="border-color:{0};background:{0}40">{1}</i>')
-    squares = (square.format(class_colour(k), "NY"[k]) * int(counts[k]) for k in (1, 0))
-    return Markup('<p class="tokens" aria-hidden="true">{}</p>').format(Markup().join(squares))
+    """A mark for each No and Yes row, in the shapes and colours of every other picture."""
+    marks = (macro("panels.html", "swatch", k) * int(count) for k, count in enumerate(counts))
+    return Markup('<p class="tokens" aria-hidden="true">{}</p>').format(Markup().join(marks))
 
 
 def book_table(expansion: Expansion) -> TextTable:
