@@ -151,6 +151,12 @@ def test_accents(encoding):
     ]
 
 
+@pytest.mark.parametrize("name", ["BMI", "ID3", "MZ", "OTTO"])
+def test_a_first_column_named_as_a_binary_format_begins(name):
+    """Before 7.8, chardet took these for a bitmap, an MP3, a program and a font."""
+    assert cells(reading(f"{name},ill\nhigh,yes\nlow,no\n").columns)[0] == [name, "ill"]
+
+
 def test_one_accent_far_down_a_file():
     text = "sky,play\n" + "sun,yes\n" * 40_000 + "névoa,no\n"
     assert reading(text).columns[0].values == ("sun", "névoa")
