@@ -182,6 +182,17 @@ def test_a_guess_that_was_agreed_to_stays_away(data):
     expect(data.locator(".st-key-guesses > *")).to_have_count(0)
 
 
+def test_a_notice_and_a_guess_together_leave_room_for_the_whole_step(data):
+    upload(data, "strays.csv", STRAYS)
+    shows(data, "5 rows")
+    refresh_once_stored(data, "strays.csv")
+    shows(data, "5 rows")
+    data.goto("/step?dataset=nonsense")
+    shows(data, "There is no bundled dataset")
+    shows(data, "“sunny” as “Sunny”")
+    expect(data.locator(".stage")).to_be_in_viewport(ratio=0.99)
+
+
 def test_a_column_is_the_weight(data):
     upload(data, "people.csv", "job,people,rich\na,30,yes\nb,10,no\na,20,no\nb,40,no\n")
     shows(data, "4 rows")
