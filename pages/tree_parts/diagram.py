@@ -12,10 +12,12 @@ from id3core.learn.tree import Tree
 from id3core.render.visible_nodes import MOST_UNFOLDED, VisibleNodes, opening, top_view, unfolded
 from id3core.teach.work.facts import FactKind
 from pages.shared import panels, state
+from pages.tree_parts import scatter
 
 SCORES = FactKind("tree scores", bool, page="tree")
 MOST_ACROSS = 20  # leaves that can be read side by side
 MOST_DOWN = 8  # and levels, one above another
+BESIDE_SCATTER = 15  # nodes of a folded tree that can be read in the width that is left
 
 
 @dataclass
@@ -49,7 +51,8 @@ def _opened(tree: Tree, walk: Walk) -> dict[int, int]:
         return _everything(tree)
     if lit := walk.lit:
         return dict.fromkeys(lit, 0) | opening(tree, lit)
-    return opening(tree, top_view(tree).nodes)
+    top = top_view(tree, size=BESIDE_SCATTER) if scatter.is_shown(tree) else top_view(tree)
+    return opening(tree, top.nodes)
 
 
 def controls(tree: Tree, walk: Walk) -> VisibleNodes:

@@ -34,13 +34,19 @@ def _tops() -> dict[Plane, int]:
     return state.cached("scatter tops", state.tree_key(), dict, public=False)
 
 
+def is_shown(tree: Tree) -> bool:
+    """Until the student says otherwise, it is on if the tree cuts any number."""
+    if (wanted := state.work().get(SHOWN)) is None:
+        return regions.plane_of(tree) is not None
+    return wanted and len(regions.numbers_of(tree.dataset)) >= 2
+
+
 def chosen(tree: Tree) -> Scatter | None:
-    """Offers the scatter if the table has two numbers. It is on if the tree cuts any."""
+    """Offers the scatter if the table has two numbers."""
     work, numbers = state.work(), regions.numbers_of(tree.dataset)
     if len(numbers) < 2:
         return None
-    shown = work.get(SHOWN)
-    shown = regions.plane_of(tree) is not None if shown is None else shown
+    shown = is_shown(tree)
     panels.bound(st.toggle, "Scatter", shown, partial(work.put, SHOWN), key=SHOWN.name)
     if not shown:
         return None

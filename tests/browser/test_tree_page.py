@@ -110,3 +110,28 @@ def test_labels_stay_in_their_boxes_whatever_font_the_visitor_has(page, font):
           return inner.left < outer.left || inner.right > outer.right;
         }).map((text) => text.textContent)""")
     assert "ID3 Lab" in logo and spilt == []
+
+
+def test_a_big_tree_is_folded_until_it_can_be_read_beside_the_scatter(page):
+    rows = [f"{n % 16},{n // 16},{'ab'[(n * n // 7) % 2]}" for n in range(256)]
+    upload(
+        opened(page), "plane.csv", "\n".join(["household_income,years_in_this_work,class", *rows])
+    )
+    go_to(page, "Tree")
+    expect(page.get_by_role("switch", name="Scatter")).to_be_checked()
+    nodes = page.locator(".viewer .node")
+    expect(nodes.first).to_be_visible()
+    beside = nodes.count()
+    for node in nodes.all():
+        expect(node).to_be_in_viewport()
+    assert nodes.first.locator("text").first.bounding_box()["height"] >= 13
+    page.get_by_text("Scatter", exact=True).click()
+    expect(nodes.nth(beside)).to_be_attached()
+
+
+def test_a_wrapped_rule_is_indented_under_its_if(new_page):
+    page = new_page(viewport={"width": 390, "height": 844})
+    page.goto("/tree?dataset=play_tennis")
+    rule = page.locator("code > span", has_text="Strong")  # the last, which ends with no line break
+    first, *_, last = rule.evaluate("(each) => [...each.getClientRects()].map((line) => line.x)")
+    assert last > first + 10
