@@ -1,7 +1,10 @@
 """What a beginner needs is on the screen, and whole."""
 
+from collections import Counter
+
 from playwright.sync_api import expect
 
+from tests.browser import other_browsers
 from tests.browser.steps import at_step, opened, settled
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -52,3 +55,12 @@ def test_the_gain_lesson_explains_a_sum_that_seems_wrong(new_page):
     page.get_by_role("button", name="4 Gain").click()
     # The working reads 0.464 + 0.429 = 0.892.
     expect(page.get_by_text("Before rounding, the remainder is 0.892159.")).to_be_visible()
+
+
+def test_firefox_wraps_the_marks_of_a_heap_evenly(address, tmp_path):
+    with other_browsers.firefox(tmp_path) as firefox, firefox.visitor() as tab:
+        tab.visit(f"{address}/step?dataset=play_tennis&step=1")
+        tab.shows(".sheet .parent i", "D14")
+        marks = "[...document.querySelectorAll('.sheet .parent i')]"
+        tops = tab.value(f"{marks}.map((each) => each.offsetTop)")
+    assert list(Counter(tops).values()) == [7, 7]
