@@ -20,7 +20,10 @@ GLOSSARY = {
     "pure": "Of one class only, so that there is nothing left to ask.",
     "majority": "The class with the most rows.",
     "share": "A fraction of the rows: 9 rows of 14 is 9/14. A class's share is written p.",
-    "log₂": "The power of 2 that gives a number: log₂ 0.5 = −1. On a calculator, ln x ÷ ln 2.",
+    "log₂": (
+        "The power of 2 that gives a number: log₂ 0.5 = −1. With a calculator's ln key, log₂ x is "
+        "ln x ÷ ln 2."
+    ),
     "entropy": (
         "How mixed the classes are, written H: 0 if the rows are pure, and 1 for two classes "
         "half and half. It is the sum of −p log₂ p over the classes."
