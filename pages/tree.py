@@ -59,7 +59,7 @@ def rules(tree: Tree) -> None:
     lines = state.cached(
         "rules", state.tree_key(), lambda: "\n".join(islice(rule_lines(tree), MOST_RULES))
     )
-    caption = "Each rule ends with (rows) or (rows/mistakes)."
+    caption = f"Each rule is one leaf. {tree_notes.brackets(tree)}"
     if tree.leaves > MOST_RULES:
         caption += f" These are the first {MOST_RULES}; the download has all {tree.leaves:,}."
     st.caption(caption)

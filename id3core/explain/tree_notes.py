@@ -24,6 +24,13 @@ def rows_right(tree: Tree) -> float:
     return float(weighed(right, tree.dataset.weights))
 
 
+def brackets(tree: Tree) -> str:
+    """What ends each rule, or each leaf of the tree as text."""
+    wrong = (tree.mistakes[(tree.attribute < 0) & (tree.label >= 0)] > 1e-9).any()
+    slash = " After a slash come those that it gets wrong." if wrong else ""
+    return f"The number in brackets counts the leaf's rows.{slash}"
+
+
 def rows_not_used(tree: Tree) -> list[str]:
     """How many of the table's rows the tree was not grown on, and why."""
     notes = []

@@ -71,7 +71,7 @@ def evaluation_html(evaluation: Evaluation) -> str:
     confusion = evaluation.confusion
     tables = [
         TextTable(["Figure", "Value", "From"], scores.headline(evaluation)),
-        scores.confusion_table(confusion),
+        scores.confusion_table(evaluation),
         scores.class_table(confusion),
     ]
     notes = html.notes_panel(scores.method(evaluation) + scores.left_out(confusion))

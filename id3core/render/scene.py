@@ -201,7 +201,7 @@ class Scenes:
     def _rules(self) -> Markup:
         tree = self.steps.final
         rules = [[rule] for rule in islice(rule_lines(tree), MOST_RULES)]
-        notes = ["Each rule is one leaf, and ends with its (rows) or (rows/mistakes)."]
+        notes = [f"Each rule is one leaf. {tree_notes.brackets(tree)}"]
         if tree.leaves > MOST_RULES:
             notes.append(f"These are the first {MOST_RULES} of {tree.leaves:,} rules.")
         table = html.table_panel(TextTable(["The tree as rules"], rules))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -159,7 +160,10 @@ def left_out(confusion: Confusion) -> list[str]:
     return [note] if classes > MOST_CLASSES else []
 
 
-def confusion_table(confusion: Confusion) -> TextTable:
+def confusion_table(evaluation: Evaluation) -> TextTable:
+    confusion, dataset = evaluation.confusion, evaluation.experiment.dataset
+    # The classes may be one against the rest, or more than the table's, with a test set.
+    colours = replace(dataset, target=replace(dataset.target, values=confusion.classes))
     shown = _shown(confusion)
     names, matrix = [confusion.classes[index] for index in shown], confusion.matrix[shown]
     columns = list(zip(names, matrix[:, shown].T, strict=True))
@@ -171,7 +175,7 @@ def confusion_table(confusion: Confusion) -> TextTable:
         ["Actual ↓ Predicted →", *(name for name, _ in columns)],
         [[name, *(amount(cells[row]) for _, cells in columns)] for row, name in enumerate(names)],
         ["All", *(amount(cells.sum()) for _, cells in columns)],
-        shown.tolist(),
+        [colours.colour_of(index) for index in shown.tolist()],
     )
 
 
@@ -240,9 +244,11 @@ def votes_table(classifier: Classifier, row: Sequence[Column], places: int = PLA
 def mistake_title(evaluation: Evaluation, position: int) -> str:
     label = evaluation.experiment.scored.row_labels
     name = label.text(evaluation.rows[position])
+    if label.numeric:
+        name = f"{'Row' if label.name[-1:].isdigit() else label.name} {name}"  # not "Column 1 7"
     actual, predicted = evaluation.actual[position], evaluation.predicted[position]
     return (
-        f"{f'{label.name} {name}' if label.numeric else name}: is {evaluation.class_name(actual)}, "
+        f"{name}: is {evaluation.class_name(actual)}, "
         f"predicted {evaluation.class_name(predicted) or 'no class'}"
     )
 
@@ -260,7 +266,7 @@ def columns_table(columns: Sequence[Column], rows: int) -> TextTable:
 
 def report_text(evaluation: Evaluation) -> str:
     confusion = evaluation.confusion
-    tables = [confusion_table(confusion), class_table(confusion)]
+    tables = [confusion_table(evaluation), class_table(confusion)]
     tables += [firing_table(evaluation)] if evaluation.experiment.plan.per_class else []
     tables += [fold_table(evaluation)] if len(evaluation.trials) > 1 else []
     figures = [f"{name}: {value} ({source})" for name, value, source in headline(evaluation)]

@@ -29,7 +29,7 @@ HEADINGS = {  # by the name that a formula begins with
     "SplitInfo": "Split information: the entropy of the weights",
     "GainRatio": "Gain ratio: gain ÷ split information",
 }
-CALCULATOR = "No log₂ key? log₂ p = ln p ÷ ln 2."
+CALCULATOR = "No log₂ key on your calculator? Use its ln key: ln p ÷ ln 2."
 
 
 def node_panel(step: Step, places: int = PLACES, revealed: bool = True) -> Markup:
@@ -73,7 +73,8 @@ def entropy_panel(expansion: Expansion, places: int = PLACES) -> Markup:
     criterion, counts = expansion.criterion, expansion.counts
     formula = working.impurity_formula(counts, criterion, places)
     shares = counts[counts > 0] / counts.sum()
-    notes = [f"S is the rows at this node, and {criterion.symbol} their {criterion.impurity_name}."]
+    symbol, name = criterion.symbol, criterion.impurity_name
+    notes = [f"S is the rows at this node, and {symbol}(S) is their {name}."]
     columns = working.calculator_columns(shares, criterion)
     if "log₂ p" in columns:
         terms = [rounded(term, places) for term in columns["−p log₂ p"]]

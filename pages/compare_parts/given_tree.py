@@ -12,7 +12,7 @@ from id3core.data.read.matching import NewRows, as_test_set
 from id3core.data.write import csv_of_columns
 from id3core.errors import UserError
 from id3core.explain.example import prediction
-from id3core.explain.tree_notes import rows_right, tree_summary
+from id3core.explain.tree_notes import brackets, rows_right, tree_summary
 from id3core.learn.evaluation.classifier import Classifier
 from id3core.learn.settings import OPTIONS, Settings
 from id3core.learn.tree import Tree
@@ -90,7 +90,7 @@ def show(task: str, pasted: Pasted, key: Hashable, beside: DeltaGenerator) -> No
         beside.text(" ".join(["Check that this is the tree that you meant.", *pasted.remarks]))
         lines = list(islice(tree_lines(tree), MOST_LINES))
         with right:
-            st.caption("Each leaf ends with (rows) or (rows/mistakes), counted in the table.")
+            st.caption(f"The table's rows were sent down it. {brackets(tree)}")
             st.code("\n".join(lines + (["…"] if len(tree) > MOST_LINES + 1 else [])), language=None)
             pairing_fields(pasted.pairings)
     elif task == "score":

@@ -38,7 +38,7 @@ def class_scores(evaluation: Evaluation) -> None:
     left, right = st.columns(2, gap="medium")
     with left, st.container(key="confusion", gap="xsmall"):
         st.subheader("Confusion matrix", anchor=False)
-        _show(scores.confusion_table(confusion), scores.left_out(confusion), "confusion table")
+        _show(scores.confusion_table(evaluation), scores.left_out(confusion), "confusion table")
     with right, st.container(gap="xsmall"):
         st.subheader("By class", anchor=False)
         _show(scores.class_table(confusion, state.work().places), [scores.DEFINITIONS], "by class")
@@ -98,7 +98,7 @@ def _tree_choice(classes: Sequence[str], usual: str | None = None) -> str:
     kept = chosen.choices().tree
     name = kept if kept is not None and kept in classes else usual or classes[0]
     options = {"options": sorted(classes), "format_func": "{} against the rest".format}
-    chosen.control(st.selectbox, "Tree", "tree", name, width=190, **options)
+    chosen.control(st.selectbox, "Tree", "tree", name, width=250, **options)
     return name
 
 
@@ -112,13 +112,12 @@ def overfitting(evaluation: Evaluation) -> None:
             chosen.control(st.slider, "Label noise in training", "noise_percent", noise, **limits)
             positive = _tree_choice(state.dataset().classes) if per_class else None
         panels.bound(
-            st.segmented_control,
+            st.selectbox,
             "Pruning",
             state.work().settings.prune,
             lambda method: state.change_settings(prune=method),
             key="evaluate pruning",
             titles=PRUNING_METHODS,
-            required=True,
         )
         trace = partial(curves.size_curves, evaluation, positive)
         found = chosen.result("size curves", trace, "Tracing the curves", positive)

@@ -53,9 +53,9 @@ def _tree(tree: Tree, height: int = 300) -> None:
     panels.tree_viewer(tree, "lesson tree", height=height)
 
 
-def _size_and_fit(tree: Tree) -> str:
+def _size_and_fit(tree: Tree) -> None:
     right = f"{tree_notes.rows_right(tree)} of {len(tree.dataset)} rows right"
-    return f"{tree_notes.tree_summary(tree)}; {right}"
+    panels.show(views.said(f"{tree_notes.tree_summary(tree)}; {right}."), "size and fit")
 
 
 def _score_working(split: Candidate) -> Markup:
@@ -165,7 +165,7 @@ def greedy() -> None:
     ranked = root.ranked(root.candidates)
     titles = {each.name: f"{each.name} (gain {rounded(each.score)})" for each in ranked}
     tree = exhibits.tree("greedy_trap", first=_pick("Root", titles, label_visibility="collapsed"))
-    st.text(_size_and_fit(tree))
+    _size_and_fit(tree)
     _tree(tree, 370)
 
 
@@ -205,7 +205,7 @@ def successors() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         rules = _pick("Algorithm", titles, label_visibility="collapsed")
         tree = exhibits.tree("contact_lenses", rules)
-        st.text(_size_and_fit(tree))
+        _size_and_fit(tree)
     _tree(tree, 400)
     panels.show(views.successors_panel(), "a")
 

@@ -54,7 +54,7 @@ def test_noise_and_pruning_change_the_curves(page):
     expect(panel.get_by_role("row", name="The root alone 1 33.3% 33.3%")).to_be_visible()
     panel.get_by_role("slider").press("End")
     expect(page.get_by_text("50% of the training classes were changed")).to_be_visible()
-    panel.get_by_role("radio", name="Chi-square").click()
+    choose_patiently(page, "Pruning", "Chi-square")
     expect(panel).to_contain_text("After pruning")
     expect(panel.locator(".plot")).to_contain_text("Test, pruning")
     expect(tab(page, "Learning curve").get_by_role("row").last).to_contain_text("135")

@@ -110,7 +110,8 @@ class Diagram {
   // With `whole`, seeing all of the tree matters more than the size of its type.
   follow(node, whole = false) {
     const moved = node !== this.focus || node?.classes !== this.focusLook;
-    this.branches = [...this.nodes.values()].filter((each) => each.parent === node?.id && !each.classes?.startsWith("unseen"));
+    const [root] = this.nodes.values();
+    this.branches = [...this.nodes.values()].filter((each) => each.parent === (node ?? root).id && !each.classes?.startsWith("unseen"));
     const reframed = !this.scale || whole !== this.whole;
     Object.assign(this, { focus: node, focusLook: node?.classes, whole });
     if (reframed) this.frame();

@@ -20,7 +20,7 @@ const STAGE = `
       <p>A <b>decision tree</b> predicts an answer by asking questions. Each <b>row</b> of this table is one
         example. Its answer is its <b>class</b>, and the columns that we may ask about are its <b>attributes</b>.</p>
       <p><b class="algorithm">ID3</b> builds the tree. It tries each attribute, keeps the one that best sorts the colours apart,
-        and does the same again in each part.</p>
+        and does the same again in each part. Each box of the tree is a <b>node</b>, and the first is its <b>root</b>.</p>
       <p class="more">Point at or tap an underlined word to see what it means.</p>
       <p class="picks"><button type="button" data-do="lessons">New to this? Start with the lessons</button></p>
     </section>

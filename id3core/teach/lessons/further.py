@@ -36,7 +36,7 @@ def xor() -> Lesson:
         "XOR is short for “exclusive or”: the class is 1 when A and B differ. Together they settle "
         "it, but gain looks at only one attribute at a time. In the tree, 2×“0” means two rows of "
         "class 0.",
-        "Courses differ on what to do at zero gain. Try both ways, and watch the tree.",
+        "Courses, and programs such as Weka, differ at zero gain. Try both, and watch the tree.",
         [gain, stop],
         "xor",
     )

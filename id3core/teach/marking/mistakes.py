@@ -163,7 +163,7 @@ MISTAKES = {
     ),
     "stopped-early": Mistake(
         "Stopped too early",
-        "stopping where these rules go on",
+        "making a leaf too soon",
         "The classes here are mixed, and an attribute can still be tried.",
     ),
     "minority": Mistake(

@@ -134,5 +134,5 @@ def _finished(tree: Tree, last_step: Passage) -> list[Passage]:
     rules = list(rule_lines(tree))
     return [
         replace(last_step, notes=notes, figure=Figure(tree, view)),
-        Passage("As rules, each with its (rows) or (rows/mistakes):", points=rules),
+        Passage(f"As rules, one for each leaf. {tree_notes.brackets(tree)}", points=rules),
     ]

@@ -136,7 +136,7 @@ def test_a_leaf_with_no_class_is_a_mistake_in_its_own_column():
     cells = [Column.of_texts(c.name, [wanted.get(c.name, c.text(0))]) for c in row.attributes]
     evaluation = evaluate(restaurant, Settings("weka"), test=replace(row, attributes=cells))
     assert evaluation.accuracy == 0
-    assert scores.confusion_table(evaluation.confusion).header[-2] == "no class"
+    assert scores.confusion_table(evaluation).header[-2] == "no class"
 
 
 def test_noise_leaves_the_test_rows_alone():
