@@ -30,6 +30,16 @@ def settled(page):
     )
 
 
+def unfold(page, title):
+    """Opens an expander. Until it has its full height, what is in it slides under the pointer."""
+    summary = page.locator("summary", has_text=title)
+    summary.click()
+    page.wait_for_function(
+        "({ parentElement: box }) => box.open && !box.style.height && !box.getAnimations().length",
+        arg=summary.element_handle(),
+    )
+
+
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()

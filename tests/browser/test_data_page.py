@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import TimeoutError, expect
 
-from tests.browser.steps import go_to, settled
+from tests.browser.steps import go_to, settled, unfold
 from tests.browser.stored import refresh_once_stored
 
 PETS = "legs,sound,pet\n4,bark,dog\n4,purr,cat\n2,tweet,bird\n"
@@ -83,7 +83,7 @@ def test_paste_and_overrule_the_header(data):
     data.get_by_role("textbox", name="A table from").fill(PETS.replace(",", "\t"))
     click(data, "Use this table")
     shows(data, "3 rows, 2 attributes.")
-    data.get_by_text("How this was read").click()
+    unfold(data, "How this was read")
     choose(data, "First row", "Data")
     shows(data, "4 rows, 2 attributes.")
 
@@ -113,7 +113,7 @@ def test_choices_outlast_another_form_and_a_corrected_copy(data):
     shows(data, "The class is kind.")
     data.get_by_role("button", name="note", exact=True).click()
     shows(data, "4 rows, 2 attributes.")
-    data.get_by_text("How this was read").click()
+    unfold(data, "How this was read")
     choose(data, "Decimal mark", "Point: 1.5")
     upload(data, "sizes.csv", SIZES + "5.5,a,x,q\n")
     shows(data, "5 rows, 2 attributes.")
@@ -145,7 +145,7 @@ def test_two_columns_of_a_paste_are_joined(data):
     rows = ["dark red big yes", "pale blue big no", "dark blue small yes", "pale red small no"]
     paste(data, "\n".join(["Colour Shoe Fit Buy", *rows]))
     shows(data, "4 rows, 3 attributes.")
-    data.get_by_text("How this was read").click()
+    unfold(data, "How this was read")
     choose(data, "Join two columns", "1. dark + red")
     choose(data, "And two names", "Shoe + Fit")
     data.get_by_role("button", name="Join", exact=True).click()
@@ -196,14 +196,14 @@ def test_a_notice_and_a_guess_together_leave_room_for_the_whole_step(data):
 def test_a_column_is_the_weight(data):
     upload(data, "people.csv", "job,people,rich\na,30,yes\nb,10,no\na,20,no\nb,40,no\n")
     shows(data, "4 rows")
-    data.get_by_text("How this was read").click()
+    unfold(data, "How this was read")
     choose(data, "Weight", "people")
     shows(data, "people (weight)")
     expect(data.get_by_role("table", name="Class balance")).to_have_text(re.compile(r"30\s*30%"))
 
 
 def test_ticked_rows_are_for_validation_and_outlast_an_edit_and_a_reload(data):
-    data.get_by_text("How this was read").click()
+    unfold(data, "How this was read")
     data.get_by_text("Rows that I tick in the table", exact=True).click()
     for row in (2, 13, 14):
         data.get_by_label(f"Row {row} is for validation").check()
@@ -217,7 +217,7 @@ def test_ticked_rows_are_for_validation_and_outlast_an_edit_and_a_reload(data):
 
 
 def test_ticks_move_with_their_rows_before_the_server_has_answered(data):
-    data.get_by_text("How this was read").click()
+    unfold(data, "How this was read")
     data.get_by_text("Rows that I tick in the table", exact=True).click()
     for row in (1, 3):
         data.get_by_label(f"Row {row} is for validation").check()
@@ -241,7 +241,7 @@ def test_validation_rows_from_a_sheet_and_from_a_file(data):
     uploaders = data.locator("input[type=file]")
     uploaders.set_input_files({"name": "pets.xlsx", "mimeType": "", "buffer": file.getvalue()})
     shows(data, "3 rows, 2 attributes.")
-    data.get_by_text("How this was read").click()
+    unfold(data, "How this was read")
     data.get_by_text("The sheet Held", exact=True).click()
     shows(data, "2 validation rows.")
     data.get_by_text("Another file", exact=True).click()

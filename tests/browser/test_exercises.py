@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import at_step, choose, go_to, opened
+from tests.browser.steps import at_step, choose, go_to, opened, unfold
 from tests.browser.test_compare_page import paste
 from tests.browser.test_data_page import choose as choose_patiently
 from tests.learn.test_exercises import EXERCISES
@@ -23,7 +23,7 @@ def load(page, name, answer=None, validation=False):
         page.get_by_role("button", name=answer).click()
     page.wait_for_url(re.compile("table=own"))
     if validation:
-        page.get_by_text("How this was read").click()
+        unfold(page, "How this was read")
         page.get_by_text("Another file", exact=True).click()
         expect(page.locator("input[type=file]")).to_have_count(2)
         upload(page, validation)
@@ -38,7 +38,7 @@ def stepping(page):
 def setting(page, label, option, in_address, folded=False):
     page.get_by_role("button", name="Settings").click()
     if folded:
-        page.get_by_text("Ties, thresholds and more").click()
+        unfold(page, "Ties, thresholds and more")
     (choose_patiently if folded else choose)(page, label, option)
     page.wait_for_url(re.compile(in_address))
     page.keyboard.press("Escape")
@@ -86,7 +86,7 @@ def test_hans_two_way_splits(page):
     expect(page.locator(".sentence")).to_contain_text("watch CART")
     step_shows(page, 2, "0.459", within=".sentence")
     ways = r"{medium, low}[^{]*0.443", r"{high, low}[^{]*0.458", r"{high, medium}[^{]*0.450"
-    step_shows(page, 4, *ways, within=".alternatives")
+    step_shows(page, 4, *ways, within=".sheet .alternatives")
     step_shows(page, 7, r"age in {youth, senior} has the lowest Gini index .0.357")
 
 

@@ -36,7 +36,7 @@ def stepping_own_table(page, table=TABLE):
 
 def shows_own_table(page, step=4):
     at_step(page, step)
-    expect(page.locator(".rows")).to_contain_text("brisk")
+    expect(page.locator(".sheet .rows")).to_contain_text("brisk")
 
 
 def test_a_refresh_or_a_new_tab_keeps_a_table_of_several_megabytes(page):
@@ -70,7 +70,7 @@ def test_another_visitor_sees_a_table_only_through_a_share_link(page, new_page):
     stepping_own_table(page)
     (other := new_page()).goto(page.url)
     expect(other.get_by_test_id("stAlert")).to_contain_text("own browser")
-    expect(other.locator(".rows")).to_contain_text("Overcast")
+    expect(other.locator(".sheet .rows")).to_contain_text("Overcast")
 
     page.get_by_role("button", name="Save or share").click()
     link = page.get_by_test_id("stCode").inner_text().strip()

@@ -34,11 +34,12 @@ def test_step(other, address):
     other.visit(f"{address}/step?dataset=play_tennis&step=1")
     at_step(other, 1)
     other.click(".stage button", "Next")
-    other.shows(".stage .formula", "0.940")
+    other.shows(".sheet .formula", "0.940")
     style = "getComputedStyle(document.querySelector('.stage {}'))".format
     assert other.value(f"{style('dfn')}.textDecorationLine") == "underline"
     digits, words = (
-        other.value(f"parseFloat({style(each)}.fontSize)") for each in ("mn", ".formula")
+        other.value(f"parseFloat({style(each)}.fontSize)")
+        for each in (".sheet mn", ".sheet .formula")
     )
     assert digits < words  # or the fractions of two lines would touch
     other.type(RIGHT * 2 + LEFT)
