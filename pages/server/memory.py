@@ -15,9 +15,8 @@ from id3core.data.limits import MEGABYTE
 from pages.server import limits, streamlit_internals
 
 COLLECT_EVERY = 15  # seconds
-COLLECTING_SHARE = (
-    0.005  # of the time, at most: a collection stops everybody, for longer in a crowd
-)
+COLLECTING_SHARE = 0.005  # of the time, at most, until memory is full
+BUSY_SHARE = 0.2  # of a core, which some hundreds of students use
 FULL_SHARE = 0.7  # of the memory limit: past it, the students' tables leave no room for a worker
 FULL = "The server's memory is full of open tables. Try again in a minute or two."
 
@@ -42,14 +41,22 @@ def start_collecting() -> None:
 def _collect_for_ever() -> None:
     pause = 0.0
     while True:
-        time.sleep(COLLECT_EVERY if is_full() else max(COLLECT_EVERY, pause / COLLECTING_SHARE))
-        start = time.thread_time()
-        collect()
-        pause = time.thread_time() - start
+        wait = COLLECT_EVERY if is_full() else max(COLLECT_EVERY, pause / COLLECTING_SHARE)
+        start = time.process_time()
+        time.sleep(wait)
+        streamlit_internals.drop_expired_sessions()
+        if may_pause(busy=(time.process_time() - start) / wait):
+            start = time.thread_time()
+            collect()
+            pause = time.thread_time() - start
+
+
+def may_pause(busy: float, most: limits.Limits | None = None) -> bool:
+    """A collection stops everybody, so a crowd is spared it until memory is half full."""
+    return busy < BUSY_SHARE or is_full(extra=in_use(), most=most)
 
 
 def collect() -> None:
-    streamlit_internals.drop_expired_sessions()
     gc.collect()
     pyarrow.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":  # which otherwise keeps freed memory for itself
