@@ -64,3 +64,9 @@ def test_firefox_wraps_the_marks_of_a_heap_evenly(address, tmp_path):
         marks = "[...document.querySelectorAll('.sheet .parent i')]"
         tops = tab.value(f"{marks}.map((each) => each.offsetTop)")
     assert list(Counter(tops).values()) == [7, 7]
+
+
+def test_a_finished_tree_too_wide_for_a_phone_points_to_the_roots_branches(new_page):
+    page = new_page(**PHONE)
+    page.goto("/tree?dataset=titanic")
+    expect(page.locator(".signposts p")).to_contain_text(["← Male", "Female →"])
