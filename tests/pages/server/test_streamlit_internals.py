@@ -14,7 +14,7 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 
 from id3core.paths import APP, SITE
-from pages.server import streamlit_internals
+from pages.server import memory, streamlit_internals
 
 PUBLIC = {"streamlit", "streamlit.typing", "streamlit.delta_generator"}
 
@@ -87,10 +87,12 @@ def test_each_private_name_still_does_its_job(monkeypatch):
 
 
 def test_losing_a_name_stops_neither_uploads_nor_collection(monkeypatch, caplog):
+    collected = []
     monkeypatch.setattr(streamlit_internals, "lost", set())
     monkeypatch.setattr(streamlit_internals, "runtime", object)
     monkeypatch.delattr(scriptrunner, "get_script_run_ctx")
+    monkeypatch.setattr(memory.gc, "collect", lambda: collected.append(True))
     for _ in range(2):
         streamlit_internals.drop_upload("file")
-        streamlit_internals.drop_expired_sessions()
-    assert caplog.text.count("ID3 Lab does without") == 2
+        memory.collect()
+    assert len(collected) == 2 and caplog.text.count("ID3 Lab does without") == 2
