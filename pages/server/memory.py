@@ -44,11 +44,7 @@ def _collect_for_ever() -> None:
         wait = COLLECT_EVERY if is_full() else max(COLLECT_EVERY, pause / COLLECTING_SHARE)
         start = time.process_time()
         time.sleep(wait)
-        streamlit_internals.drop_expired_sessions()
-        if may_pause(busy=(time.process_time() - start) / wait):
-            start = time.thread_time()
-            collect()
-            pause = time.thread_time() - start
+        pause = collect(busy=(time.process_time() - start) / wait) or pause
 
 
 def may_pause(busy: float, most: limits.Limits | None = None) -> bool:
@@ -56,8 +52,14 @@ def may_pause(busy: float, most: limits.Limits | None = None) -> bool:
     return busy < BUSY_SHARE or is_full(extra=in_use(), most=most)
 
 
-def collect() -> None:
+def collect(busy: float = 0.0) -> float:
+    """Returns the seconds for which it stopped everybody: none, if it was put off."""
+    streamlit_internals.drop_expired_sessions()
+    if not may_pause(busy):
+        return 0.0
+    start = time.thread_time()
     gc.collect()
     pyarrow.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":  # which otherwise keeps freed memory for itself
         ctypes.CDLL(None).malloc_trim(0)
+    return time.thread_time() - start

@@ -109,12 +109,12 @@ def test_the_open_tab_stays_filled_when_the_list_of_tabs_changes(page):
     expect(tab(page, "Class trees").get_by_text("On the whole table")).to_be_visible()
     page.get_by_text("A tree per class", exact=True).click()
     expect(page.get_by_text("Confusion matrix")).to_be_visible()
-    page.get_by_text("A tree per class", exact=True).click()
-    expect(page.get_by_text("On the whole table")).to_be_visible()
     page.get_by_role("radio", name="Test set").click()
     expect(page.get_by_text("Upload rows to predict.")).to_be_visible()
     expect(page.get_by_role("tab")).to_have_count(0)
     page.get_by_role("radio", name="Holdout").click()
+    expect(page.get_by_text("Confusion matrix")).to_be_visible()
+    page.get_by_text("A tree per class", exact=True).click()
     expect(page.get_by_text("On the whole table")).to_be_visible()
 
 

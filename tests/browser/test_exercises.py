@@ -97,7 +97,9 @@ def test_wittens_health_plan(page):
     ends_with(page, "1 node")
     page.get_by_role("button", name="Back", exact=True).click()
     expect(page.locator(".sentence")).to_contain_text("0.509, and a leaf's would be 0.449")
-    expect(page.locator(".stage")).to_contain_text(re.compile("0.474.*0.719.*0.474", re.DOTALL))
+    expect(page.locator(".stage")).to_contain_text(
+        re.compile("0.474.*0.719.*0.474", re.DOTALL), use_inner_text=True
+    )
 
 
 def test_tans_given_tree_is_scored_classified_with_and_pruned(page):
@@ -162,4 +164,6 @@ def test_a_tied_vote_goes_to_the_last_label_in_the_alphabet(page):
     stepping(page)
     setting(page, "Tie rule for classes", "Last alphabetically", "alphabetical_last", folded=True)
     ends_with(page, "finished")
-    expect(page.locator(".stage")).to_contain_text(re.compile("vote = y THEN.*republican"))
+    expect(page.locator(".stage")).to_contain_text(
+        re.compile("vote = y THEN.*republican"), use_inner_text=True
+    )

@@ -151,7 +151,7 @@ def test_a_small_host_that_frames_the_app_behind_a_proxy(new_page, tmp_path, sta
         friend = new_page()
         friend.goto(link)
         at_step(friend.frame("app"), 2)
-        expect(friend.frame("app").locator(".stage")).to_contain_text("wind")
+        expect(friend.frame("app").locator(".stage")).to_contain_text("wind", use_inner_text=True)
     assert subprocess.run(check, capture_output=True).returncode == 1
     assert sorted(folder.rglob("*")) == before
 

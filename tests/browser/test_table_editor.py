@@ -68,7 +68,7 @@ def test_a_cell_that_was_not_left_reaches_download_done_and_step(editor):
     for role, name, word in (("link", "Step", "Sleet"), ("button", "Step through ID3", "Dust")):
         type_in(editor, "Outlook", 3, word)
         editor.get_by_role(role, name=name).click()
-        expect(editor.locator(".stage")).to_contain_text(word)
+        expect(editor.locator(".stage")).to_contain_text(word, use_inner_text=True)
         editor.get_by_role("link", name="Data").click()
 
 

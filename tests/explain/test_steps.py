@@ -105,6 +105,7 @@ def test_every_step_agrees_with_the_tree_and_can_be_shown():
             assert current_line(step) in (*pseudocode(tree.settings), None)
             assert "nan" not in step_text(step).lower().split()
             assert scenes.of(step)[-1]["panels"]["sentence"].endswith(".")
+            assert steps.nearest(*step.place) == step.number or step.beat is Beat.PRUNE
             assert steps.at(steps.nearest(*step.place)).place == step.place
             if (
                 step.beat is Beat.CANDIDATE
