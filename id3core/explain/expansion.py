@@ -113,7 +113,10 @@ class Expansion:
     def level(self) -> Level:
         """This node alone, as the engine counts it, with its rows numbered from 0."""
         classes, rows = self.tree.dataset.target.cells.take(self.rows), np.arange(len(self.rows))
-        return Level(rows, classes, self.weights, np.zeros_like(rows), self.counts[None])
+        # The engine expects whole counts exactly where rows have no weights. The tree's own
+        # counts are all fractional as soon as one node's are.
+        counts = self.counts.astype(np.intp if self.weights is None else float)
+        return Level(rows, classes, self.weights, np.zeros_like(rows), counts[None])
 
     @cached_property
     def candidates(self) -> tuple[Candidate, ...]:

@@ -135,12 +135,17 @@ def run_trial(
         predicted,
         firing=classifier.says_yes(stops).sum(0) if classifier.referee else np.empty(0, np.intp),
         majority=int(taught[votes[taught].argmax()]),  # a tie: the class seen first
-        tested=test.class_counts.sum().item(),
+        tested=_total(test),
         test_right=weighed(predicted == experiment.actual(test.target), test.weights),
-        taught=votes.sum().item(),
+        taught=_total(training),
         training_right=weighed(recalled == taught, training.weights),
         no_branch=Counter(counts_of(classifier.no_branch(test.attributes, stops))),
     )
+
+
+def _total(rows: Dataset) -> float:
+    """Added in the same order as the right rows are, so that all of them is exactly 100%."""
+    return weighed(np.ones(len(rows), bool), rows.weights)
 
 
 @dataclass(frozen=True, eq=False)
