@@ -15,6 +15,7 @@ from id3core.explain.tree_notes import overruled
 from id3core.formula import PLACES
 from id3core.render.html import PANEL_CSS, WEB, templates
 from id3core.render.runs import packed_run
+from id3core.render.scripts import joined, scripts_in
 
 MOST_STEPS = 2_000
 
@@ -38,10 +39,8 @@ def check_length(steps: Steps) -> None:
 def walkthrough(steps: Steps, places: int = PLACES, predict: bool = False) -> str:
     check_length(steps)
     run = packed_run(steps, range(1, len(steps) + 1), places)
-    script, style = (
-        "\n".join(file.read_text(encoding="utf-8") for file in sorted(WEB.glob(pattern)))
-        for pattern in ("*.js", "*.css")
-    )
+    script = joined(scripts_in(WEB))
+    style = "\n".join(file.read_text(encoding="utf-8") for file in sorted(WEB.glob("*.css")))
     tree = steps.final
     name = tree.dataset.name
     return templates.get_template("walkthrough.html").render(

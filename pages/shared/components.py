@@ -4,6 +4,7 @@ A component's code travels with every update, so all of it goes once in `assets`
 are one line that calls it.
 """
 
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -12,18 +13,12 @@ from typing import Any
 import streamlit as st
 
 from id3core.render.html import PANEL_CSS, WEB
+from id3core.render.scripts import joined, scripts_in
 from pages.server import streamlit_internals
 
 _PAGES = Path(__file__).parent.parent
-_NAMES = (
-    "grid",
-    "storeWork",
-    "lesson",
-    "panel",
-    "practice",
-    "stage",
-    "viewer",
-)  # each is a function in a script
+# A component is a script's function with this one parameter.
+_COMPONENT = re.compile(r"^(?:async )?function (\w+)\(component\)", re.MULTILINE)
 _CALLER = """export default async (component) => {
   while (!window.id3lab) await new Promise(requestAnimationFrame);
   return window.id3lab.%s({ ...component, data: component.data[0] });
@@ -35,16 +30,11 @@ def _component(name: str, runtime: object) -> Callable[..., Any]:
     """Registered once with each runtime: a server has one, but tests make many."""
     if name != "assets":
         return st.components.v2.component(name, js=_CALLER % name, isolate_styles=False)
-    js, css = (
-        "\n".join(
-            file.read_text(encoding="utf-8")
-            for file in sorted(
-                [*WEB.glob(pattern), *_PAGES.rglob(pattern)], key=lambda file: file.name
-            )
-        )
-        for pattern in ("*.js", "*.css")
-    )
-    js += f"\nexport default () => {{ window.id3lab ??= {{ {', '.join(_NAMES)} }}; }};"
+    js = joined(scripts_in(WEB, _PAGES))
+    names = ", ".join(_COMPONENT.findall(js))
+    js += f"\nexport default () => {{ window.id3lab ??= {{ {names} }}; }};"
+    sheets = sorted([*WEB.glob("*.css"), *_PAGES.rglob("*.css")], key=lambda file: file.name)
+    css = "\n".join(file.read_text(encoding="utf-8") for file in sheets)
     return st.components.v2.component(name, js=js, css=PANEL_CSS + css, isolate_styles=False)
 
 
