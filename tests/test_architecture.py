@@ -4,6 +4,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
+from id3core.learn.split import KINDS
 from id3core.paths import SITE
 
 LAYERS = ["data", "learn", "explain", "render", "teach"]
@@ -54,6 +55,19 @@ def test_only_the_launcher_imports_streamlit_or_the_pages():
 
 def test_no_page_imports_the_command_line():
     assert not [m for m in within("pages") if any(n.startswith("id3core.cli") for n in imports(m))]
+
+
+def test_nothing_asks_which_kind_a_split_is():
+    kinds = {kind.__name__ for kind in KINDS}
+    for module, tree in MODULES.items():
+        for node in ast.walk(tree):
+            match node:
+                case (
+                    ast.Call(ast.Name("isinstance" | "issubclass"), [_, asked])
+                    | ast.Compare(comparators=[asked])
+                    | ast.MatchClass(asked)
+                ):
+                    assert kinds.isdisjoint(ast.unparse(asked).split(" | ")), module
 
 
 def test_no_two_public_classes_share_a_name():

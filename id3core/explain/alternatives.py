@@ -7,11 +7,10 @@ import numpy as np
 from id3core.data.dataset import Array
 from id3core.explain.expansion import Candidate
 from id3core.learn.counting.scoring import threshold_split
-from id3core.learn.counting.subsets import Ways
 from id3core.learn.counting.thresholds import Thresholds
 from id3core.learn.measures import TIE
 from id3core.learn.selection import NO_CANDIDATE
-from id3core.learn.split import ByValue, Split, Subsets
+from id3core.learn.split import ByValue, Split
 
 
 class Alternative(NamedTuple):
@@ -23,8 +22,8 @@ class Alternative(NamedTuple):
 
 def alternatives_of(candidate: Candidate, most: int) -> tuple[list[Alternative], int]:
     """The alternatives, and how many there are. Of very many, those near the best."""
-    if isinstance(candidate.split, Subsets):
-        return _subsets(candidate, most)
+    if candidate.split and candidate.split.groups_values:
+        return _groupings(candidate, candidate.split, most)
     if not candidate.column.numeric or candidate.split is None:
         return [], 0
     lower, upper, tables, scores, tried = _midpoints(candidate, most)
@@ -72,21 +71,18 @@ def _midpoints(
     return lower[shown].tolist(), upper[shown].tolist(), tables.round(9), scores, tried[shown]
 
 
-def _subsets(candidate: Candidate, most: int) -> tuple[list[Alternative], int]:
+def _groupings(candidate: Candidate, best: Split, most: int) -> tuple[list[Alternative], int]:
     selection, column = candidate.expansion.selection, candidate.column
     known, absent = candidate.counted(ByValue(candidate.attribute, column.name, column.domain))
     present = np.flatnonzero(known.any(1))
-    ways = Ways(known[present][None])
-    tables = ways.tables[0]
+    tables, split_of = best.ways(present, known[present])
     lacking = None if absent is None else absent[None].repeat(len(tables), 0)
     rank, scores = selection.rank(tables, lacking, False), _scores(candidate, tables, lacking)
     scored, found = selection.table(tables, lacking)[..., candidate.expansion.counts > 0], {}
     for way in np.sort(np.argsort(-(rank / TIE).round(), kind="stable")[:most]).tolist():
-        first = ways.first_subset(np.array([way]))[0]
-        sides = tuple(present[first].tolist()), tuple(present[~first].tolist())
-        split = Subsets(candidate.attribute, column.name, column.domain, sides)
+        split = split_of(way)
         tried = bool(rank[way] > NO_CANDIDATE)
-        found[sides] = Alternative(split, scored[way], float(scores[way]), tried)
+        found[split.branch_name(0)] = Alternative(split, scored[way], float(scores[way]), tried)
     return list(found.values()), len(found) if len(tables) <= most else len(tables)
 
 

@@ -247,7 +247,7 @@ class Candidate:
     @property
     def neighbours(self) -> tuple[float, float] | None:
         """The values either side of its threshold."""
-        return self.split.between if isinstance(self.split, Threshold) else None
+        return self.split.neighbours if self.split else None
 
     def using(self, split: Split) -> Candidate:
         """The same attribute, split another way."""

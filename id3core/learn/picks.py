@@ -11,7 +11,7 @@ from id3core.data.dataset import Array, Dataset
 from id3core.learn.counting.routing import Children, Splits
 from id3core.learn.counting.scoring import Candidates
 from id3core.learn.selection import NO_CANDIDATE
-from id3core.learn.split import Split, Subsets, Threshold
+from id3core.learn.split import Split
 from id3core.learn.tree import Path, Reason
 
 
@@ -21,26 +21,16 @@ class Pick(NamedTuple):
     subset: tuple[str, ...] | None = None  # these values against the rest; None takes the best
 
     @classmethod
-    def of(cls, split: Split) -> Pick:
-        subset = tuple(split.subset(0)) if isinstance(split, Subsets) else None
-        return cls(split.name, split.threshold if isinstance(split, Threshold) else None, subset)
+    def of(cls, split: Split, branch: int | None = None) -> Pick:
+        """The pick that makes this split or, given a branch, a split that has that branch."""
+        return cls(split.name, *split.choice(branch))
 
     def overrules(self, reason: int) -> bool:
         return reason != Reason.MAX_DEPTH
 
     def applied(self, best: Split) -> Split:
         """The attribute's best split, with whatever this pick says otherwise."""
-        if isinstance(best, Subsets) and self.subset:
-            present = sorted(code for subset in best.subsets for code in subset)
-            first = best.values[present[0]] in self.subset
-            sides = tuple(
-                tuple(code for code in present if (best.values[code] in self.subset) == side)
-                for side in (first, not first)
-            )
-            return Subsets(best.attribute, best.name, best.values, sides) if all(sides) else best
-        if isinstance(best, Threshold) and self.threshold not in (None, best.threshold):
-            return Threshold(best.attribute, best.name, float(self.threshold or 0))
-        return best
+        return best.chosen(self.threshold, self.subset)
 
 
 Picks = Mapping[Path, Pick]

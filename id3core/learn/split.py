@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
@@ -17,7 +17,7 @@ import numpy as np
 from id3core.data.dataset import MISSING_TEXT, Array, Column, Dataset, number_text
 from id3core.data.names import Vocabulary
 from id3core.errors import UserError
-from id3core.learn.counting.subsets import MOST_VALUES, best_subsets
+from id3core.learn.counting.subsets import MOST_VALUES, Ways, best_subsets
 from id3core.learn.selection import Selection
 from id3core.learn.signs import CUTS, NUMBER, SIGNS, spelled
 from id3core.words import listed
@@ -27,6 +27,8 @@ MOST_DIGITS = 7  # a longer threshold is rounded where people read it
 _SIDE = re.compile(rf"({spelled('<=', '>')})\s*([+-]?{NUMBER})")
 _NAME_END = re.compile(rf"(?={spelled('=', *CUTS)}|{{|$)")
 
+Choice = tuple[float | None, tuple[str, ...] | None]  # a threshold; values to set against the rest
+
 
 @dataclass(frozen=True)
 class Split:
@@ -34,6 +36,7 @@ class Split:
     name: str
 
     reusable: ClassVar[bool] = True  # whether the attribute may be tested again lower down
+    groups_values: ClassVar[bool] = False  # whether one branch may take several categories
     pseudocode: ClassVar[tuple[str, str]]  # the loop over its branches, and each one's arguments
     statement: ClassVar[str] = ""
 
@@ -41,6 +44,11 @@ class Split:
     def cut(self) -> float:
         """The number that decides a cell's outcome, or NaN where there is none."""
         return math.nan
+
+    @property
+    def neighbours(self) -> tuple[float, float] | None:
+        """The values either side of its cut, where they are known."""
+        return None
 
     @property
     def branches(self) -> int:
@@ -100,6 +108,42 @@ class Split:
         """Of several conditions on a path with the same bound, the last says it all."""
         return self.attribute, self.branch_name(branch)
 
+    def subset(self, branch: int) -> list[str]:
+        """The categories that take a branch. "?" and the branches of a number have none."""
+        return []
+
+    def meaning(self, branch: int) -> Hashable:
+        """Equal for two branches that test the same, whatever kinds of split they belong to."""
+        return None if branch == self.branches else self._meaning(branch)
+
+    def _meaning(self, branch: int) -> Hashable:
+        name = self._name(branch)
+        return name[:1], name
+
+    def is_branch(self, branch: int, other: Split, other_branch: int) -> bool:
+        """Whether this branch is the one that a typed condition, parsed as `other`, asks for."""
+        spellings = self.branch_label(branch), self.branch_name(branch)
+        return other.branch_label(other_branch) in spellings
+
+    def choice(self, branch: int | None = None) -> Choice:
+        """What to ask for, besides the attribute, to get this split or just this branch of it."""
+        return None, None
+
+    def chosen(self, threshold: float | None, subset: Collection[str] | None) -> Split:
+        """An attribute's best split, changed to a `choice`. What does not apply is ignored."""
+        return self
+
+    def on(self, attribute: int, column: Column) -> Split | None:
+        """The same split of another table's column, if that column can take it."""
+        return replace(self, attribute=attribute)
+
+    def ways(self, present: Array, known: Array) -> tuple[Array, Callable[[int], Split]]:
+        """If it groups values, the splits that it is the best of: their tables, and the nth.
+
+        `known` has a row for each of the values whose codes are `present`.
+        """
+        raise NotImplementedError
+
     def route(self, column: Column) -> Array:
         """The branch that each cell takes."""
         outcome = column.cells > self.cut if column.numeric else column.cells
@@ -116,6 +160,37 @@ class OnCategory(Split):
     """A way to split a categorical attribute, which starts from a table with a row per value."""
 
     values: Sequence[str]
+
+    groups_values: ClassVar[bool] = True
+
+    def subset(self, branch: int) -> list[str]:
+        taken = zip(self.values, self.branch_of, strict=True)
+        return [value for value, its_branch in taken if its_branch == branch]
+
+    def _meaning(self, branch: int) -> Hashable:
+        return frozenset(self.subset(branch))
+
+    def is_branch(self, branch: int, other: Split, other_branch: int) -> bool:
+        if branch == self.branches:
+            return other_branch == other.branches
+        with_no_branch = self.subset(NO_BRANCH)  # a condition may name these too
+        return set(self.subset(branch)) == set(other.subset(other_branch)) - set(with_no_branch)
+
+    def choice(self, branch: int | None = None) -> Choice:
+        return None, tuple(self.subset(0))
+
+    def chosen(self, threshold: float | None, subset: Collection[str] | None) -> Split:
+        codes = [code for code, branch in enumerate(self.branch_of) if branch != NO_BRANCH]
+        inside = tuple(code for code in codes if self.values[code] in (subset or ()))
+        outside = tuple(code for code in codes if self.values[code] not in (subset or ()))
+        return self.parting(inside, outside) if inside and outside else self
+
+    def parting(self, some: tuple[int, ...], others: tuple[int, ...]) -> Split:
+        """The split of this kind that sets some values against the others, or else this one."""
+        raise NotImplementedError
+
+    def on(self, attribute: int, column: Column) -> Split | None:
+        return replace(self, attribute=attribute) if column.domain == self.values else None
 
     @classmethod
     def best_tables(
@@ -137,6 +212,7 @@ class ByValue(OnCategory):
     """A branch for each value, as in ID3."""
 
     reusable = False
+    groups_values = False
     pseudocode = "for each value v of A:", "rows of S with A = v, attributes − A"
 
     @property
@@ -152,6 +228,19 @@ class ByValue(OnCategory):
 
     def _python(self, branch: int, cell: str) -> str:
         return f"{cell} == {self.values[branch]!r}"
+
+    def subset(self, branch: int) -> list[str]:
+        return [self.values[branch]] if 0 <= branch < self.branches else []
+
+    def choice(self, branch: int | None = None) -> Choice:
+        # Under rules that group values, the branch of one value is that value against the rest.
+        return None, None if branch is None else tuple(self.subset(branch)) or None
+
+    def parting(self, some: tuple[int, ...], others: tuple[int, ...]) -> Split:
+        return self
+
+    def on(self, attribute: int, column: Column) -> Split | None:
+        return replace(self, attribute=attribute, values=column.domain)
 
     @classmethod
     def best_tables(
@@ -220,7 +309,9 @@ class Subsets(OnCategory):
         return self._name(branch) if len(values) <= MOST_VALUES else f"{{{listed(values, 8)}}}"
 
     def subset(self, branch: int) -> list[str]:
-        return [self.values[code] for code in self.subsets[branch]]
+        if 0 <= branch < self.branches:  # quicker than looking through every value
+            return [self.values[code] for code in self.subsets[branch]]
+        return super().subset(branch)
 
     def _name(self, branch: int) -> str:
         values = self.subset(branch)
@@ -231,6 +322,18 @@ class Subsets(OnCategory):
 
     def _python(self, branch: int, cell: str) -> str:
         return f"{cell} in {tuple(self.subset(branch))!r}"
+
+    def parting(self, some: tuple[int, ...], others: tuple[int, ...]) -> Split:
+        return replace(self, subsets=tuple(sorted([some, others])))  # the first value comes first
+
+    def ways(self, present: Array, known: Array) -> tuple[Array, Callable[[int], Split]]:
+        ways = Ways(known[None])
+
+        def split(way: int) -> Split:
+            first = ways.first_subset(np.array([way]))[0]
+            return self.parting(tuple(present[first].tolist()), tuple(present[~first].tolist()))
+
+        return ways.tables[0], split
 
     @classmethod
     def best_tables(
@@ -292,6 +395,10 @@ class Threshold(_OnNumber):
         return self.threshold
 
     @property
+    def neighbours(self) -> tuple[float, float] | None:
+        return self.between
+
+    @property
     def branches(self) -> int:
         return 2
 
@@ -325,6 +432,14 @@ class Threshold(_OnNumber):
 
     def _python(self, branch: int, cell: str) -> str:
         return f"{cell} {self._name(branch)}"
+
+    def choice(self, branch: int | None = None) -> Choice:
+        return self.threshold, None
+
+    def chosen(self, threshold: float | None, subset: Collection[str] | None) -> Split:
+        if threshold is None or threshold == self.threshold:
+            return self
+        return Threshold(self.attribute, self.name, float(threshold))
 
     @classmethod
     def parse(cls, attribute: int, column: Column, text: str) -> tuple[Split, int] | None:

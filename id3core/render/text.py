@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from id3core.learn.split import Subsets
 from id3core.learn.tree import Tree
 from id3core.words import amount
 
@@ -81,7 +80,7 @@ def _node_records(tree: Tree) -> Iterator[dict[str, Any]]:
 def _subset(tree: Tree, node: int) -> dict[str, list[str]]:
     """The values that lead to a node, which cannot be told from a name if they hold commas."""
     split = tree.split(tree.parent[node]) if node else None
-    if isinstance(split, Subsets) and tree.branch[node] < split.branches:
+    if split and split.groups_values and tree.branch[node] < split.branches:
         return {"values": split.subset(tree.branch[node])}
     return {}
 

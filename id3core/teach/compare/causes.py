@@ -11,7 +11,6 @@ from id3core.formula import PLACES, apart
 from id3core.learn.measures import TIE
 from id3core.learn.rules import TIE_RULES, RuleSet
 from id3core.learn.settings import PRUNING_METHODS
-from id3core.learn.split import Subsets
 from id3core.learn.tree import Reason, Tree
 from id3core.teach.compare.audit import is_majority, is_right_for_empty
 from id3core.teach.compare.difference import Difference, Parting
@@ -81,7 +80,7 @@ def _courses(difference: Difference, sentence: Callable[[RuleSet], str], usual: 
 
 
 def _with_empty_branch(rules: RuleSet) -> str:
-    if rules.categories is Subsets:
+    if rules.categories.groups_values:
         return "part only the values that have rows"
     return {
         "parent_majority": "give such a branch its parent's majority",

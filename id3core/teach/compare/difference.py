@@ -1,6 +1,6 @@
 """Where two trees part. They are matched by names and values, never by numbering or order."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 
@@ -8,7 +8,6 @@ import numpy as np
 
 from id3core.data.dataset import Array
 from id3core.explain.narration import where
-from id3core.learn.split import ByValue, Split, Subsets
 from id3core.learn.tree import Path, Tree
 
 
@@ -96,7 +95,8 @@ def differences(tree: Tree, other: Tree, same_rows: bool = False) -> Iterator[Di
             yield Difference(kind, trees, nodes)
             continue
         below, other_below = one.children(a), two.children(b)
-        by_value = isinstance(tree.split(a), ByValue) and isinstance(other.split(b), ByValue)
+        numeric = test is not None and test[1]
+        by_value = not (numeric or tree.split(a).groups_values or other.split(b).groups_values)
         same_branches = below.keys() - {None} == other_below.keys() - {None}
         if by_value or same_branches or tree.threshold[a] == other.threshold[b]:
             for side, (has, lacks) in enumerate([(below, other_below), (other_below, below)]):
@@ -110,7 +110,7 @@ def differences(tree: Tree, other: Tree, same_rows: bool = False) -> Iterator[Di
 
 
 # What leads to a child: some values, a sign with its threshold, or None for a missing value.
-Key = frozenset[str] | tuple[str, str] | None
+Key = Hashable
 
 
 def _parted_alike(
@@ -149,13 +149,4 @@ class _Outline:
 
     def children(self, node: int) -> dict[Key, int]:
         split, children = self.tree.split(node), range(*self.first_child[node : node + 2])
-        return {_key(split, self.branch[child]): child for child in children}
-
-
-def _key(split: Split, branch: int) -> Key:
-    if branch == split.branches:
-        return None
-    if isinstance(split, Subsets):
-        return frozenset(split.subset(branch))
-    name = split.branch_name(branch)
-    return frozenset([name]) if isinstance(split, ByValue) else (name[:1], name)
+        return {split.meaning(self.branch[child]): child for child in children}

@@ -7,7 +7,6 @@ from itertools import product
 from id3core.data.dataset import Dataset
 from id3core.learn.missing import POLICIES
 from id3core.learn.settings import Settings
-from id3core.learn.split import ByValue, Subsets
 from id3core.learn.tree import Tree
 from id3core.teach.compare.read.encoders import (
     as_codes,
@@ -50,7 +49,7 @@ def methods(pasted: Pasted, chosen: Settings) -> Iterator[Method]:
 
 def _many_way(tree: Tree, chosen: Settings) -> Iterator[Method]:
     has_wide_split = any(split.branches > 2 for split in tree.splits.distinct)
-    if chosen.rule_set.categories is ByValue or not has_wide_split:
+    if not chosen.rule_set.categories.groups_values or not has_wide_split:
         yield Method(chosen)
     plain = chosen.changing(rules="textbook", missing=chosen.missing, min_branch=0)
     for criterion in ("gain", "gain_ratio", "gini"):
@@ -68,7 +67,8 @@ def _two_way(pasted: Pasted, chosen: Settings, missing: str) -> Iterator[Method]
     encodings = list(_encodings(pasted))
     criteria = ["gini"] if program and program.name == "rpart" else [chosen.criterion]
     criteria += [name for name in ("gain", "gini") if name not in criteria]
-    chosen = chosen.changing(rules="cart", missing=missing)
+    rules = chosen.rules if chosen.rule_set.categories.groups_values else "cart"
+    chosen = chosen.changing(rules=rules, missing=missing)
     for rows, criterion, (name, encoded) in product(dict.fromkeys(least), criteria, encodings):
         yield Method(chosen.changing(criterion=criterion, min_branch=rows), encoded, name)
 
@@ -94,6 +94,6 @@ def _encodings(pasted: Pasted) -> Iterator[tuple[str, Dataset | None]]:
     uses_codes = any(e.is_code and e.column != dataset.target.name for e in pasted.pairings)
     yield from codes + dummies if uses_codes else dummies + codes
     numbers = recoded(dataset, lambda column: [])
-    on_categories = any(isinstance(s, ByValue | Subsets) for s in pasted.tree.splits.distinct)
+    on_categories = any(split.subset(0) for split in pasted.tree.splits.distinct)
     if numbers.attributes and not on_categories:
         yield "the numeric columns alone", numbers

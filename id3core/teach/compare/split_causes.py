@@ -9,7 +9,6 @@ from id3core.formula import apart, rounded
 from id3core.learn.measures import CRITERIA, TIE
 from id3core.learn.rules import TIE_RULES
 from id3core.learn.settings import Settings
-from id3core.learn.split import ByValue, Subsets
 from id3core.words import listed
 
 
@@ -28,12 +27,8 @@ def rival(expansion: Expansion, other: Expansion) -> Candidate | None:
     candidate = expansion.candidate(split.name)
     if candidate is None or candidate.split is None:
         return candidate
-    domain = candidate.column.domain
-    if isinstance(split, ByValue):
-        split = replace(split, values=domain)
-    elif isinstance(split, Subsets) and split.values != domain:
-        return candidate
-    return candidate.using(replace(split, attribute=candidate.attribute))
+    same = split.on(candidate.attribute, candidate.column)
+    return candidate.using(same) if same else candidate
 
 
 def used_up(name: str) -> Cause:
@@ -52,7 +47,7 @@ def tolerance(expansion: Expansion) -> float:
 def is_two_way(expansion: Expansion) -> bool:
     """Whether its tree parts in two an attribute that ID3 would give more branches."""
     wide = any(len(column.domain) > 2 for column in expansion.tree.dataset.attributes)
-    return wide and expansion.tree.settings.rule_set.categories is Subsets
+    return wide and expansion.tree.settings.rule_set.categories.groups_values
 
 
 def other_kind(one: Expansion, other: Expansion, places: int) -> Cause:

@@ -10,10 +10,10 @@ from id3core.data.names import Vocabulary
 from id3core.errors import UserError
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.narration import why_no_candidate
+from id3core.learn.picks import Pick
 from id3core.learn.signs import CUTS, spelled
 from id3core.learn.split import Split, Threshold, parse_branch
 from id3core.learn.tree import Reason
-from id3core.teach.marking.locate import pick_for
 from id3core.teach.marking.marker import CARRIED, RIGHT, Grade, Mark, mark_number, unreadable, wrong
 from id3core.teach.marking.quantity import Own, Quantity, own_counts
 from id3core.teach.marking.typed import Typed, read_number
@@ -95,7 +95,7 @@ def read_split(typed: str, candidate: Candidate) -> Split | None:
     dataset = candidate.expansion.tree.dataset
     for text in (typed, f"{{{values}}}", f"{{{','.join(values.split())}}}"):
         try:
-            pick = pick_for(*parse_branch(dataset, candidate.attribute, text))
+            pick = Pick.of(*parse_branch(dataset, candidate.attribute, text))
         except UserError:
             continue
         split = pick.applied(candidate.split)

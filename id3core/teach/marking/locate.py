@@ -10,7 +10,7 @@ from id3core.learn.fit import prepare
 from id3core.learn.grow import grow
 from id3core.learn.picks import Pick, Picks
 from id3core.learn.settings import Settings
-from id3core.learn.split import ByValue, Split, Subsets, parse_branch, parse_condition
+from id3core.learn.split import Split, parse_branch, parse_condition
 from id3core.learn.tree import Path, Reason, Tree
 
 
@@ -21,25 +21,12 @@ def grown_to(dataset: Dataset, settings: Settings, picks: Picks, depth: int) -> 
     return grow(prepare(dataset, settings), settings, picks)
 
 
-def pick_for(split: Split, branch: int) -> Pick:
-    """The pick that gives a node this branch. Where values go in subsets, one value is a subset."""
-    if isinstance(split, ByValue) and branch < split.branches:
-        return Pick(split.name, subset=(split.branch_name(branch),))
-    return Pick.of(split)
-
-
 def child_with(tree: Tree, node: int, split: Split, branch: int) -> int | None:
     """The child on the branch that a condition means, however the condition was spelled."""
     if tree.is_leaf(node) or (made := tree.split(node)).name != split.name:
         return None
     for child in tree.children(node):
-        taken = tree.branch[child]
-        if isinstance(made, Subsets) and taken < made.branches:
-            present = {value for side in range(made.branches) for value in made.subset(side)}
-            wanted = present.intersection(pick_for(split, branch).subset or ())
-            if set(made.subset(taken)) == wanted:
-                return child
-        elif split.branch_label(branch) in (made.branch_label(taken), made.branch_name(taken)):
+        if made.is_branch(tree.branch[child], split, branch):
             return child
     return None
 
@@ -50,7 +37,7 @@ def expansion_at(
     """The node at the end of a path. `pick` overrules ID3 there."""
     learned = prepare(dataset, settings)
     steps = [parse_branch(learned, learned.index(name), branch) for name, branch in path]
-    picks = {path[:at]: pick_for(*step) for at, step in enumerate(steps)}
+    picks = {path[:at]: Pick.of(*step) for at, step in enumerate(steps)}
     if pick:
         picks[path] = pick
     tree = grown_to(dataset, settings, picks, len(path) + 1)
@@ -66,7 +53,7 @@ def expansion_where(dataset: Dataset, settings: Settings, conditions: Sequence[s
     for text in conditions:
         step = parse_condition(expansion.tree.dataset, text)
         path = expansion.tree.path(expansion.node)
-        above = expansion_at(dataset, settings, path, pick_for(*step))
+        above = expansion_at(dataset, settings, path, Pick.of(*step))
         if (child := child_with(above.tree, above.node, *step)) is None:
             raise _no_node(above.tree, above.node, *step)
         expansion = expansion_at(dataset, settings, above.tree.path(child))

@@ -11,7 +11,6 @@ import numpy as np
 
 from id3core.data.dataset import Array
 from id3core.explain.expansion import Candidate, Expansion
-from id3core.learn.split import Subsets
 from id3core.teach.marking.calculation import Calculation, Counts, QuantityKind
 from id3core.teach.marking.typed import Typed, read_count, read_number
 
@@ -123,7 +122,7 @@ class Quantity:
         """The same quantity on other rows, if they have it."""
         if (here := self.candidate) is None:
             return Quantity.impurity(other)._counted()
-        if isinstance(here.split, Subsets) and other.node != self.expansion.node:
+        if here.split and here.split.groups_values and other.node != self.expansion.node:
             return None  # its subsets need not hold the values there
         there = replace(here, expansion=other)
         if self.branch is None:

@@ -15,7 +15,7 @@ from id3core.learn.picks import Pick, Picks
 from id3core.learn.settings import Settings
 from id3core.learn.split import parse_condition
 from id3core.learn.tree import NO_CLASS, Path, Tree
-from id3core.teach.marking.locate import grown_to, pick_for
+from id3core.teach.marking.locate import grown_to
 from id3core.teach.marking.marker import Grade, Mark
 from id3core.teach.marking.mistakes import MISTAKES, Mistake
 from id3core.teach.marking.typed import LONGEST, read_number
@@ -67,7 +67,7 @@ def picks_of(decided: tuple[Decision, ...], dataset: Dataset) -> Picks:
         if split and not leaf:
             with suppress(UserError):  # one from a damaged file leaves its node open
                 picks[path] = (
-                    Pick(split) if split in names else pick_for(*parse_condition(dataset, split))
+                    Pick(split) if split in names else Pick.of(*parse_condition(dataset, split))
                 )
     return picks
 

@@ -61,8 +61,12 @@ def _less_empty_leaves(steps: Steps, number: int) -> int:
     tree = steps.tree
     if tree.settings.rule_set.empty_branch == "omit":
         return number
-    splits = tree.split_nodes.tolist()
-    missing = [tree.children(node)[-1] for node in splits if isinstance(tree.split(node), Known)]
+    # Version 1 gave every split of a number two sides, even that of known from missing values.
+    missing = [
+        tree.children(node)[-1]
+        for node in tree.split_nodes.tolist()
+        if tree.dataset.attributes[tree.attribute[node]].numeric and tree.split(node).branches == 1
+    ]
     gone = np.sort(steps.first[missing]) + np.arange(len(missing))  # each came just before these
     return number - int((gone < number).sum())
 

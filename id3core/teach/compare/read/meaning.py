@@ -50,8 +50,10 @@ class Meaning:
                 taken = node.split.route(column.take(rows))
                 for branch, below in branches.items():
                     node.children[branch], left = GivenNode(), possible
-                    if isinstance(node.split, Subsets) and branch < node.split.branches:
-                        values = frozenset(node.split.subsets[branch])
+                    if node.split.groups_values and branch < node.split.branches:
+                        values = frozenset(
+                            np.flatnonzero(np.equal(node.split.branch_of, branch)).tolist()
+                        )
                         left = possible | {node.split.attribute: values}
                     waiting.append((below, node.children[branch], rows[taken == branch], left))
             else:
@@ -96,7 +98,7 @@ class Meaning:
             split = Subsets(attribute, column.name, column.domain, tuple(subsets))
         else:
             split = ByValue(attribute, column.name, column.domain)
-        self.two_way |= not column.numeric and (isinstance(split, Subsets) or tests[0].is_cut)
+        self.two_way |= not column.numeric and (split.groups_values or tests[0].is_cut)
         branch_of = split.branch_of
         children = {branch_of[value]: below for group, below in taken.items() for value in group}
         return split, children | ({split.branches: lacking} if lacking else {})
