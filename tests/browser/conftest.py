@@ -1,5 +1,4 @@
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -28,13 +27,6 @@ STILL_PLACEHOLDERS = """{
   document.adoptedStyleSheets.push(sheet);
 }"""
 LAPTOP = {"width": 1280, "height": 720}
-
-
-def pytest_collection_modifyitems(items):
-    """A busy machine can upset a real browser once. The summary names each second try."""
-    for item in items:
-        if Path(__file__).parent in item.path.parents:
-            item.add_marker(pytest.mark.flaky(reruns=1))
 
 
 @pytest.fixture(scope="session")
