@@ -1,13 +1,19 @@
-"""Arithmetic as data, so that the same working can be typeset as HTML, LaTeX or plain text."""
+"""Arithmetic as data, which can be checked, and typeset as HTML, LaTeX or plain text."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
+from id3core.arithmetic import Unreadable, calculate
+
 PLACES = 3
+MOST_PLACES = 9  # numbers that agree to here differ only by float noise
 MOST_TERMS = 12
+_BY_HAND = Context(prec=400, rounding=ROUND_HALF_UP)  # enough digits for any float
 
 
 class Word(NamedTuple):
@@ -33,7 +39,7 @@ class Fraction(NamedTuple):
     bottom: int | str
 
 
-# A plain string holds only digits, spaces, brackets and the signs + − × = , ² Σ χ α √ …
+# A plain string holds only digits, spaces, brackets and the signs + − × ÷ / = , ² Σ χ α √ …
 Atom = str | Word | Sub | Power | Fraction
 Term = tuple[Atom, ...]  # a line may break between terms, never inside one
 LOG2: Term = (Word("log"), Sub("2"))
@@ -47,6 +53,78 @@ class Formula:
     sides: tuple[tuple[Term, ...], ...]
     result: str
 
+    @property
+    def remark(self) -> str:
+        """What must be said beside the result, if its printed numbers give a different one."""
+        remarks = (rounding_remark(side_text(side), self.result) for side in self.sides[::-1])
+        return next(filter(None, remarks), "")
+
+
+@lru_cache(maxsize=4096)
+def rounding_remark(arithmetic: str, result: str) -> str:
+    """Says so if rounding is why some printed arithmetic does not give its printed result.
+
+    A difference that rounding cannot explain is a fault, and is not excused.
+
+    >>> rounding_remark("0.940 − 0.694", "0.247")
+    '(0.246 if you use the rounded numbers)'
+    >>> rounding_remark("0.940 − 0.892", "0.048"), rounding_remark("(4 − 5)/(4 − 1)", "0.000")
+    ('', '')
+    """
+    try:
+        printed, value = calculate(result), calculate(arithmetic)
+    except Unreadable:
+        return ""
+    except ArithmeticError:  # a very small number is printed as 0.000
+        return "(calculated before rounding)"
+    number = result.removesuffix("%").replace(",", "")
+    unit, scale = ("%", 100) if result.endswith("%") else ("", 1)
+    own = rounded(value.shown * scale, len(number.partition(".")[2]))
+    if own == number or "/" in result or not value.overlaps(printed):
+        return ""
+    return f"({own}{unit} if you use the rounded numbers)"
+
+
+def equation(arithmetic: str, result: str) -> str:
+    """Arithmetic for a sentence or a cell, where there is no room for a whole `Formula`.
+
+    >>> equation("0.333 × 3", "1.000")
+    '0.333 × 3 = 1.000 (0.999 if you use the rounded numbers)'
+    """
+    return f"{arithmetic} = {result} {rounding_remark(arithmetic, result)}".rstrip()
+
+
+def side_text(side: Sequence[Term]) -> str:
+    return " ".join(map(term_text, side))
+
+
+def term_text(term: Term) -> str:
+    return "".join(map(_atom_text, term))
+
+
+@lru_cache(1024, typed=True)  # typed, or a Word would pass for the Sub with its text
+def _atom_text(atom: Atom) -> str:
+    match atom:
+        case Fraction(top, bottom):
+            return f"{_bracketed(str(top))}/{_bracketed(str(bottom))}"
+        case Power(text):
+            return f"^({text})"
+        case Sub(text):
+            return text if text == "2" else f"[{text}]"
+        case Word(text):
+            return text
+    return atom
+
+
+def _bracketed(part: str) -> str:
+    """On one line, a sum or a product above or below the bar needs brackets."""
+    depth = 0
+    for character in part:
+        depth += (character == "(") - (character == ")")
+        if character == " " and not depth:
+            return f"({part})"
+    return part
+
 
 def rounded(number: float, places: int = PLACES) -> str:
     """Rounded as by hand: a half goes up, and zero has no sign.
@@ -59,15 +137,37 @@ def rounded(number: float, places: int = PLACES) -> str:
 
 @lru_cache(maxsize=4096)  # a step shows each number several times
 def _rounded(number: float, places: int) -> str:
-    value = Decimal(f"{number:.13f}").quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+    if not math.isfinite(number):
+        return {math.inf: "∞", -math.inf: "−∞"}.get(number, "–")
+    value = _BY_HAND.quantize(Decimal(f"{number:.13f}"), Decimal(1).scaleb(-places))
     return f"{value if value else abs(value):f}".replace("-", "−")
 
 
+def plain(number: float, digits: int = 6) -> str:
+    """To some significant digits, with no exponent and no zeros after the last digit.
+
+    >>> plain(0.25), plain(1e-5), plain(-2.0), plain(2 / 3, digits=2)
+    ('0.25', '0.00001', '−2', '0.67')
+    """
+    return f"{Decimal(f'{number + 0.0:.{digits}g}'):f}".replace("-", "−")
+
+
 def apart(one: float, other: float, places: int) -> tuple[str, str]:
-    """Two different numbers, with as many places as it takes to show that they differ."""
-    while places < 12 and rounded(one, places) == rounded(other, places):
-        places += 1
+    """Two numbers, with as many places as it takes to show that they differ, if they do.
+
+    >>> apart(0.2501, 0.25, 3), apart(0.1 + 0.2, 0.3, 3)
+    (('0.2501', '0.2500'), ('0.300', '0.300'))
+    """
+    places = places_apart([one, other], places)
     return rounded(one, places), rounded(other, places)
+
+
+def places_apart(numbers: Sequence[float], places: int) -> int:
+    """The fewest places, from `places` up, at which numbers that differ are printed differently."""
+    pairs = [pair for pair in pairwise(sorted(numbers)) if pair[1] - pair[0] > 10.0**-MOST_PLACES]
+    while any(rounded(low, places) == rounded(high, places) for low, high in pairs):
+        places += 1
+    return places
 
 
 def signed(terms: Sequence[Term], sign: str, first: str = "") -> tuple[Term, ...]:

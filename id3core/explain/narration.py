@@ -7,7 +7,7 @@ from id3core.explain.books import printed_gain
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.steps import Beat, Step
 from id3core.explain.tree_notes import rows_right, tree_summary
-from id3core.formula import MOST_TERMS, PLACES, apart, rounded
+from id3core.formula import PLACES, apart, rounded
 from id3core.learn.fit import named_validation
 from id3core.learn.grow import least_rows
 from id3core.learn.measures import TIE, majority
@@ -282,31 +282,11 @@ def candidate_notes(candidate: Candidate, places: int = PLACES) -> list[str]:
         notes.append(f"If we split here, each such row goes {listed(parts, 5)}.")
     if candidate.split and (method := candidate.split.method):
         notes.append(method)
-    return notes + rounding_notes(candidate, places, printed_gain(candidate))
-
-
-def rounding_notes(
-    candidate: Candidate, places: int = PLACES, printed: tuple[str, float] | None = None
-) -> list[str]:
-    """Why a last digit differs from the sum of the figures on show, or from a book's figure."""
-    criterion, table = candidate.expansion.criterion, candidate.table[candidate.table.any(1)]
-    if candidate.left_out or candidate.correction or criterion.lowest_wins:
-        return []
-
-    def shown(number: float) -> float:
-        return float(rounded(number, places).replace("−", "-"))
-
-    gain, remainder = candidate.gain, candidate.remainder
-    terms = table.sum(1) / table.sum() * criterion.impurity(table)
-    off = {}
-    # A longer sum is cut short on the page, so nobody adds it up.
-    if len(terms) <= MOST_TERMS and shown(sum(map(shown, terms))) != shown(remainder):
-        off["remainder"] = remainder
-    if shown(shown(candidate.impurity) - shown(remainder)) != shown(gain):
-        off["gain"] = gain
-    exact = listed([f"the {name} is {rounded(value, places + 3)}" for name, value in off.items()])
-    notes = [f"Last digit off? Before rounding, {exact}."] if off else []
-    if printed and rounded(printed[1]) != rounded(gain):
-        truth = "" if "gain" in off else f"; the exact gain is {rounded(gain, places + 3)}"
-        notes.append(f"{printed[0]}'s book prints {rounded(printed[1])}{truth}.")
+    printed = printed_gain(candidate)
+    if printed and rounded(printed[1]) != rounded(candidate.gain):
+        notes.append(f"{printed[0]}'s book prints {rounded(printed[1])}.")
     return notes
+
+
+def rounding_notes(candidate: Candidate) -> list[str]:
+    return []

@@ -132,6 +132,7 @@ def test_the_arithmetic_shown_comes_to_the_result_shown():
             formulas = working.branch_formulas(candidate, 8) + working.score_formulas(candidate, 8)
             for formula in formulas:
                 text = formula_text(replace(formula, left=())).removeprefix(" = ")
+                text = text.removesuffix(formula.remark)
                 for sign, python in (("−", "-"), ("×", "*"), ("²", "**2")):
                     text = text.replace(sign, python)
                 *sides, result = re.sub(r" log2 (\d+/\d+)", r" * log2(\1)", text).split(" = ")
@@ -182,28 +183,20 @@ def test_a_hidden_step_gives_nothing_away():
 
 
 @pytest.mark.parametrize(
-    ("path", "name", "notes"),
+    ("path", "name", "remarks", "notes"),
     [
         # 0.940 − 0.694 is 0.246, but 0.247 is shown.
-        (
-            (),
-            "Outlook",
-            [
-                "Last digit off? Before rounding, the gain is 0.246750.",
-                "Mitchell's book prints 0.246.",
-            ],
-        ),
+        ((), "Outlook", [None, "0.246"], ["Mitchell's book prints 0.246."]),
         # 0.464 + 0.429 is 0.893, but 0.940286 − 0.048127 is shown as 0.892.
-        ((), "Wind", ["Last digit off? Before rounding, the remainder is 0.892159."]),
+        ((), "Wind", ["0.893", None], []),
         # 0.551 + 0.400 is 0.951, and 0.971 − 0.951 is 0.020: only a book can differ.
-        (
-            (("Outlook", "Sunny"),),
-            "Wind",
-            ["Mitchell's book prints 0.019; the exact gain is 0.019973."],
-        ),
-        ((("Outlook", "Rain"),), "Humidity", []),
+        ((("Outlook", "Sunny"),), "Wind", [None, None], ["Mitchell's book prints 0.019."]),
+        ((("Outlook", "Rain"),), "Humidity", [None, None], []),
     ],
 )
-def test_a_sum_that_seems_wrong_in_its_last_digit_is_explained(path, name, notes):
-    (candidate,) = (each for each in expansion("play_tennis", path).candidates if each.name == name)
+def test_a_sum_that_seems_wrong_in_its_last_digit_is_explained(path, name, remarks, notes):
+    candidate = expansion("play_tennis", path).candidate(name)
+    assert [formula.remark for formula in working.score_formulas(candidate)] == [
+        f"({each} if you use the rounded numbers)" if each else "" for each in remarks
+    ]
     assert narration.candidate_notes(candidate) == notes
