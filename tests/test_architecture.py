@@ -8,7 +8,7 @@ from id3core.learn.split import KINDS
 from id3core.paths import SITE
 
 LAYERS = ["data", "learn", "explain", "render", "teach"]
-GROUND = {"errors", "formula", "paths", "progress", "words"}  # which any layer may use
+GROUND = {"arithmetic", "errors", "formula", "paths", "progress", "words"}  # for any layer
 MODULES = {
     ".".join(file.relative_to(SITE).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
         file.read_text(encoding="utf-8")
