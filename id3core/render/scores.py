@@ -11,7 +11,7 @@ from markupsafe import Markup
 from id3core.data.dataset import Array, Column, weighed
 from id3core.data.read.categories import counts_of
 from id3core.data.read.matching import NewRows
-from id3core.formula import PLACES, rounded
+from id3core.formula import PLACES, equation, rounded
 from id3core.learn.evaluation.classifier import REFEREES, Classifier, Predictions, evidence
 from id3core.learn.evaluation.evaluate import Evaluation
 from id3core.learn.evaluation.metrics import Confusion
@@ -34,7 +34,7 @@ def percent(share: float) -> str:
     >>> percent(9 / 14), percent(0.9999), percent(1)
     ('64.3%', '99.99%', '100.0%')
     """
-    places = 1
+    share, places = round(share, 12), 1  # sums of weights leave float noise
     while 0 < share < 1 and float(rounded(100 * share, places)) in (0, 100):
         places += 1
     return f"{rounded(100 * share, places)}%"
@@ -180,7 +180,11 @@ def confusion_table(evaluation: Evaluation) -> TextTable:
 
 
 def _worked(top: float, bottom: float, places: int) -> str:
-    return f"{amount(top)}/{amount(bottom)} = {rounded(top / bottom, places)}" if bottom else "0/0"
+    return (
+        equation(f"{amount(top)}/{amount(bottom)}", rounded(top / bottom, places))
+        if bottom
+        else "0/0"
+    )
 
 
 def class_table(confusion: Confusion, places: int = PLACES) -> TextTable:
