@@ -1,0 +1,32 @@
+"""No page fails on a bundled table, under any rule set or missing-value policy."""
+
+import pytest
+
+from app import PAGES
+from id3core.data.catalogue import CATALOGUE
+from id3core.learn.missing import POLICIES
+from id3core.learn.rules import RULE_SETS
+from tests.pages.app import opened
+from tests.tables import bundled
+
+
+def mixes():
+    """A policy acts only on missing values, so the tables that have none take turns at them."""
+    policies = list(POLICIES)
+    for across, table in enumerate(CATALOGUE):
+        has_missing = any(column.has_missing for column in bundled(table).attributes)
+        for down, rules in enumerate(RULE_SETS):
+            in_turn = policies[(across + down) % len(policies)]
+            for missing in policies if has_missing else [in_turn]:
+                yield table, rules, missing
+
+
+@pytest.mark.parametrize(("table", "rules", "missing"), list(mixes()))
+def test_every_page_opens(table, rules, missing):
+    tab = opened("step", dataset=table, rules=rules, missing=missing)
+    for page in PAGES:
+        tab.go_to(page)
+        if not RULE_SETS[rules].binary_only:  # those rules refuse most tables, and say why
+            assert [error.value for error in tab.app.error] == [], page
+    settings = tab.work.settings
+    assert (tab.work.table, settings.rules, settings.missing) == (table, rules, missing)
