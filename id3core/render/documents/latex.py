@@ -54,6 +54,8 @@ def formula_latex(formula: Formula) -> str:
     """Inline maths, since TeX breaks only that across lines."""
     sides = (" ".join(map(_term, side)) for side in formula.sides)
     result = rf"\mathbf{{{formula.result.translate(_MATHS)}}}"
+    if remark := formula.remark:
+        result += rf"\allowbreak\enspace\text{{\small {escaped(remark)}}}"
     return rf"\formula{{{' = '.join([_term(formula.left), *sides, result])}}}"
 
 
