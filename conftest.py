@@ -1,4 +1,4 @@
-"""The whole suite runs in several processes. Named files run in one, which starts sooner."""
+"""A suite runs in several processes. Named files run in one, which starts sooner."""
 
 import gc
 import os
@@ -14,10 +14,9 @@ sys.dont_write_bytecode = False
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_xdist_auto_num_workers(config):
-    if config.args_source == pytest.Config.ArgsSource.ARGS:
+    if any(".py" in argument for argument in config.args):
         return 0
-    # One more than the cores, since browser tests spend much of their time waiting.
-    return min((os.cpu_count() or 1) + 1, 6)
+    return min(os.cpu_count() or 1, 6)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from id3core.errors import UserError
 
-FONT = "Arial,Liberation Sans,Helvetica,sans-serif"  # alike in width
+_ALIKE = "Arial,Liberation Sans,Helvetica,sans-serif"  # in width
+FONT = "Arial" if sys.platform == "darwin" else _ALIKE  # Graphviz takes no list on macOS
 _FONTS = Path(__file__).parent / "fonts"
 _LARGEST = {"svg": "", "pdf": "190,190", "png": "70,35"}  # inches; a larger picture is scaled down
 _GRAPHVIZ = threading.Lock()  # the C library keeps global state
@@ -37,7 +38,12 @@ def draw(dot: str, form: str = "svg") -> bytes:
         svg, layout = (library.gvRenderData(context, graph.handle, f)[1] for f in (b"svg", b"xdot"))
         library.gvFreeLayout(context, graph.handle)
         library.gvFreeContext(context)
-    return _with_widths(svg.decode(), layout.decode()).encode()
+    return _with_widths(_for_any_viewer(svg.decode()), layout.decode()).encode()
+
+
+def _for_any_viewer(svg: str) -> str:
+    """The viewer may lack the one font that Graphviz was given."""
+    return re.sub(r'(<text [^>]*font-family=)"Arial"', rf'\1"{_ALIKE}"', svg)
 
 
 def _with_widths(svg: str, layout: str) -> str:
