@@ -22,7 +22,7 @@ IN_PROCESS_UP_TO = 150  # nodes; a bigger export would hold up other students' s
 
 
 def main() -> None:
-    row = toolbar.toolbar()
+    toolbar.toolbar()
     reader_notes.guesses()
     tree = state.tree()
     with st.container(gap="xsmall"):  # always there, so that the diagram is not rebuilt
@@ -33,6 +33,7 @@ def main() -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="tree-caption"):
         view = diagram.controls(tree, walk)
         chosen = scatter.chosen(tree)
+        panels.popover("Download", "download", partial(downloads, tree, chosen))
     with st.container(key="tree-and-scatter"):
         left, *right = st.columns([3, 2] if chosen else 1)
         with left:
@@ -40,8 +41,6 @@ def main() -> None:
         if chosen:
             with right[0]:
                 scatter.show(tree, chosen, walk)
-    with row:
-        panels.popover("Download", "download", partial(downloads, tree, chosen))
     votes(tree, walk)
     rules(tree)
     sketchpad.show(tree.dataset)

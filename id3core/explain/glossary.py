@@ -6,18 +6,18 @@ from collections.abc import Collection, Iterator
 from id3core.data.dataset import Dataset
 
 # In the order that a newcomer meets them: each uses only the ones before it.
-GLOSSARY = {
+_MEANINGS = {
     "row": "One example in the table, such as one day. A set of rows is written S.",
     "class": "The answer that we want to predict for a row, such as Yes or No.",
     "attribute": "A column that we may ask about to predict the class, such as Outlook.",
-    "tree": "A flowchart of questions. Answer them from the top, and it ends in a class.",
-    "node": "One box of the tree. It holds the rows that have come that far.",
+    "tree": "A diagram of questions. Answer them from the top, and you reach a class.",
+    "node": "One box of the tree. It holds the rows that reach it.",
     "root": "The node at the top, which holds every row.",
-    "split": "To ask about one attribute at a node, and part its rows by their answers.",
+    "split": "To ask about one attribute at a node, and divide its rows by their answers.",
     "branch": "One answer to a node's question, with the rows that give that answer.",
-    "leaf": "A node that asks nothing more, and gives a class.",
-    "depth": "How many questions lie between the root and a node.",
-    "pure": "Of one class only, so that there is nothing left to ask.",
+    "leaf": "A node that asks no question, and gives a class.",
+    "depth": "The number of questions between the root and a node.",
+    "pure": "A node is pure if all its rows have the same class.",
     "majority": "The class with the most rows.",
     "share": "A fraction of the rows: 9 rows of 14 is 9/14. A class's share is written p.",
     "log₂": (
@@ -25,33 +25,50 @@ GLOSSARY = {
         "ln x ÷ ln 2."
     ),
     "entropy": (
-        "How mixed the classes are, written H: 0 if the rows are pure, and 1 for two classes "
-        "half and half. It is the sum of −p log₂ p over the classes."
+        "How mixed the classes are, written H. It is 0 if the rows are pure, and 1 for two classes "
+        "of equal size. It is the sum of −p log₂ p over the classes."
     ),
-    "bit": "The unit of entropy: the doubt that one fair yes-or-no question removes.",
-    "weight": "The part of a node's rows that go down one branch.",
-    "remainder": "How mixed the rows still are after a split: the branches' average, by weight.",
-    "gain": "How much mixing a split removes: the figure before it, minus the remainder.",
+    "bit": "The unit of entropy. One bit is the uncertainty between two equally likely answers.",
+    "weight": "The fraction of a node's rows that go down one branch.",
+    "remainder": "How mixed the rows still are after a split: the branches' weighted average.",
+    "gain": "How much a split reduces the entropy: the entropy before it, minus the remainder.",
     "candidate": "An attribute that is being tried as a node's question.",
-    "greedy": "Taking what looks best now, without looking ahead or going back.",
-    "rule set": "One course's or program's version of the algorithm, such as how it breaks ties.",
-    "threshold": "The number at which a numeric attribute is cut in two.",
+    "greedy": "Choosing the split that is best now, without considering later splits.",
+    "rule set": "One book's or program's version of the algorithm, such as how it breaks ties.",
+    "threshold": "The number at which a numeric attribute is split in two.",
     "midpoint": "The number halfway between two others: their sum, divided by 2.",
     "split information": "The entropy of the branches' weights. Many small branches make it large.",
-    "gain ratio": "Gain divided by split information, which holds back many-valued attributes.",
+    "gain ratio": "Gain divided by split information. It is lower for many small branches.",
     "Gini impurity": "Another measure of mixing: 1 minus the sum of p². It is 0 for pure rows.",
     "Gini gain": "The Gini impurity before a split, minus the remainder.",
     "Gini index": "The remainder, measured in Gini impurity. The lowest is best.",
     "weighted entropy": "Another name for the remainder. The lowest is best.",
-    "error rate": "The part of the rows that are not of the majority class.",
-    "training row": "A row that the tree was grown from.",
-    "test row": "A row that the tree has never seen, used to measure how well it predicts.",
-    "accuracy": "The part of the rows whose class the tree gets right.",
-    "noise": "Mistakes in the table, such as a row with the wrong class.",
-    "overfitting": "Learning the training rows' accidents, and so doing worse on new rows.",
-    "validation row": "A row kept out of the growing, to test the tree on.",
-    "pruning": "Cutting a split back to a leaf, where it seems to fit only chance.",
-    "p-value": "The chance of so uneven a split if the attribute had no bearing on the class.",
+    "error rate": "The fraction of the rows that are not in the majority class.",
+    "training row": "A row that was used to grow the tree.",
+    "test row": "A row that was not used to grow the tree. It measures how well the tree predicts.",
+    "accuracy": "The fraction of the rows whose class the tree predicts correctly.",
+    "noise": "Errors in the table, such as a row with the wrong class.",
+    "overfitting": "Learning random patterns in the training rows, and so doing worse on new rows.",
+    "validation row": "A row that is not used to grow the tree, but to decide how to prune it.",
+    "pruning": "Replacing a split with a leaf, where the split seems to fit only noise.",
+    "p-value": "The probability of so uneven a split if the attribute were unrelated to the class.",
+}
+_IN_OTHER_COURSES = {
+    "row": ["instance", "example", "sample"],
+    "class": ["label", "target"],
+    "attribute": ["feature", "predictor"],
+    "leaf": ["terminal node"],
+    "majority": ["plurality", "mode"],
+    "share": ["proportion"],
+    "remainder": ["conditional entropy", "expected entropy"],
+    "gain": ["information gain", "mutual information"],
+    "threshold": ["split point", "cut point"],
+    "split information": ["intrinsic value"],
+    "error rate": ["misclassification error"],
+}
+GLOSSARY = _MEANINGS | {
+    term: f"{_MEANINGS[term]} Also called: {', '.join(words)}."
+    for term, words in _IN_OTHER_COURSES.items()
 }
 _FORMS = {form.lower(): term for term in GLOSSARY for form in (term, f"{term}s", f"{term}es")}
 _FORMS |= {"leaves": "leaf", "pruned": "pruning", "splitting": "split"}

@@ -12,6 +12,13 @@ from id3core.data.dataset import Array
 from id3core.render.text import one_line
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 14, 10, 36
+_LABEL_HEIGHT = 15
+# Where to try a label that does not fit its rectangle: in rings around it, the nearest first.
+_STEPS_AWAY = [
+    distance * np.array([math.cos(angle), math.sin(angle)])
+    for distance in range(28, 200, 14)
+    for angle in np.radians(range(30, 390, 30))
+]
 _FILE_CSS = (
     "text{font:12px sans-serif;text-anchor:middle}.y{text-anchor:end}.key{text-anchor:start}"
     ".grid{stroke:#e4e4e4}.axis{fill:none;stroke:#888}"
@@ -64,6 +71,7 @@ class Plot:
         self.width, self.height = width, height
         self.marks: list[str] = []
         self.key: list[tuple[str, str]] = []  # a sample of each kind of mark, and its name
+        self.labelled: list[tuple[Array, Array]] = []  # each label's top left corner, and its size
 
     def _x(self, x: ArrayLike) -> Array:
         return np.interp(np.asarray(x, float), self.x_limits, (_LEFT, self.width - _RIGHT))
@@ -107,12 +115,31 @@ class Plot:
         self._add(paint, f"M{'L'.join(corners)}z", "", "")
 
     def label(self, x: Sequence[float], y: Sequence[float], text: str) -> None:
-        """Names a rectangle in its top left corner, if there is room."""
+        """Names a rectangle in its top left corner or, if it is too small, nearby with a line."""
         (left, right), (bottom, top) = self._x(x), self._y(y)
-        if right - left > 7 * len(text) + 4 and bottom - top > 15:
-            place = f'x="{left + 3:.1f}" y="{top + 13:.1f}"'
-            looks = 'style="text-anchor:start;font-weight:700;pointer-events:none"'
-            self.marks.append(f"<text {place} {looks}>{escape(one_line(text))}</text>")
+        size = np.array([7 * len(text) + 4, _LABEL_HEIGHT])
+        corner = np.array([left, top])
+        if right - left <= size[0] or bottom - top <= size[1] or not self._is_free(corner, size):
+            middle = np.array([left + right, top + bottom]) / 2
+            corners = (middle + step - size / 2 for step in _STEPS_AWAY)
+            corner = next((each for each in corners if self._is_free(each, size)), corner)
+            ends = np.array([middle, middle.clip(corner, corner + size)]).round(1).ravel()
+            line = "M{0} {1}m-1.5 0h3M{0} {1}L{2} {3}".format(*ends)
+            self.marks.append(f'<path stroke="currentColor" pointer-events="none" d="{line}"/>')
+        self.labelled.append((corner, size))
+        place = f'x="{corner[0] + 3:.1f}" y="{corner[1] + 13:.1f}"'
+        looks = 'style="text-anchor:start;font-weight:700;pointer-events:none"'
+        self.marks.append(f"<text {place} {looks}>{escape(one_line(text))}</text>")
+
+    def _is_free(self, corner: Array, size: Array) -> bool:
+        """Whether a label here is inside the axes, and clear of the others."""
+        lowest, highest = (_LEFT, _TOP), (self.width - _RIGHT, self.height - _BOTTOM)
+        if (corner < lowest).any() or (corner + size > highest).any():
+            return False
+        return not any(
+            (corner < other + its_size).all() and (other < corner + size).all()
+            for other, its_size in self.labelled
+        )
 
     def html(self, description: str) -> str:
         """`description` is what a screen reader says in place of the picture."""

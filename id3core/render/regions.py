@@ -173,7 +173,8 @@ def _plot(
         of_class = known & (classes == index)
         colour = dataset.colour_of(index)
         plot.dots(x[of_class], y[of_class], class_colour(colour), name, colour)
-    for node in names.keys() & boxes.keys():
+    # The large rectangles go first, so that a small one's name does not take their corners.
+    for node in sorted(names.keys() & boxes.keys(), key=lambda node: -np.diff(boxes[node]).prod()):
         plot.label(boxes[node][0], boxes[node][1], names[node])
 
     notes = []
@@ -182,7 +183,7 @@ def _plot(
     if len(rows) < len(top.rows):
         notes.append(f"A sample of {len(rows):,} of the {len(top.rows):,} rows.")
     if not known.all():
-        notes.append("Rows that lack one of the two numbers are not drawn.")
+        notes.append("Rows with a missing value in one of the two attributes are not drawn.")
     if uncut:
         notes.append("A grey part is split further, in a way that is not drawn here.")
     return plot, " ".join(notes)

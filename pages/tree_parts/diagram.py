@@ -64,12 +64,12 @@ def controls(tree: Tree, walk: Walk) -> VisibleNodes:
     if top := view.nodes[0]:
         notes.append(f"This part starts {tree.depth[top]:,} levels down.")
     if view.folded:
-        notes.append("Click a split to open or fold it.")
+        notes.append("Click a split to open or close it.")
     st.text(" ".join(notes), width="stretch")
     if view.folded and len(tree) <= MOST_UNFOLDED:
         st.button("Open all", on_click=refold, args=[_everything(tree)], type="tertiary")
     if _folds().opened is not None:
-        st.button("Reset the folds", on_click=refold, type="tertiary")
+        st.button("Reset the view", on_click=refold, type="tertiary")
     criterion, work = tree.settings.measure, state.work()
     label = f"Show {criterion.impurity_name} and {criterion.score_name}"
     panels.bound(st.toggle, label, bool(places()), partial(work.put, SCORES), key=SCORES.name)

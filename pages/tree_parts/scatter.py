@@ -66,7 +66,7 @@ def show(tree: Tree, scatter: Scatter, walk: Walk) -> None:
 
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, gap="xsmall"):
-            for axis, label in enumerate(["Across", "Up"]):
+            for axis, label in enumerate(["x-axis", "y-axis"]):
                 panels.bound(
                     st.selectbox,
                     label,

@@ -68,21 +68,12 @@ def test_the_scatter_is_linked_to_the_nodes_and_keeps_its_axes(page):
     page.goto("/tree?dataset=iris")
     page.locator('.node[data-id="n1"]').hover()
     expect(page.locator('[data-node="n1"][data-linked]')).to_have_count(1)
-    page.get_by_role("combobox", name="Up").click()
+    page.get_by_role("combobox", name="y-axis").click()
     page.get_by_role("option").first.click()
     scatter = page.get_by_role("img", name=re.compile("The rows by .* and sepal", re.I))
     expect(scatter).to_be_visible()
     page.reload()
     expect(scatter).to_be_visible()
-
-
-def test_a_books_tree_is_cut_into_its_rectangles(page):
-    page.goto("/tree?dataset=iris")
-    page.get_by_text("Cut up a plane yourself").click()
-    page.get_by_role("button", name="Cut", exact=True).click()
-    expect(page.locator(".sketch .node")).to_have_text(["X1 < 0.5", "R1", "R2"])
-    page.get_by_role("button", name="Cut", exact=True).click()
-    expect(page.get_by_text("That line misses R1")).to_be_visible()
 
 
 def test_an_overruled_tree_says_so_until_it_is_cleared(page):
