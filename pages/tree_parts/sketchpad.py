@@ -20,7 +20,7 @@ HOW = (
 
 def show(dataset: Dataset) -> None:
     if len(numbers_of(dataset)) >= 2:
-        box = st.expander("Divide a plane into regions yourself", key="sketchpad", on_change="rerun")
+        box = st.expander("Divide a plane yourself", key="sketchpad", on_change="rerun")
         if box.open:
             with box:
                 _sketchpad()
