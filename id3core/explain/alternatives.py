@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from id3core.data.dataset import Array
+from id3core.explain.decision import Refusal
 from id3core.explain.expansion import Candidate
 from id3core.learn.counting.scoring import threshold_split
 from id3core.learn.counting.thresholds import Thresholds
 from id3core.learn.measures import TIE
-from id3core.learn.selection import NO_CANDIDATE
+from id3core.learn.selection import NO_CANDIDATE, Obstacle
 from id3core.learn.split import ByValue, Split
 
 
@@ -17,7 +18,12 @@ class Alternative(NamedTuple):
     split: Split
     table: Array  # with a column for each class that the node has rows of
     score: float  # see `Candidate.own_score_name`
-    tried: bool  # False for one that the rules pass over
+    refusal: Refusal | None  # why the rules do not try it
+    ties: bool  # whether it is tried, and scores as well as the best
+
+    @property
+    def tried(self) -> bool:
+        return self.refusal is None
 
 
 def alternatives_of(candidate: Candidate, most: int) -> tuple[list[Alternative], int]:
@@ -38,7 +44,33 @@ def alternatives_of(candidate: Candidate, most: int) -> tuple[list[Alternative],
         - 1
         + (selection.policy.own_branch and candidate.missing > 0)
     )
-    return list(map(Alternative, splits, tables, scores.tolist(), tried.tolist())), count
+    close = selection.too_close(np.array(lower), np.array(upper))
+    return _judged(candidate, list(splits), tables, scores, tried, close), count
+
+
+def _judged(
+    candidate: Candidate,
+    splits: list[Split],
+    tables: Array,
+    scores: Array,
+    tried: Array,
+    close: Array,
+) -> list[Alternative]:
+    """Each split with the rule, if any, by which it is not tried."""
+    selection, numeric = candidate.expansion.selection, candidate.column.numeric
+    least = np.broadcast_to(selection.least_rows(tables, numeric), len(tables)).tolist()
+    small = ~selection.allowed(tables, numeric) & (selection.min_branch > 0)
+    best = scores[splits.index(candidate.split)] if candidate.split in splits else np.nan
+    ties = (tried & (np.abs(scores - best) <= selection.tolerance)).tolist()
+    found = []
+    for at, split in enumerate(splits):
+        refusal = None
+        if not tried[at]:
+            obstacle = Obstacle.CLOSE_VALUES if close[at] else Obstacle.SAME_CLASS
+            obstacle = Obstacle.SMALL_BRANCHES if small[at] else obstacle
+            refusal = Refusal((obstacle,), least[at], selection.closest_values)
+        found.append(Alternative(split, tables[at], float(scores[at]), refusal, ties[at]))
+    return found
 
 
 def threshold_curve(candidate: Candidate) -> tuple[Array, Array]:
@@ -52,7 +84,7 @@ def _midpoints(
 ) -> tuple[list[float], list[float], Array, Array, Array]:
     """For each: the values beside it, its table, its score, and whether it is tried.
 
-    With `most`, that many around the best, including any that the rules pass over.
+    With `most`, that many around the best, including any that the rules do not try.
     """
     expansion, numbers = candidate.expansion, candidate.cells.cells[None]
     every = expansion.tree.settings.midpoints == "all"
@@ -78,12 +110,15 @@ def _groupings(candidate: Candidate, best: Split, most: int) -> tuple[list[Alter
     tables, split_of = best.ways(present, known[present])
     lacking = None if absent is None else absent[None].repeat(len(tables), 0)
     rank, scores = selection.rank(tables, lacking, False), _scores(candidate, tables, lacking)
-    scored, found = selection.table(tables, lacking)[..., candidate.expansion.counts > 0], {}
+    scored = selection.table(tables, lacking)[..., candidate.expansion.counts > 0]
+    distinct: dict[str, tuple[Split, int]] = {}  # with very many values, a way may come twice
     for way in np.sort(np.argsort(-(rank / TIE).round(), kind="stable")[:most]).tolist():
         split = split_of(way)
-        tried = bool(rank[way] > NO_CANDIDATE)
-        found[split.branch_name(0)] = Alternative(split, scored[way], float(scores[way]), tried)
-    return list(found.values()), len(found) if len(tables) <= most else len(tables)
+        distinct[split.branch_name(0)] = split, way
+    splits, ways = map(list, zip(*distinct.values(), strict=True))
+    tried, close = rank[ways] > NO_CANDIDATE, np.zeros(len(ways), bool)
+    found = _judged(candidate, splits, scored[ways], scores[ways], tried, close)
+    return found, len(found) if len(tables) <= most else len(tables)
 
 
 def _scores(candidate: Candidate, known: Array, absent: Array | None) -> Array:

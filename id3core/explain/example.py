@@ -9,7 +9,9 @@ from id3core.data.dataset import MISSING_TEXT, Column
 from id3core.data.encode import aligned
 from id3core.explain.expansion import Expansion
 from id3core.explain.narration import class_counts, decision, where
-from id3core.formula import PLACES, rounded
+from id3core.formula import PLACES, equation, places_apart, rounded
+from id3core.learn.measures import commonest
+from id3core.learn.rules import TIE_RULES
 from id3core.learn.tree import Reason, Stops, Tree
 from id3core.words import counted, listed
 
@@ -87,7 +89,7 @@ def prediction(tree: Tree, row: Sequence[Column], places: int = PLACES) -> str:
     if len(stops.node) > 1:
         return _vote(stops, missing, places)
     label = tree.class_name(node)
-    sent = f" {missing}, so the example went the way of most training rows." if lacking else ""
+    sent = f" {missing}, so the example takes the largest branch." if lacking else ""
     if not tree.is_leaf(node):
         column = aligned(row, [tree.column(node)])[0]
         return (
@@ -112,6 +114,7 @@ def pieces(stops: Stops) -> list[tuple[int, float]]:
 def _vote(stops: Stops, missing: str, places: int) -> str:
     tree, winner, shares = stops.tree, int(stops.classes[0]), stops.shares[0]
     classes = tree.dataset.classes
+    places = places_apart(sorted(shares.tolist())[-2:], places)
     terms = [
         f"{rounded(weight, places)} × {rounded(tree.evidence[node, winner], places)}"
         for node, weight in pieces(stops)
@@ -123,8 +126,11 @@ def _vote(stops: Stops, missing: str, places: int) -> str:
     ends = counted(len(stops.node), "leaf", "leaves")
     if (tree.attribute[stops.node] >= 0).any():
         ends = counted(len(stops.node), "node")
+    if commonest(shares).sum() > 1:
+        against += f" (a tie, which goes to {TIE_RULES[tree.settings.label_tie].label})"
+    total = equation(" + ".join(terms), rounded(shares[winner], places))
     return (
         f"{classes[winner]}. {missing}, so the example is shared between {ends}, which vote. "
         f"Each gives its part of the example × its share of {classes[winner]}: "
-        f"{' + '.join(terms)} = {rounded(shares[winner], places)}, against {against}."
+        f"{total}, against {against}."
     )

@@ -8,14 +8,17 @@ from functools import cached_property
 import numpy as np
 
 from id3core.data.dataset import Array, Column
+from id3core.explain.decision import Average, Decision, Entry, Label, Refusal, Standing
 from id3core.learn import measures
 from id3core.learn.counting.examples import Examples
 from id3core.learn.counting.level import Level
 from id3core.learn.counting.routing import Children, Splits, partition
-from id3core.learn.counting.scoring import Scorer
+from id3core.learn.counting.scoring import Candidates, Scorer
+from id3core.learn.grow import least_rows, reason_to_stop
 from id3core.learn.measures import Criterion
 from id3core.learn.picks import Pick
-from id3core.learn.selection import NO_CANDIDATE, Selection
+from id3core.learn.rules import TIE_RULES
+from id3core.learn.selection import NO_CANDIDATE, Obstacle, Selection
 from id3core.learn.split import Split, Threshold
 from id3core.learn.tree import Reason, Tree
 
@@ -119,18 +122,27 @@ class Expansion:
         return Level(rows, classes, self.weights, np.zeros_like(rows), counts[None])
 
     @cached_property
-    def candidates(self) -> tuple[Candidate, ...]:
-        """The attributes still on offer, left to right. Any node with rows can be scored."""
-        tree = self.tree
-        unused = np.ones((1, len(tree.dataset.attributes)), bool)
-        for split in map(tree.split, tree.lineage(self.node)[:-1]):
-            unused[0, split.attribute] &= split.reusable
-        if not unused.any() or not self.size:
-            return ()
-        here = tree.dataset.take(self.rows) if self.node else tree.dataset
+    def unused(self) -> Array:
+        """By attribute: False where a split above has used it up."""
+        unused = np.ones(len(self.tree.dataset.attributes), bool)
+        for split in map(self.tree.split, self.tree.lineage(self.node)[:-1]):
+            unused[split.attribute] &= split.reusable
+        return unused
+
+    def _scored(self) -> Candidates:
+        """The engine's own scores. They are not kept, since they hold a copy of the rows."""
+        here = self.tree.dataset.take(self.rows) if self.node else self.tree.dataset
         here = replace(here, weight=None if self.weights is None else Column("", self.weights))
-        gains = Scorer(here, tree.settings, self.selection).score_attributes(self.level, unused)
-        found = np.flatnonzero(gains.found[:, 0] & unused[0])
+        scorer = Scorer(here, self.tree.settings, self.selection)
+        return scorer.score_attributes(self.level, self.unused[None])
+
+    @cached_property
+    def candidates(self) -> tuple[Candidate, ...]:
+        """The attributes that are not used up, left to right. Any node with rows can be scored."""
+        if not self.unused.any() or not self.size:
+            return ()
+        gains = self._scored()
+        found = np.flatnonzero(gains.found[:, 0] & self.unused)
         splits = gains.splits(np.zeros_like(found), found)
         split_of = {attribute: splits[at] for at, attribute in enumerate(found.tolist())}
         return tuple(
@@ -143,7 +155,7 @@ class Expansion:
                 int(gains.tried[attribute, 0]),
                 contends=gains.contending[attribute, 0] > NO_CANDIDATE,
             )
-            for attribute in np.flatnonzero(unused[0]).tolist()
+            for attribute in np.flatnonzero(self.unused).tolist()
         )
 
     def candidate(self, name: str | None) -> Candidate | None:
@@ -196,6 +208,97 @@ class Expansion:
         offered = self.candidate(split.name) or Candidate(self, split.attribute, None, 0.0, 0.0)
         return offered if offered.split == split else offered.using(split)
 
+    @cached_property
+    def picked(self) -> Candidate | None:
+        """The student's own split here, even if the rules then made a leaf of it."""
+        if self.reason is Reason.PICKED_SPLIT:
+            return self.chosen
+        if self.reason not in (Reason.COLLAPSED, Reason.STOPPED_EARLY) or not (pick := self.pick):
+            return None
+        offered = self.candidate(pick.attribute)
+        if offered is None or offered.split is None:
+            return None
+        split = pick.applied(offered.split)
+        return offered if offered.split == split else offered.using(split)
+
+    @cached_property
+    def decision(self) -> Decision:
+        """The record from which all that is said of this node's decision is written."""
+        settings, attributes = self.tree.settings, self.tree.dataset.attributes
+        compared = self.reason in (*SCORED, Reason.NO_ATTRIBUTES)
+        limits = {
+            Reason.MAX_DEPTH: settings.max_depth,
+            Reason.FEW_ROWS: least_rows(settings),
+            Reason.LOW_GAIN: settings.min_gain,
+        }
+        return Decision(
+            reason=self.reason,
+            by_rules=self._by_rules,
+            algorithm=settings.rule_set.algorithm,
+            criterion=self.criterion,
+            rows=self.size,
+            impurity=self.impurity,
+            limit=limits.get(self._by_rules),
+            label=self._label() if self.tree.is_leaf(self.node) else None,
+            entries=tuple(each.entry for each in self._ranked) if compared else (),
+            used_above=tuple(attributes[index].name for index in np.flatnonzero(~self.unused)),
+            tie_goes_to=TIE_RULES[settings.attribute_tie].attribute,
+            average=self._average() if compared else None,
+            picked=self.picked.entry if self.picked else None,
+            empty_branch=self._empty_branch(),
+        )
+
+    @cached_property
+    def _by_rules(self) -> Reason:
+        """The engine's reason for this node, with the student's choice here taken away."""
+        if self.reason not in (Reason.PICKED_SPLIT, Reason.PICKED_LEAF) and not self.picked:
+            return self.reason
+        if (classes := np.count_nonzero(self.counts)) < 2:
+            return Reason.PURE if classes else Reason.EMPTY
+        settings, depth = self.tree.settings, int(self.tree.depth[self.node])
+        reason = Reason(reason_to_stop(self._scored(), depth, settings)[0])
+        collapses = reason is Reason.SPLIT and settings.rule_set.empty_branch == "collapse"
+        return Reason.COLLAPSED if collapses and self.best.empty_branch else reason
+
+    def _empty_branch(self) -> str | None:
+        if self.reason is Reason.EMPTY:
+            return self.tree.condition(self.node)
+        if self.reason is Reason.COLLAPSED:
+            return (self.picked or self.best).empty_branch
+        return None
+
+    def _label(self) -> Label:
+        tree, settings = self.tree, self.tree.settings
+        voting = self.node
+        while not tree.counts[voting].any():
+            voting = int(tree.parent[voting])
+        counts = tree.counts[voting]
+        tie_goes_to = TIE_RULES[settings.label_tie].label
+        if settings.rule_set.binary_only and "label_tie" not in settings.changed:
+            tie_goes_to = "the class coded 0"
+        cut = self.reason in (Reason.PRUNED, Reason.STOPPED_EARLY)
+        return Label(
+            name=tree.class_name(self.node),
+            majority=tree.dataset.classes[int(measures.majority(counts, tree.class_preference))],
+            by_first_row=settings.rule_set.mixed_leaf == "first_row" and not cut,
+            tie_goes_to=tie_goes_to if measures.commonest(counts).sum() > 1 else None,
+        )
+
+    def _average(self) -> Average | None:
+        possible = [each for each in self.candidates if each.possible]
+        if not possible or (self.average_gain is None and self.tied):
+            return None
+        return Average(
+            value=self.average_gain,
+            gains={each.name: each.gain for each in possible if each.averaged},
+            many_valued={
+                each.name: len(each.column.domain) for each in possible if not each.averaged
+            },
+            many_share=self.selection.many_values,
+            table_rows=self.tree.counts[0].sum().item(),
+            margin=self.selection.average_margin,
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
@@ -203,7 +306,7 @@ class Candidate:
 
     expansion: Expansion
     attribute: int
-    split: Split | None  # None if nothing parts these rows
+    split: Split | None  # None if nothing separates these rows
     gain: float  # after any scaling for missing values, and any correction
     merit: float  # the highest wins; NO_CANDIDATE if the rules do not allow it
     tried: int = 0  # thresholds
@@ -229,11 +332,72 @@ class Candidate:
     @property
     def score(self) -> float:
         """The number that is shown. Compare candidates by `merit`, since the lowest may win."""
-        if not self.possible:
-            return 0.0
+        return self._score_of(self.merit) if self.possible else 0.0
+
+    def _score_of(self, merit: float) -> float:
         if self.expansion.criterion.lowest_wins:
-            return max(self.expansion.impurity - self.merit, 0.0)
-        return self.merit
+            return max(self.expansion.impurity - merit, 0.0)
+        return merit
+
+    @cached_property
+    def entry(self) -> Entry:
+        """Its line in the record of the node's decision."""
+        merit = self.merit if self.possible else self.gain
+        if self.split and not self.possible and self.expansion.criterion.ratio:
+            merit = float(self.expansion.selection.ratio(np.array(self.gain), *self._counted))
+        score = self._score_of(merit) if self.split else 0.0
+        return Entry(self.name, self.title, self.gain, score, self._standing, self._refusal())
+
+    @property
+    def _standing(self) -> Standing:
+        expansion = self.expansion
+        if not self.possible:
+            return Standing.REFUSED
+        if not expansion.tied:
+            return Standing.NO_AVERAGE
+        if self is expansion.best:
+            return Standing.WINS_TIE if len(expansion.tied) > 1 else Standing.BEST
+        average, selection = expansion.average_gain, expansion.selection
+        if average is not None and self.gain < average - selection.average_margin:
+            return Standing.BELOW_AVERAGE
+        ahead = self.merit - expansion.best.merit
+        if abs(ahead) <= selection.tolerance or self in expansion.tied:
+            return Standing.LOSES_TIE
+        return Standing.WORSE if ahead < 0 else Standing.NOT_TRIED
+
+    def _refusal(self) -> Refusal | None:
+        if self.possible:
+            return None
+        selection, cells = self.expansion.selection, self.cells
+        lacking = cells.missing
+        classes = self.expansion.tree.dataset.target.cells.take(self.expansion.rows)
+        weights, width = self.expansion.weights, len(self.expansion.counts)
+        known, absent = (
+            np.bincount(classes[part], None if weights is None else weights[part], width)
+            for part in (~lacking, lacking)
+        )
+        table = selection.table(known[None], absent if absent.any() else None)
+        return Refusal(
+            self._obstacles(np.unique(cells.cells[~lacking]), bool(absent.any())),
+            float(selection.least_rows(table, cells.numeric)),
+            selection.closest_values,
+        )
+
+    def _obstacles(self, values: Array, some_lack_it: bool) -> tuple[Obstacle, ...]:
+        """`values` are those that the node's rows have, in order."""
+        selection, numeric = self.expansion.selection, self.column.numeric
+        if not len(values):
+            return (Obstacle.NO_VALUES,)
+        if self.split and numeric and selection.allowed(selection.table(*self._counted), True):
+            return (Obstacle.COST if self.correction else Obstacle.NO_GAIN,)
+        against_missing = some_lack_it and selection.policy.own_branch and (numeric or self.split)
+        if len(values) == 1 and not against_missing:
+            return (Obstacle.ONE_VALUE,)
+        close = selection.too_close(values[:-1], values[1:]) if numeric else np.zeros(1, bool)
+        obstacles = [Obstacle.CLOSE_VALUES] if close.any() else []
+        if against_missing or not close.all():
+            obstacles.append(Obstacle.SMALL_BRANCHES if selection.min_branch else Obstacle.SAME_CLASS)
+        return tuple(obstacles)
 
     @property
     def title(self) -> str:
@@ -314,6 +478,11 @@ class Candidate:
 
     def condition(self, index: int) -> str:
         return self._test.condition(self._branches[index])
+
+    @property
+    def empty_branch(self) -> str | None:
+        """The condition of the first branch that would get no rows."""
+        return next(map(self.condition, np.flatnonzero(~self.table.any(1))), None)
 
     def rows_by_branch(self, branches: int, each: int) -> list[Array]:
         """The first rows of the first branches. Numeric attributes list them by value."""

@@ -2,6 +2,7 @@
 
 from id3core.data.dataset import Column, Dataset
 from id3core.explain.steps import Beat, Step
+from id3core.formula import plain
 from id3core.learn.grow import least_rows
 from id3core.learn.prune import pruners
 from id3core.learn.settings import Settings
@@ -38,6 +39,7 @@ def pseudocode(settings: Settings, step: Step | None = None) -> dict[str, str]:
         _kind(step) if step else rules.categories,
     )
     leaf = "leaf, " + ("first row's class" if rules.mixed_leaf == "first_row" else "the majority")
+    gain = criterion.gain_name
     loop, call = kind.pseudocode
     if not kind.reusable:
         loop = _VALUES.get(rules.empty_branch, loop)
@@ -50,13 +52,13 @@ def pseudocode(settings: Settings, step: Step | None = None) -> dict[str, str]:
         "pure": "if S has one class: leaf, that class",
         "exhausted": f"if no attribute is left: {leaf}",
         "deep": settings.max_depth is not None and f"if at depth {settings.max_depth}: {leaf}",
-        "few": least_rows(settings) and f"if S has under {least_rows(settings)} rows: {leaf}",
+        "few": least_rows(settings) and f"if S has fewer than {least_rows(settings)} rows: {leaf}",
         "entropy": f"find the {criterion.impurity_name} of S",
         "candidate": f"find the {score} of {each}",
         "none": selection.refuses_splits and f"if no split is allowed: {leaf}",
         "contenders": selection.pseudocode,
-        "zero": rules.stop_below > 0 and f"if the best {criterion.gain_name} is 0: {leaf}",
-        "low": settings.min_gain > 0 and f"if the best gains under {settings.min_gain:g}: {leaf}",
+        "zero": rules.stop_below > 0 and f"if the best {gain} is 0: {leaf}",
+        "low": settings.min_gain > 0 and f"if the best {gain} < {plain(settings.min_gain)}: {leaf}",
         "collapse": rules.empty_branch == "collapse" and f"if the best has an empty branch: {leaf}",
         "early": next((pruner.pseudocode for pruner in in_force if pruner.early), None),
         "split": f"split on the {'lowest' if criterion.lowest_wins else 'best'}, A; {loop}",

@@ -15,7 +15,7 @@ def tree_summary(tree: Tree) -> str:
 
 
 def rows_right(tree: Tree) -> float:
-    """How many of its training rows the tree classifies rightly."""
+    """How many of its training rows the tree classifies correctly."""
     leaves = np.flatnonzero((tree.attribute < 0) & (tree.label >= 0))
     if tree.counts.dtype.kind != "f" or not len(tree.dataset):
         return tree.counts[leaves, tree.label[leaves]].sum().item()
@@ -27,7 +27,7 @@ def rows_right(tree: Tree) -> float:
 def brackets(tree: Tree) -> str:
     """What ends each rule, or each leaf of the tree as text."""
     wrong = (tree.mistakes[(tree.attribute < 0) & (tree.label >= 0)] > 1e-9).any()
-    slash = " After a slash come those that it gets wrong." if wrong else ""
+    slash = " The number after a slash counts the rows that it gets wrong." if wrong else ""
     return f"The number in brackets counts the leaf's rows.{slash}"
 
 
@@ -45,22 +45,16 @@ def rows_not_used(tree: Tree) -> list[str]:
 def overruled(tree: Tree) -> str:
     """Says so if the student's own choices shaped the tree. It quotes nothing from the table."""
     grown = tree.pruning.grown if tree.pruning else tree
-    nodes = [Expansion(grown, node) for node in map(grown.find, tree.picks) if node is not None]
-    if not (own := [each for each in nodes if not _as_the_rules_would(each)]):
+    nodes = (node for node in map(grown.find, tree.picks) if node is not None)
+    decisions = (Expansion(grown, node).decision for node in nodes)
+    if not (own := [each for each in decisions if not each.as_the_rules_would]):
         return ""
     algorithm, at = tree.settings.rule_set.algorithm, counted(len(own), "node")
-    if all(_as_the_rules_would(each, either_side=True) for each in own):
+    if all(each.breaks_a_tie for each in own):
         return f"This is {algorithm}'s tree, except that a tie was broken by hand at {at}."
-    return f"This is not {algorithm}'s tree: it was overruled by hand at {at}."
-
-
-def _as_the_rules_would(expansion: Expansion, either_side: bool = False) -> bool:
-    if not (expansion.chosen and expansion.tied):
-        return False
-    best, settings = expansion.best, expansion.tree.settings
-    worth_it = best.merit >= max(settings.min_gain, settings.rule_set.stop_below)
-    winners = expansion.tied if either_side else [best]
-    return worth_it and any(expansion.chosen.split == each.split for each in winners)
+    if tree.pruning:  # which may have removed the difference
+        return f"{algorithm}'s choice was changed by hand at {at}, before any pruning."
+    return f"This is not {algorithm}'s tree: its choice was changed by hand at {at}."
 
 
 def node_scores(tree: Tree, node: int, places: int = PLACES) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from id3core.data.dataset import Array
-from id3core.explain.expansion import Candidate, Expansion
+from id3core.explain.expansion import Candidate
 from id3core.formula import (
     LOG2,
     MOST_TERMS,
@@ -61,7 +61,7 @@ def calculator_columns(shares: Array, criterion: Criterion) -> dict[str, Array]:
 
 
 def has_working(candidate: Candidate) -> bool:
-    """A threshold that cannot pay C4.5's cost is no candidate, but is worked out all the same."""
+    """A threshold that gains less than C4.5's cost is not a candidate, but is still calculated."""
     return candidate.possible or bool(candidate.split and candidate.correction)
 
 
@@ -141,18 +141,6 @@ def score_formulas(candidate: Candidate, places: int = PLACES) -> list[Formula]:
     if criterion.ratio:
         formulas += ratio_formulas(candidate.sizes, candidate.gain, title, places)
     return formulas
-
-
-def average_formula(expansion: Expansion, places: int = PLACES) -> list[Formula]:
-    """The bar that C4.5 sets, where there is one and more than one attribute to set it."""
-    gains = [each.gain for each in expansion.candidates if each.averaged]
-    if expansion.average_gain is None or len(gains) < 2:
-        return []
-    terms = list(signed([(rounded(gain, places),) for gain in gains[: MOST_TERMS + 1]], "+", "("))
-    terms[-1] += (f") / {len(gains)}",)
-    return [
-        Formula((Word("Average gain"),), (tuple(terms),), rounded(expansion.average_gain, places))
-    ]
 
 
 def applied(function: str, of: str) -> Term:

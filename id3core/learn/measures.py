@@ -111,8 +111,12 @@ def majority(counts: Array, preference: Array) -> Array:
     >>> print(majority(np.array([1, 4, 4]), preference=np.array([2, 1, 0])))
     2
     """
-    counts = counts.T
-    return first_of(counts >= counts.max(0) * (1 - 1e-9), preference)
+    return first_of(commonest(counts.T), preference)
+
+
+def commonest(counts: Array) -> Array:
+    """Which classes, along the first dimension, have the most rows."""
+    return counts >= counts.max(0) * (1 - 1e-9)
 
 
 def first_of(tied: Array, preference: Array) -> Array:
@@ -166,14 +170,14 @@ CRITERIA = {
         "It is the information gain divided by the split information, both in bits.",
         ratio=True,
     ),
-    "gini": Criterion("Gini", "Gini gain", *_GINI, f"It is the fall in {_SQUARES}"),
+    "gini": Criterion("Gini", "Gini gain", *_GINI, f"It is the decrease in {_SQUARES}"),
     "error": Criterion(
         "Misclassification error",
         "error drop",
         "error rate",
         "Error",
         total_error,
-        "It is the fall in the share of rows that are outside the majority.",
+        "It is the decrease in the share of rows that are outside the majority.",
     ),
     "remainder": Criterion(
         "Weighted entropy, lowest wins", "weighted entropy", *_ENTROPY, _BITS, lowest_wins=True

@@ -97,7 +97,7 @@ class Fractional(MissingPolicy):
         return absent.sum(-1)
 
     def note(self, branch: str) -> str:
-        return "left out of the table. The gain is scaled by the share of rows that have the value."
+        return "left out of the table. The gain is multiplied by the share of rows with a value."
 
 
 class Drop(MissingPolicy):

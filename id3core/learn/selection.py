@@ -5,6 +5,7 @@ of the others, or is None where no row lacks a value.
 """
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,18 @@ from id3core.learn.measures import TIE, TINY, Criterion
 from id3core.learn.missing import MissingPolicy
 
 NO_CANDIDATE = -np.inf
+
+
+class Obstacle(Enum):
+    """The rule by which an attribute, or one of its thresholds, is not a candidate."""
+
+    NO_VALUES = auto()
+    ONE_VALUE = auto()
+    SMALL_BRANCHES = auto()
+    CLOSE_VALUES = auto()
+    SAME_CLASS = auto()  # on both sides of the threshold
+    COST = auto()  # of trying many thresholds, which is more than the best one gains
+    NO_GAIN = auto()
 
 
 @dataclass(eq=False)
@@ -29,6 +42,9 @@ class Selection:
     tolerance = TIE
     closest_values = 0.0  # no threshold goes between values that are this close
     threshold_is = "the midpoint of the two values beside it"
+    # Where a gain must reach the average: by how much it may miss, and how many values for each
+    # row keep an attribute out of that average.
+    average_margin = many_values = 0.0
 
     def table(self, known: Array, absent: Array | None) -> Array:
         return known if absent is None else self.policy.table(known, absent)
@@ -43,6 +59,10 @@ class Selection:
     def allowed(self, table: Array, numeric: bool) -> Array:
         least = np.asarray(self.least_rows(table, numeric))[..., None]
         return (table.sum(-1) >= least - 1e-6).sum(-1) >= 2
+
+    def too_close(self, lower: Array, upper: Array) -> Array:
+        """Whether neighbouring values are too close for a threshold to go between them."""
+        return lower + self.closest_values >= upper
 
     def gain(self, known: Array, absent: Array | None) -> Array:
         table = self.table(known, absent)
@@ -112,7 +132,7 @@ class Selection:
 
     @property
     def refuses_splits(self) -> bool:
-        """Whether an attribute that parts the rows may still be no candidate."""
+        """Whether an attribute that separates the rows may still not be a candidate."""
         return self.min_branch > 0
 
     def threshold(self, attribute: int, lower: float, upper: float) -> float:
@@ -143,6 +163,8 @@ class Quinlan(Selection):
 
     tolerance = 1e-6
     closest_values = 1e-5
+    average_margin = 1e-3
+    many_values = 0.3
     threshold_is = "the largest value in the table that is not above the midpoint"
     ratio_within_attribute = False  # a threshold is chosen by its gain
     tries_every_midpoint = refuses_splits = True
@@ -179,8 +201,8 @@ class Quinlan(Selection):
     @cached_property
     def averaged(self) -> Array:
         """An attribute with very many values does not raise the bar, unless all are like it."""
-        rows = self.dataset.class_counts.sum()
-        few = np.array([len(column.domain) < 0.3 * rows for column in self.dataset.attributes])
+        many = self.many_values * self.dataset.class_counts.sum()
+        few = np.array([len(column.domain) < many for column in self.dataset.attributes])
         return few | (not few.any())
 
     def average_gain(self, gain: Array, merit: Array) -> Array | None:
@@ -192,23 +214,38 @@ class Quinlan(Selection):
 
     def contenders(self, gain: Array, merit: Array) -> Array:
         average = self.average_gain(gain, merit)
-        return merit if average is None else np.where(gain >= average - 1e-3, merit, NO_CANDIDATE)
+        if average is None:
+            return merit
+        return np.where(gain >= average - self.average_margin, merit, NO_CANDIDATE)
 
     @property
     def pseudocode(self) -> str | None:
         return "keep those of at least average gain" if self.criterion.ratio else None
 
     def statement(self) -> list[str]:
-        lines = (
-            ["Only attributes of at least average gain compete."] if self.criterion.ratio else []
-        )
-        if any(column.numeric for column in self.dataset.attributes):
-            lines.append(
-                "A threshold is chosen by its gain, which is then lowered by log2(thresholds "
-                "tried) / rows. Each side needs a tenth of the rows per class, up to 25. The "
-                f"threshold is written as {self.threshold_is}."
+        lines = []
+        if self.criterion.ratio:
+            lines.append("Only attributes of at least average gain compete.")
+        if self.criterion.ratio and not self.averaged.all():
+            lines[-1] += (
+                " The average counts an attribute only if its number of values is less than "
+                f"{self.many_values} × the table's rows."
             )
+        if any(column.numeric for column in self.dataset.attributes):
+            lines.append(self._threshold_statement)
         return lines
+
+    @property
+    def _threshold_statement(self) -> str:
+        text = "A threshold is chosen by its gain"
+        if self.criterion.total is measures.total_entropy:
+            text += ", which is then lowered by log2(thresholds tried) / rows"
+        if self.min_branch:
+            text += (
+                ". Each side needs 0.1 × rows / classes, up to 25 rows, if that is more than the "
+                "minimum for a branch"
+            )
+        return f"{text}. The threshold is written as {self.threshold_is}."
 
 
 def midpoint(lower: float, upper: float) -> float:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from id3core.data.dataset import Array
-from id3core.explain import working
+from id3core.explain import decision_words, working
 from id3core.explain.alternatives import alternatives_of
 from id3core.explain.example import pieces
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.narration import candidate_notes, where
 from id3core.explain.steps import Beat, Step
-from id3core.formula import PLACES, Formula, rounded
+from id3core.formula import PLACES, Formula, equation, rounded
 from id3core.learn.prune.pruner import Figures
 from id3core.learn.tree import Reason, Stops, Tree
 from id3core.words import amount, capitalised, counted
@@ -86,29 +86,22 @@ def count_table(candidate: Candidate, places: int = PLACES) -> TextTable:
 
 
 def verdict(candidate: Candidate) -> str:
-    """What the decision made of a candidate: best, tie, your pick, or nothing."""
-    expansion = candidate.expansion
-    chosen = expansion.chosen
-    if expansion.reason is Reason.PICKED_SPLIT and chosen and chosen.name == candidate.name:
-        return "your pick"
-    if candidate not in expansion.tied:
-        return "gain under average" if candidate.possible and not candidate.contends else ""
-    if len(expansion.tied) == 1:
-        return "best"
-    return "wins tie" if candidate is expansion.best and expansion.reason is Reason.SPLIT else "tie"
+    """What the decision made of a candidate, in a few words, or nothing if it simply lost."""
+    return decision_words.verdict(candidate.expansion.decision, candidate.entry)
 
 
 def gain_table(step: Step, places: int = PLACES) -> TextTable:
     """The scores of a decision, best first."""
-    expansion = step.expansion
-    header, rows = ["Attribute", capitalised(expansion.criterion.score_name), ""], []
-    for each in expansion.ranked(expansion.candidates):
-        rows.append(
-            [each.title, rounded(each.score, places) if each.possible else "–", verdict(each)]
-        )
-        if expansion.average_gain is not None:
-            rows[-1].insert(1, rounded(each.gain, places) if each.possible else "–")
-    if expansion.average_gain is not None:
+    decision = step.expansion.decision
+    places, entries = decision_words.shown_places(decision, places), list(decision.entries)
+    if decision.picked and decision.picked not in entries:
+        entries.append(decision.picked)
+    header, rows = ["Attribute", capitalised(decision.criterion.score_name), ""], []
+    for entry in entries:
+        numbers = [entry.gain, entry.score] if decision.average else [entry.score]
+        cells = ["–" if entry.refusal else rounded(number, places) for number in numbers]
+        rows.append([entry.title, *cells, decision_words.verdict(decision, entry)])
+    if decision.average:
         header.insert(1, "Gain")
     return TextTable(header, rows)
 
@@ -121,8 +114,12 @@ def alternatives_table(candidate: Candidate, places: int = PLACES) -> TextTable 
     tree, rows, numeric = candidate.expansion.tree, [], candidate.column.numeric
     present = np.flatnonzero(candidate.expansion.counts)
     few = len(present) <= 3  # then the header names the classes, and a cell is just their counts
-    for split, table, score, tried in alternatives:
-        remark = "best" if split == candidate.split else "" if tried else "not tried"
+    for split, table, score, refusal, ties in alternatives:
+        remark = "tie; the first wins" if ties else ""
+        if refusal:
+            remark = f"not tried: {decision_words.obstacle_words(refusal)}"
+        elif split == candidate.split:
+            remark = "best"
         sides = [
             ", ".join(_numbers(counts)) if few else counted(sum(counts), "row")
             for counts in table[:2].tolist()
@@ -143,7 +140,7 @@ def vote_table(stops: Stops, places: int = PLACES) -> TextTable:
     classes = np.sort(np.argsort(-votes, kind="stable")[:MOST_CLASSES])
     rows = [
         [where(tree, node), rounded(part, places)]
-        + [f"× {rounded(share, places)} = {rounded(part * share, places)}" for share in shares]
+        + [_vote(part, share, places) for share in shares]
         for node, part in pieces(stops)[:MOST_BRANCHES]
         for shares in [tree.evidence[node, classes]]
     ]
@@ -151,6 +148,13 @@ def vote_table(stops: Stops, places: int = PLACES) -> TextTable:
         rows.append([f"{more:,} more", *[""] * (1 + len(classes))])
     header = ["Stops at", "Part", *(tree.dataset.classes[index] for index in classes)]
     return TextTable(header, rows, ["Sum", *(rounded(x, places) for x in (1, *votes[classes]))])
+
+
+def _vote(part: float, share: float, places: int) -> str:
+    """The part is in a cell of its own."""
+    first = f"{rounded(part, places)} "
+    product = equation(f"{first}× {rounded(share, places)}", rounded(part * share, places))
+    return product.removeprefix(first)
 
 
 def figures_table(tree: Tree, figures: Figures) -> TextTable:
@@ -191,18 +195,15 @@ def step_formulas(step: Step, places: int = PLACES) -> list[Formula]:
         return working.branch_formulas(candidate, places) + working.score_formulas(
             candidate, places
         )
-    average = (
-        working.average_formula(expansion, places)
-        if step.beat is Beat.DECISION and step.scored
-        else []
-    )
+    own = decision_words.formulas(expansion.decision, places) if step.beat is Beat.DECISION else []
     judged = step.judged(places)
-    return [*average, *(judged.judgement.formulas if judged else ())]
+    return [*own, *(judged.judgement.formulas if judged else ())]
 
 
 def step_notes(step: Step, places: int = PLACES) -> Sequence[str]:
     """What a student needs besides, to redo this step's arithmetic."""
     if step.beat is Beat.CANDIDATE and step.candidate and step.candidate.possible:
         return candidate_notes(step.candidate, places)
+    own = decision_words.notes(step.expansion.decision) if step.beat is Beat.DECISION else []
     judged = step.judged(places)
-    return judged.judgement.notes if judged else ()
+    return [*own, *(judged.judgement.notes if judged else ())]

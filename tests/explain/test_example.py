@@ -35,7 +35,7 @@ def test_a_shared_example_is_asked_about_every_branch_and_the_leaves_vote():
 
 @pytest.mark.parametrize(
     ("missing", "words"),
-    [("branch", "b, because x is missing"), ("commonest", "the way of most training rows")],
+    [("branch", "b, because x is missing"), ("commonest", "takes the largest branch")],
 )
 def test_a_number_can_be_missing(missing, words):
     rows = [[1.5, "a"], [2.5, "a"], [3.5, "a"], [8.5, "c"], [None, "b"]]

@@ -157,14 +157,14 @@ def test_sentences_give_the_reason():
     french = (*full, ("Hungry", "Yes"), ("Type", "French"))
     assert "parent's majority: Yes (a tie" in narration.decision(expansion("restaurant", french))
     assert "no class" in narration.decision(expansion("restaurant", french, rules="weka"))
-    assert "where the textbook goes on" in narration.decision(expansion("xor", rules="r"))
+    assert "ID3 would split anyway" in narration.decision(expansion("xor", rules="r"))
     odd = dataset_of(["a", "c"], [["p", "x"], ["p", "y"], ["p", "y"]])
-    assert "x (the textbook would take the majority, y)" in narration.decision(
+    assert "x (textbook ID3 would take the majority, y)" in narration.decision(
         expansion(odd, rules="r")
     )
-    assert "empty branch" in narration.decision(expansion(odd, rules="matlab"))
+    assert "on a, has no rows where" in narration.decision(expansion(odd, rules="matlab"))
     picked = Expansion(fit(bundled("play_tennis"), picks={(): Pick("Wind")}), 0)
-    assert "giving up 0.199" in narration.decision(picked)
+    assert "Wind (0.048) over ID3's Outlook (0.247)" in narration.decision(picked)
     assert "-0" not in step_text(Steps(fit(fault(6))).at(2)).replace("−", "-")
 
 

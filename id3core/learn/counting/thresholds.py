@@ -118,10 +118,11 @@ class Thresholds(Ranks):
             cuts.rank[~wanted[ends]] = NO_CANDIDATE
         if absent is not None and not self.selection.policy.own_branch:
             cuts.rank[upper == self.missing] = NO_CANDIDATE  # those rows would rejoin
-        if closest := self.selection.closest_values:
+        if self.selection.closest_values:
             place = batch.start + group // len(level)
             upper = np.where(cuts.rank > NO_CANDIDATE, upper, lower)
-            cuts.rank[self.value(place, lower) + closest >= self.value(place, upper)] = NO_CANDIDATE
+            close = self.selection.too_close(self.value(place, lower), self.value(place, upper))
+            cuts.rank[close] = NO_CANDIDATE
         return cuts
 
 
