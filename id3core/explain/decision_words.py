@@ -111,10 +111,10 @@ def _why_a_leaf(decision: Decision, places: int) -> str:
             start = capitalised(f"{_among(decision, places)}the best {gain_name}")
             return f"{start}, {gain}, is less than the minimum of {plain(limit)}"
         case Reason.COLLAPSED if split := decision.picked or best:
-            whose = "Your split" if decision.picked else "The best split"
+            whose = "Your split" if decision.picked else "The split"
             return (
-                f"{whose}, on {split.name}, has no rows where {decision.empty_branch}. Textbook "
-                "ID3 would keep it, but these rules do not"
+                f"{whose} on {split.name} would have an empty branch ({decision.empty_branch}). "
+                "Textbook ID3 keeps such a split, but these rules do not"
             )
         case Reason.STOPPED_EARLY:
             return "The split here does not improve the result on the validation rows"
@@ -297,13 +297,13 @@ def formulas(decision: Decision, places: int = PLACES) -> list[Formula]:
 def notes(decision: Decision) -> list[str]:
     """The rules that left something out of the comparison, or let something in."""
     found = []
-    if decision.average and decision.average.many_valued:
-        if len(decision.candidates) > 1 or decision.average.value is None:
-            found.append(_many_values(decision.average))
-    if decision.average and (close := _just_below_average(decision)):
+    average = decision.average
+    if average and average.many_valued:
+        found.append(_many_values(average))
+    if average and (close := _just_below_average(decision)):
         names = listed([entry.name for entry in close], MOST_NAMES)
         found.append(
-            f"A gain may be up to {plain(decision.average.margin)} below the average, so {names} "
+            f"A gain may be up to {plain(average.margin)} below the average, so {names} "
             f"still {agreeing(len(close), 'competes', 'compete')}."
         )
     if decision.entries and (used := decision.used_above):

@@ -396,7 +396,9 @@ class Candidate:
         close = selection.too_close(values[:-1], values[1:]) if numeric else np.zeros(1, bool)
         obstacles = [Obstacle.CLOSE_VALUES] if close.any() else []
         if against_missing or not close.all():
-            obstacles.append(Obstacle.SMALL_BRANCHES if selection.min_branch else Obstacle.SAME_CLASS)
+            obstacles.append(
+                Obstacle.SMALL_BRANCHES if selection.min_branch else Obstacle.SAME_CLASS
+            )
         return tuple(obstacles)
 
     @property

@@ -10,12 +10,9 @@ from id3core.explain.steps import Beat, Step
 from id3core.explain.tree_notes import rows_right, tree_summary
 from id3core.formula import PLACES, apart, places_apart, rounded
 from id3core.learn.fit import named_validation
-from id3core.learn.grow import least_rows
-from id3core.learn.measures import TIE, majority
 from id3core.learn.prune import Judged
-from id3core.learn.rules import TIE_RULES
 from id3core.learn.selection import Obstacle
-from id3core.learn.tree import Reason, Tree, Verdict
+from id3core.learn.tree import Tree, Verdict
 from id3core.words import amount, counted, listed
 
 
@@ -112,17 +109,17 @@ def _candidate(candidate: Candidate, places: int) -> str:
     score = f"{'an' if name.startswith('e') else 'a'} {name} of {rounded(candidate.score, places)}"
     if not candidate.gain:
         return f"{start} does not lower the {criterion.impurity_name}: it has {score}."
-    if criterion.ratio:
-        score = f"a gain of {rounded(candidate.gain, places)} and {score}"
+    gain = rounded(candidate.gain, places)
     if candidate.correction:
-        return f"{start} has {score}, after the cost of trying {candidate.tried:,} thresholds."
+        cost = f"{rounded(candidate.correction, places)} for trying {candidate.tried:,} thresholds"
+        end = f" It has {score}." if criterion.ratio or criterion.lowest_wins else ""
+        return f"{start} gains {gain} after a cost of {cost}.{end}"
     if criterion.ratio:
-        return f"{start} has {score}."
+        return f"{start} has a gain of {gain} and {score}."
     if criterion.lowest_wins:
         return f"{start} has {score}. Lower is better."
     if candidate.left_out:
         return f"{start} has {score}, after scaling for the rows with a missing value."
-    gain = rounded(candidate.gain, places)
     return f"{start} lowers the {criterion.impurity_name} by {gain}. This is its {name}."
 
 
@@ -191,3 +188,7 @@ def candidate_notes(candidate: Candidate, places: int = PLACES) -> list[str]:
     if printed and rounded(printed[1]) != rounded(candidate.gain):
         notes.append(f"{printed[0]}'s book prints {rounded(printed[1])}.")
     return notes
+
+
+def rounding_notes(candidate: Candidate) -> list[str]:
+    return []

@@ -5,7 +5,7 @@ import numpy as np
 from id3core.data.dataset import weighed
 from id3core.explain.expansion import Expansion
 from id3core.formula import PLACES, rounded
-from id3core.learn.tree import Tree
+from id3core.learn.tree import Reason, Tree
 from id3core.words import counted
 
 
@@ -52,8 +52,8 @@ def overruled(tree: Tree) -> str:
     algorithm, at = tree.settings.rule_set.algorithm, counted(len(own), "node")
     if all(each.breaks_a_tie for each in own):
         return f"This is {algorithm}'s tree, except that a tie was broken by hand at {at}."
-    if tree.pruning:  # which may have removed the difference
-        return f"{algorithm}'s choice was changed by hand at {at}, before any pruning."
+    if tree.pruning and Reason.PICKED_SPLIT not in tree.reason:  # the rules may end here too
+        return f"Before pruning, {algorithm}'s choice was changed by hand at {at}."
     return f"This is not {algorithm}'s tree: its choice was changed by hand at {at}."
 
 

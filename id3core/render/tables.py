@@ -14,7 +14,7 @@ from id3core.explain.narration import candidate_notes, where
 from id3core.explain.steps import Beat, Step
 from id3core.formula import PLACES, Formula, equation, rounded
 from id3core.learn.prune.pruner import Figures
-from id3core.learn.tree import Reason, Stops, Tree
+from id3core.learn.tree import Stops, Tree
 from id3core.words import amount, capitalised, counted
 
 MOST_BRANCHES = 40  # further branches are summed in one row

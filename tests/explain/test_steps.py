@@ -162,7 +162,7 @@ def test_sentences_give_the_reason():
     assert "x (textbook ID3 would take the majority, y)" in narration.decision(
         expansion(odd, rules="r")
     )
-    assert "on a, has no rows where" in narration.decision(expansion(odd, rules="matlab"))
+    assert "empty branch" in narration.decision(expansion(odd, rules="matlab"))
     picked = Expansion(fit(bundled("play_tennis"), picks={(): Pick("Wind")}), 0)
     assert "Wind (0.048) over ID3's Outlook (0.247)" in narration.decision(picked)
     assert "-0" not in step_text(Steps(fit(fault(6))).at(2)).replace("−", "-")
