@@ -6,7 +6,7 @@ from id3core.data.dataset import weighed
 from id3core.explain.expansion import Expansion
 from id3core.formula import PLACES, rounded
 from id3core.learn.tree import Reason, Tree
-from id3core.words import counted
+from id3core.words import NOISE, counted
 
 
 def tree_summary(tree: Tree) -> str:
@@ -22,6 +22,12 @@ def rows_right(tree: Tree) -> float:
     # A row that was shared out is right or wrong as a whole.
     right = tree.predict(tree.dataset.attributes) == tree.dataset.target.cells
     return float(weighed(right, tree.dataset.weights))
+
+
+def rows_wrong(tree: Tree) -> float:
+    """Exactly 0 if it classifies them all correctly, whatever their weights."""
+    wrong = tree.counts[0].sum().item() - rows_right(tree)
+    return wrong if wrong > NOISE else 0
 
 
 def brackets(tree: Tree) -> str:
