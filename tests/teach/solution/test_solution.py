@@ -188,7 +188,7 @@ def test_the_successors_compile_and_make_slides(settings, tmp_path):
 def test_a_solution_says_that_it_was_overruled_and_which_rows_were_held_out():
     extent = Extent(grown("play_tennis", {(): Pick("Wind")}, prune="reduced_error"), depth=1)
     pictures = [unescape(file.decode()) for name, file in slides(extent).items() if "svg" in name]
-    assert all("This is not ID3's tree" in text for text in [words(extent), *pictures])
+    assert all("changed by hand at 1 node" in text for text in [words(extent), *pictures])
     assert "not grown on the 5 validation rows" in words(extent) and "validation" in pictures[0]
 
 
