@@ -14,6 +14,7 @@ class Entry:
     teaches: str
     credit: str
     test: Source | None = None
+    predicts: str = ""  # ends "We want to predict …", where the class's name does not say enough
 
 
 CATALOGUE: dict[str, Entry] = {
@@ -21,21 +22,25 @@ CATALOGUE: dict[str, Entry] = {
         "PlayTennis",
         "The classic first example, small enough to work by hand.",
         "Quinlan (1986), as worded in Mitchell, Machine Learning (1997)",
+        predicts="whether someone plays tennis",
     ),
     "restaurant": Entry(
         "Restaurant",
         "Tied gains, and a branch that no example reaches.",
         "Russell and Norvig, Artificial Intelligence: A Modern Approach",
+        predicts="whether a customer waits for a table",
     ),
     "buys_computer": Entry(
         "Buys computer",
         "A second table to work by hand, with the same root gains as PlayTennis.",
         "Han and Kamber, Data Mining: Concepts and Techniques",
+        predicts="whether a customer buys a computer",
     ),
     "contact_lenses": Entry(
         "Contact lenses",
         "Three classes, so entropy can be more than 1.",
         "Cendrowska (1987)",
+        predicts="which contact lenses a patient needs",
     ),
     "xor": Entry(
         "XOR",
@@ -46,6 +51,7 @@ CATALOGUE: dict[str, Entry] = {
         "Greedy trap",
         "ID3 grows 19 nodes, though Dress and Event alone fit every row with 7.",
         "Made up for ID3 Lab",
+        predicts="whether a guest looks right at an event",
     ),
     "multiplexer": Entry(
         "Multiplexer",
@@ -56,21 +62,25 @@ CATALOGUE: dict[str, Entry] = {
         "Titanic",
         "Rows that agree on every attribute but not the class, so leaves stay mixed.",
         "British Board of Trade figures, from Dawson (1995)",
+        predicts="whether a person on the Titanic survived",
     ),
     "zoo": Entry(
         "Zoo",
         "Seven classes. Put the animal's name in, and see gain favour many values.",
         "Richard Forsyth (1990)",
+        predicts="the type of an animal",
     ),
     "voting": Entry(
         "Congressional voting",
         "Missing values, and one attribute that does nearly all the work.",
         "Congressional Quarterly Almanac (1984), from Jeff Schlimmer",
+        predicts="the party of a member of the US Congress",
     ),
     "tic_tac_toe": Entry(
         "Tic-tac-toe",
         "A simple rule, three in a row, that needs a very large tree.",
         "Generated from the rules of the game, after David Aha (1991)",
+        predicts="whether x has won a game of tic-tac-toe",
     ),
     "monks1": Entry(
         "MONK's 1",
@@ -88,16 +98,19 @@ CATALOGUE: dict[str, Entry] = {
         "Weather, with numbers",
         "Choosing a threshold for a numeric attribute.",
         "Quinlan, as given in Witten and Frank, Data Mining",
+        predicts="whether a game is played",
     ),
     "iris": Entry(
         "Iris",
         "Four measurements, with one attribute tested more than once on a path.",
         "Fisher (1936), measured by Edgar Anderson",
+        predicts="the species of an iris flower",
     ),
     "penguins": Entry(
         "Penguins",
         "Measurements, categories and missing values in one real table.",
         "Kristen Gorman and Palmer Station LTER, from Horst, Hill and Gorman",
+        predicts="the species of a penguin",
     ),
 }
 
