@@ -35,6 +35,8 @@ def load(data: Data, **options: Any) -> Table:
         for label, answer in question.answers.items():
             changed = (f"{k}={v!r}" for k, v in vars(answer).items() if v != getattr(given, k))
             question.add_note(f"{label}: {', '.join(changed)}")
+        for label, (name, example) in question.note.open_answers.items():
+            question.add_note(f"{label}: {name}={example!r}")
         raise
     parts = {field.name: getattr(reading.dataset, field.name) for field in fields(Dataset)}
     return Table(

@@ -8,7 +8,7 @@ from id3core.data.catalogue import CATALOGUE
 from id3core.data.edit import EDITING_LIMIT, can_edit
 from id3core.data.read.reader import Reading
 from id3core.words import counted
-from pages.data_parts import editor, notes, opening, overview
+from pages.data_parts import arrivals, editor, notes, opening, overview
 from pages.shared import frame, panels, sharing, state, toolbar
 
 
@@ -47,7 +47,7 @@ def main() -> None:
         overview.class_column(reading)
         overview.attributes(reading)
         with st.container(gap="xsmall"):  # or a note coming or going would close the fold below
-            notes.show(reading, partial(opening.attempt, source))
+            notes.show(reading, partial(arrivals.attempt, source))
         overview.how_it_was_read(reading)
 
 

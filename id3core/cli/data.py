@@ -7,7 +7,7 @@ import json
 import re
 import shlex
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import partial
@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from id3core.cli import output
 from id3core.data.dataset import Column, number_text
-from id3core.data.notes import Kind, Question
+from id3core.data.notes import Note, Question
 from id3core.data.source import GUESSES, SEPARATORS, ReadOptions
 from id3core.errors import UserError
 from id3core.words import counted, listed
@@ -44,11 +44,13 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
     add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or gbk")
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or by position from 1")
+    add("--range", metavar="CELLS", help="the cells that are the table: A2:E16, or rows: 2:16")
     add("--weight", metavar="NAME", help="the column that says how many examples a row stands for")
     add("--validation-set", metavar="FILE", help="rows to prune with")
     add("--validation-sheet", metavar="NAME", help="the same, from a sheet of FILE or else of DATA")
     add("--validation-rows", metavar="N,N-N", type=_numbers, help="the same, from DATA's own rows")
     add("--unnamed-column", choices=["first", "last"], help="where the header is one name short")
+    add_list("--join", metavar="WORDS", help="words that are one cell: 'Part time' (repeatable)")
     for switch, what in {"--join-values": "a long row", "--join-names": "the header"}.items():
         add(switch, metavar="N,N", type=_numbers, help=f"columns that take two words of {what}")
     meaning = "what else means missing, such as NA"
@@ -87,7 +89,7 @@ def reading_from(args: argparse.Namespace) -> Reading:
     with answers_as_switches(options), output.progress("Reading the table"):
         reading = read(source, options)
     for note in reading.notes:
-        ways = _ways(options, note.answers) if note.changes_tree else []
+        ways = _ways(options, note) if note.changes_tree or note.classes else []
         print(note, *ways, sep="\n  ", file=sys.stderr)
     return reading
 
@@ -97,15 +99,17 @@ def answers_as_switches(options: ReadOptions) -> Iterator[None]:
     try:
         yield
     except Question as question:
-        ways = _ways(options, question.answers)
-        if question.note.kind == Kind.CLASS:
-            ways.append("Another column: --target NAME")
+        ways = _ways(options, question.note)
         raise UserError("\n  ".join([str(question), *ways])) from None
 
 
-def _ways(options: ReadOptions, answers: Mapping[str, ReadOptions]) -> list[str]:
+def _ways(options: ReadOptions, note: Note) -> list[str]:
     """Each answer, with what to add to the command to give it."""
-    switches = {label: " ".join(_switches(options, answer)) for label, answer in answers.items()}
+    switches = {
+        label: " ".join(_switches(options, answer)) for label, answer in note.answers.items()
+    }
+    for label, (name, example) in note.open_answers.items():
+        switches[label] = f"--{name} {shlex.quote(example)}"
     return [f"{label}: {switch}" for label, switch in switches.items() if switch]
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Literal
 
 from id3core.data.source import GUESSES, ReadOptions
 from id3core.errors import UserError
 from id3core.words import counted
 
 _MOST_OF_A_KIND = 6
+Pointing = Literal["range", "join"]  # an option that the user can give by pointing at the table
 
 
 class Kind(StrEnum):
@@ -16,6 +18,7 @@ class Kind(StrEnum):
 
     ENCODING = "encoding"
     SHEET = "sheet"  # which sheet or matrix was read
+    CELLS = "cells"  # which part of a sheet or a page is the table
     TITLE = "title"  # lines above the table
     SKIPPED = "skipped"  # lines in the table or below it, and rows that are not examples
     HEADER = "header"
@@ -23,7 +26,7 @@ class Kind(StrEnum):
     TYPE = "type"
     MISSING = "missing"
     SPELLING = "spelling"  # two spellings were read as one value
-    TYPO = "typo"  # only the user can put it right
+    TYPO = "typo"  # only the user can correct it
     CLASS = "class"
     WEIGHT = "weight"
     LEFT_OUT = "left out"
@@ -40,10 +43,24 @@ class Note:
     text: str
     answers: Mapping[str, ReadOptions] = field(default_factory=dict)  # the likeliest first
     changes_tree: bool = False  # a guess that belongs wherever the tree is shown
-    columns: tuple[str, ...] = ()  # those it is about; in a question on the class, all of them
+    columns: tuple[str, ...] = ()  # those it is about
+    classes: tuple[str, ...] = ()  # every column, where the note is about which is the class
+    pointing: Pointing | None = None  # a way to answer, where no list of answers could be complete
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def open_answers(self) -> dict[str, tuple[str, str]]:
+        """The answers that a program has to spell out: for each, the option and an example."""
+        answers = {}
+        if self.classes:
+            answers["Another column is the class"] = "target", "NAME"
+        if self.pointing == "range":
+            answers["Choose the cells, for example"] = "range", "A2:E16"
+        if self.pointing == "join":
+            answers["Give each name or value that has several words"] = "join", "TWO WORDS"
+        return answers
 
 
 class Question(UserError):
@@ -54,10 +71,11 @@ class Question(UserError):
         kind: Kind,
         text: str,
         answers: Mapping[str, ReadOptions],
-        columns: tuple[str, ...] = (),
+        classes: tuple[str, ...] = (),
+        pointing: Pointing | None = None,
     ) -> None:
         super().__init__(text)
-        self.note = Note(kind, text, answers, changes_tree=True, columns=columns)
+        self.note = Note(kind, text, answers, True, classes=classes, pointing=pointing)
 
     @property
     def answers(self) -> Mapping[str, ReadOptions]:
@@ -80,9 +98,12 @@ class Account:
         answers: Mapping[str, ReadOptions] | None = None,
         changes_tree: bool = False,
         columns: Sequence[str] = (),
+        classes: Sequence[str] = (),
+        pointing: Pointing | None = None,
     ) -> None:
         in_doubt = changes_tree and not self.trusted
-        self.notes.append(Note(kind, text, answers or {}, in_doubt, tuple(columns)))
+        note = Note(kind, text, answers or {}, in_doubt, tuple(columns), tuple(classes), pointing)
+        self.notes.append(note)
 
     def guess(
         self,
@@ -91,14 +112,15 @@ class Account:
         seen: str,
         done: str,
         others: Mapping[str, ReadOptions] | None = None,
+        pointing: Pointing | None = None,
     ) -> bool:
         """Whether to make one of the GUESSES. Either way, a note offers the opposite."""
         make, reverse = GUESSES[name]
         if self.options.guesses(name):
             answers = others or {reverse: self.options.also(no_guess=[name])}
-            self.note(kind, f"{seen}, so {done}.", answers, changes_tree=True)
+            self.note(kind, f"{seen}, so {done}.", answers, changes_tree=True, pointing=pointing)
             return True
-        self.note(kind, f"{seen}.", {make: self.options.with_guess(name)})
+        self.note(kind, f"{seen}.", {make: self.options.with_guess(name)}, pointing=pointing)
         return False
 
     def summary(self) -> tuple[Note, ...]:

@@ -16,6 +16,7 @@ SEPARATORS = {
     "tabs": "\t+",
     "wide-spaces": r"\s{2,}|\t",
 }
+SPACES = ("spaces", "wide-spaces")  # the separators that may also be inside a value
 
 # Guesses that `ReadOptions.no_guess` can turn off, with the labels that turn each on and off.
 GUESSES = {
@@ -27,6 +28,7 @@ GUESSES = {
     "dashes": ("Read it as missing", "Keep it as a value"),
     "amounts": ("Read it as numbers", "Read it as categories"),
     "row-numbers": ("Go by the column's name too", "Go by the numbers alone"),
+    "blocks": ("Read only the first block", "Read all the rows"),
     "respelling": ("Use the training spellings", "Keep the spellings as typed"),
 }
 _OPPOSITES = {"ignore": "include", "numeric": "categorical"}
@@ -52,7 +54,7 @@ class Source:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Overrulings of the reader. None or empty leaves the decision to it."""
+    """The user's choices. None or empty leaves the decision to the reader."""
 
     encoding: str | None = None
     separator: str | None = None  # a key of SEPARATORS, or any one character
@@ -77,6 +79,8 @@ class ReadOptions:
     validation_sheet: str | None = None  # of `validation_set`, or else of the table's own workbook
     validation_rows: tuple[int, ...] = ()  # from 1, under the header
     colour_order: tuple[str, ...] = ()  # as `Dataset` has it; this changes no result
+    range: str | None = None  # the cells that are the table, such as A2:E16
+    join: tuple[str, ...] = ()  # words that make one cell, as `Phrases` takes them
 
     def guesses(self, name: str) -> bool:
         return name not in self.no_guess

@@ -17,6 +17,6 @@ def show(reading: Reading, answer: reader_notes.Answer) -> None:
     quiet = [note for note in others if note.answers and note.kind not in _HAVE_CONTROLS]
     for look, notes in (("marked", marked), ("quiet", quiet)):
         for number, note in enumerate(notes):
-            bare = replace(note, columns=())  # the page has its own list for the class
+            bare = replace(note, classes=())  # the page has its own list for the class
             reader_notes.show(bare, state.work().options, answer, f"{look}-{number}")
     panels.show(notes_panel([note.text for note in others if note not in quiet]), key="notes")

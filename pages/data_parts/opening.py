@@ -1,103 +1,34 @@
-"""Bring in a table. One that cannot be read waits, with its message, while the last one stays."""
+"""The Upload and Paste boxes, and what to do about a table that they could not read."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from secrets import token_hex
 
 import streamlit as st
 
-from id3core.data.edit import unused_name
 from id3core.data.read import choices
-from id3core.data.read.cells import Form
-from id3core.data.read.detect import rough_form
+from id3core.data.read.detect import is_saved_work, rough_form
 from id3core.data.read.formats import c45
-from id3core.data.source import SEPARATORS, ReadOptions, Source
+from id3core.data.repair import repair_of
+from id3core.data.source import ReadOptions, Source
 from id3core.errors import UserError
-from pages.data_parts import editor
+from pages.data_parts import arrivals, editor, form_choices
 from pages.server import limits
-from pages.shared import jobs, panels, reader_notes, state
-
-ENCODINGS = {
-    "utf-8": "Unicode",
-    "utf-16": "Unicode",
-    "cp1252": "Western European",
-    "mac-roman": "Western European, old Mac",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp1257": "Baltic",
-    "cp1258": "Vietnamese",
-    "cp874": "Thai",
-    "gb18030": "Simplified Chinese",
-    "big5": "Traditional Chinese",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-}
-
-
-@dataclass(frozen=True)
-class _Waiting:
-    source: Source
-    options: ReadOptions
-    error: UserError
-    form: Form
-    beside: str  # the dataset that was in use; turning to another puts this one away
+from pages.shared import jobs, pointer, reader_notes, sharing, state
 
 
 @dataclass
-class _Arrivals:
-    waiting: _Waiting | None = None
-    uploads: int = 0
+class _Keys:
+    """A new key empties a box. "Clear everything" forgets both."""
+
+    upload: str = field(default_factory=token_hex)
+    paste: str = field(default_factory=token_hex)
 
 
-def _arrivals() -> _Arrivals:
-    return state.local("arrivals", _Arrivals)
-
-
-def attempt(source: Source, options: ReadOptions | None = None) -> bool:
-    """Use the table if it can be read, and say whether it could."""
-    work = state.work()
-    options = options or work.options_for(source)
-    _arrivals().waiting = None
-    try:
-        state.use(source, options)
-    except UserError as error:
-        # The traceback would keep the half-read table in memory.
-        bare = error.with_traceback(None)
-        _arrivals().waiting = _Waiting(source, options, bare, rough_form(source), work.data_key)
-        return False
-    if work.settings.positive not in (None, *state.dataset().classes):
-        state.change_settings(positive=None)
-    return True
-
-
-def change(changed: Callable[..., ReadOptions], *values: Any, **named: Any) -> None:
-    """Read the table in use under `changed(options, ...)`, or say why not and change nothing."""
-    try:
-        attempt(state.work().source, changed(state.work().options, *values, **named))
-    except UserError as error:
-        state.notify(str(error))
-
-
-def _carried_over(options: ReadOptions, source: Source, by_place: bool) -> ReadOptions:
-    """The choices that still apply, now that the columns may have changed."""
-    if options == choices.following(options, {}):
-        return options
-    old_names: list[str] = []
-    with suppress(UserError):
-        if by_place and state.work().source.name == source.name:
-            old_names = [column.name for column in state.reading().columns]
-    carry = partial(choices.carried_over, options, old_names, source)
-    try:
-        return jobs.read_file("choices", (source.key, options), source, carry)
-    except UserError:  # reading will say why, and the choices wait for a form that works
-        return options
+def _keys() -> _Keys:
+    return state.local("opening keys", _Keys)
 
 
 def upload_limit() -> int:
@@ -108,19 +39,21 @@ def upload() -> None:
     files = st.file_uploader(
         "Upload a table: CSV or other text, Excel, ODS, JSON, ARFF, Orange, C4.5 or MATLAB",
         accept_multiple_files=True,  # C4.5 keeps a table in two
-        key=f"upload {_arrivals().uploads}",
+        key=f"upload {_keys().upload}",
         max_upload_size=upload_limit(),
         label_visibility="collapsed",
     )
     if not files:
         return
-    _arrivals().uploads += 1  # a new key empties the uploader
+    _keys().upload = token_hex()
     try:
         source = _one_table([state.take_upload(file) for file in files])
+        if source.content and is_saved_work(source.content):
+            sharing.open_work_file(source.content)
+        else:
+            arrivals.attempt(source, _inherited(source))
     except UserError as error:
         state.notify(str(error))
-    else:
-        attempt(source, _inherited(source))
     st.rerun()
 
 
@@ -132,7 +65,7 @@ def _one_table(files: list[Source]) -> Source:
         raise UserError("Upload one table at a time, or a .data file with its .names file.")
     if not names:
         return tables[0]
-    waiting = _arrivals().waiting
+    waiting = arrivals.waiting()
     earlier = waiting.source if waiting else state.work().source
     if not tables and not earlier.name.lower().endswith((".data", ".test")):
         raise UserError(f"{names[0].name} only names the columns. Upload it with its .data file.")
@@ -160,9 +93,10 @@ def _inherited(source: Source) -> ReadOptions | None:
 
 
 def paste() -> None:
+    key = f"pasted {_keys().paste}"
+
     def use() -> None:
-        name = unused_name("Pasted table", state.work().names.values())
-        attempt(Source(name, st.session_state["pasted"].encode(errors="replace")))
+        arrivals.take_paste(st.session_state[key])
         st.session_state["paste popover"] = False
 
     popover = st.popover(
@@ -171,7 +105,7 @@ def paste() -> None:
     with popover, st.form("paste", border=False, width=520):
         st.text_area(
             "A table from a spreadsheet, a PDF or Markdown",
-            key="pasted",
+            key=key,
             height=240,
             placeholder="Outlook  Wind    Play\nSunny    Weak    No\nRain     Strong  Yes",
             persist_state="session",
@@ -181,54 +115,37 @@ def paste() -> None:
 
 def waiting_table() -> None:
     """Why the last table was not loaded, and every way to settle it."""
-    arrivals = _arrivals()
-    if arrivals.waiting and arrivals.waiting.beside != state.work().data_key:
-        arrivals.waiting = None
-    if not (waiting := arrivals.waiting):
+    if not (waiting := arrivals.waiting()):
         return
-    source, options, error = waiting.source, waiting.options, waiting.error
-    answer = partial(attempt, source)
+    source, options = waiting.source, waiting.options
+    answer = partial(arrivals.attempt, source)
     with st.container(border=True, gap="xsmall"):
-        reader_notes.refusal(error, options, answer, "waiting", f"{source.name}: ")
-        if waiting.form.format in ("text", "workbook") and source.content:
-            with st.expander("Read it another way", type="compact"):
-                form_choices(source, options, waiting.form, key="waiting")
+        reader_notes.refusal(waiting.error, options, answer, "waiting", f"{source.name}: ")
         with st.container(horizontal=True, gap="xsmall"):
-            st.button("Keep the table below", on_click=setattr, args=(arrivals, "waiting", None))
-            if waiting.form.format == "text" and source.content:
-                st.button(
-                    "Put it right in the editor", on_click=editor.start_on, args=(source, options)
-                )
+            for tool in pointer.tools_for(source, options):
+                start = partial(pointer.start_on, source, options, tool)
+                st.button(pointer.TOOLS[tool], key=f"waiting {tool}", on_click=start)
+            offer_editor(source, options)
+            st.button("Keep the table below", on_click=arrivals.dismiss)
+        another_way(source, options)
 
 
-def form_choices(source: Source, options: ReadOptions, form: Form, key: str) -> None:
-    """The decisions that turn bytes into cells, each open to being overruled."""
+def another_way(source: Source, options: ReadOptions) -> None:
+    key = source.name, source.key, options.encoding
+    form = state.cached("rough form", key, partial(rough_form, source, options), public=False)
+    if form.format in ("text", "workbook") and source.content:
+        with st.expander("Read it another way", type="compact"):
+            form_choices.show(source, options, replace(form, encoding=None), key="waiting")
 
-    def choice(label: str, name: str, titles: dict[Any, str]) -> None:
-        chosen, found = getattr(options, name), getattr(form, name, None)
-        known = found is not None and chosen is None
-        auto = f"{titles.get(found, str(found)).partition(',')[0]} (auto)" if known else "Automatic"
-        titles = {"auto": auto, **titles}
-        shown = "auto" if chosen is None else chosen
-        titles.setdefault(shown, str(chosen))
 
-        def overrule(value: Any) -> None:
-            changed = choices.with_form(options, form, **{name: None if value == "auto" else value})
-            # Another sheet's columns are not these under other names.
-            attempt(source, _carried_over(changed, source, by_place=name != "sheet"))
-
-        # Streamlit keeps showing an option's old title unless the key changes with it.
-        its_key = f"{key} {name} {auto}"
-        panels.bound(st.selectbox, label, shown, overrule, key=its_key, titles=titles, width=210)
-
-    with st.container(horizontal=True, gap="xsmall"):
-        if form.sheets:
-            choice("Sheet", "sheet", {name: name for name in form.sheets})
-        if form.encoding or form.format == "text":
-            choice("Encoding", "encoding", {e: f"{e}, {use}" for e, use in ENCODINGS.items()})
-        if form.format == "text":
-            separators = {name: name.capitalize().replace("-", " ") for name in SEPARATORS}
-            choice("Separator", "separator", separators)
-        if form.format in ("text", "workbook"):
-            choice("First row", "header", {True: "Header", False: "Data"})
-            choice("Decimal mark", "decimal", {".": "Point: 1.5", ",": "Comma: 1,5"})
+def offer_editor(source: Source, options: ReadOptions) -> None:
+    """Only where the editor would show a table."""
+    typed = pointer.lines_of(source, options)
+    if typed is None:
+        return
+    repair = state.cached(
+        "repair", (source.key, options), partial(repair_of, typed, options), False
+    )
+    if repair:
+        start = partial(editor.start_on, source, repair.grid, repair.advice)
+        st.button("Correct it in the editor", on_click=start)

@@ -2,17 +2,15 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from id3core.data.read import choices
-from id3core.data.read.joins import with_joined
 from id3core.data.read.reader import Reading
 from id3core.data.source import ReadOptions
 from id3core.render.html import templates
 from id3core.words import listed
-from pages.data_parts import editor, grid, opening, special_rows
+from pages.data_parts import arrivals, editor, form_choices, grid, special_rows
 from pages.shared import panels, state
 
 MOST_CLASSES = 12
@@ -58,7 +56,7 @@ def class_column(reading: Reading) -> None:
         st.selectbox,
         "Class to predict",
         dataset.target.name,
-        partial(opening.change, choices.with_target, reading),
+        partial(arrivals.change, choices.with_target, reading),
         key="class column",
         options=[column.name for column in reading.columns],
     )
@@ -75,7 +73,7 @@ def class_column(reading: Reading) -> None:
 def attributes(reading: Reading) -> None:
     names = choices.possible_attributes(reading)
     used = [column.name for column in reading.dataset.attributes]
-    use = partial(opening.change, choices.with_attributes, reading)
+    use = partial(arrivals.change, choices.with_attributes, reading)
     if len(names) <= MOST_PILLS:
         panels.bound(
             st.pills,
@@ -100,50 +98,16 @@ def attributes(reading: Reading) -> None:
     )
 
 
-def _join_columns(reading: Reading) -> None:
-    """For a paste whose two-word values or names were split at the space."""
-    names, rows = _head(reading)
-    if len(names) < 3:
-        return
-
-    def join() -> None:
-        values, name = st.session_state["joined values"], st.session_state["joined names"]
-        if values is not None:
-            opening.change(with_joined, reading.form, values, name)
-
-    places: dict[str, Any] = {"options": range(len(names) - 1), "index": None, "width": 185}
-    row = st.form("join", border=False, clear_on_submit=True)
-    with row.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        st.selectbox(
-            "Join two columns",
-            key="joined values",
-            format_func=lambda at: f"{at + 1}. {rows[0][at]} + {rows[0][at + 1]}",
-            placeholder="Choose",
-            **places,
-        )
-        st.selectbox(
-            "And two names",
-            key="joined names",
-            format_func=lambda at: f"{names[at]} + {names[at + 1]}",
-            placeholder="Those above them",
-            disabled=not reading.form.header,
-            **places,
-        )
-        st.form_submit_button("Join", on_click=join)
-
-
 def how_it_was_read(reading: Reading) -> None:
     work = state.work()
     with st.expander("How this was read, and more choices"):
         if not work.source.bundled:
-            opening.form_choices(work.source, work.options, reading.form, key="read")
-        if reading.form.separator in ("spaces", "wide-spaces"):
-            _join_columns(reading)
+            form_choices.show(work.source, work.options, reading.form, key="read")
         panels.bound(
             st.multiselect,
             "Numeric columns; the rest are categories",
             [column.name for column in reading.columns if column.numeric],
-            partial(opening.change, choices.with_numeric, reading),
+            partial(arrivals.change, choices.with_numeric, reading),
             key="numeric columns",
             options=choices.possible_attributes(reading),
             placeholder="None",
@@ -153,10 +117,10 @@ def how_it_was_read(reading: Reading) -> None:
                 st.checkbox,
                 "Keep spellings apart that differ in letter case",
                 work.options.keep_case,
-                lambda keep: opening.change(replace, keep_case=keep),
+                lambda keep: arrivals.change(replace, keep_case=keep),
                 key="keep case",
             )
         special_rows.weight(reading)
         special_rows.validation(reading)
         if work.options != ReadOptions():
-            st.button("Undo my choices", on_click=opening.change, args=[lambda _: ReadOptions()])
+            st.button("Undo my choices", on_click=arrivals.change, args=[lambda _: ReadOptions()])

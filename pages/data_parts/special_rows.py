@@ -7,7 +7,7 @@ import streamlit as st
 
 from id3core.data.read import choices
 from id3core.data.read.reader import HEAD_ROWS, Reading
-from pages.data_parts import opening
+from pages.data_parts import arrivals, opening
 from pages.shared import panels, state
 
 _NONE, _TICKED, _FILE = "None", "Rows that I tick in the table", "Another file"
@@ -23,7 +23,7 @@ def weight(reading: Reading) -> None:
         st.selectbox,
         "Weight: a column that counts how often each row occurs",
         column and column.name,
-        lambda name: opening.change(replace, weight=name or ""),
+        lambda name: arrivals.change(replace, weight=name or ""),
         key="weight",
         options=names,
         index=None,
@@ -54,13 +54,13 @@ def ticked() -> list[int] | None:
 
 def tick(ticks: dict[int, bool]) -> None:
     _begun()[state.work().table] = _TICKED  # the boxes stay when the last tick goes
-    opening.change(choices.with_ticks, ticks)
+    arrivals.change(choices.with_ticks, ticks)
 
 
 def _choose(kind: str) -> None:
     sheet = kind.removeprefix(_SHEET) if kind.startswith(_SHEET) else None
     _begun()[state.work().table] = _NONE if sheet else kind
-    opening.change(choices.with_validation_from, sheet=sheet)
+    arrivals.change(choices.with_validation_from, sheet=sheet)
 
 
 def validation(reading: Reading) -> None:
@@ -93,5 +93,5 @@ def _upload() -> None:
     )
     if file is not None:
         keys[0] = token_hex()  # a new key empties the uploader
-        opening.change(choices.with_validation_from, file=state.take_upload(file))
+        arrivals.change(choices.with_validation_from, file=state.take_upload(file))
         st.rerun()

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from id3core.data.notes import Kind, Note, Question
+from id3core.data.notes import Note, Question
 from id3core.data.source import ReadOptions
 from id3core.errors import UserError
 from id3core.teach.work.facts import FactKind
@@ -30,14 +30,14 @@ def show(
         for label, chosen in note.answers.items():
             button: dict[str, Any] = {"key": f"answer {key} {label}", "size": "small", "wrap": True}
             st.button(panels.literal(label), on_click=answer, args=(chosen,), **button)
-        if note.kind == Kind.CLASS and note.columns:
+        if note.classes:
             panels.bound(
                 st.selectbox,
                 "The class is",
                 None,
                 lambda name: answer(replace(options, target=name)),
                 key=f"class {key}",
-                options=note.columns,
+                options=note.classes,
                 index=None,
                 placeholder="Choose a column",
                 label_visibility="collapsed",

@@ -46,6 +46,7 @@ class Form:
     sheets: tuple[str, ...] = ()
     join_values: tuple[int, ...] = ()
     join_names: tuple[int, ...] = ()
+    range: str | None = None  # None where all the cells were read
 
 
 @dataclass(frozen=True)

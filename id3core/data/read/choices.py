@@ -67,9 +67,9 @@ def with_form(options: ReadOptions, form: Form, **changes: Any) -> ReadOptions:
     """Another encoding, separator, header, sheet or decimal mark, where `form` was in use."""
     changed = replace(options, **changes)
     if changed.sheet != options.sheet:
-        return replace(changed, validation_rows=(), validation_sheet=None)
+        return replace(changed, validation_rows=(), validation_sheet=None, range=None)
     if changed.separator != options.separator:
-        return replace(changed, join_values=(), join_names=(), unnamed_column=None)
+        return replace(changed, join_values=(), join_names=(), join=(), unnamed_column=None)
     if changed.header != options.header:  # the same rows stay ticked, under other numbers
         had_header = bool(form.header)
         has_header = not had_header if changed.header is None else changed.header
@@ -104,7 +104,9 @@ def carried_over(options: ReadOptions, old_names: Sequence[str], source: Source)
 def for_corrected_copy(options: ReadOptions, original: Source, copy: Source) -> ReadOptions:
     """The original's choices if the copy has most of its columns. Another table starts afresh."""
     try:
-        old, new = _cells(original, options), _cells(copy, options)
+        old = _cells(original, options)
+        options = replace(options, range=None)  # which would cut off any rows that were added
+        new = _cells(copy, options)
     except UserError:
         return ReadOptions()
     if 2 * len(set(old.names) & set(new.names)) <= len(old.names):

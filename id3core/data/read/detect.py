@@ -6,6 +6,7 @@ Each format's library is imported only when it is needed, so that the command li
 import codecs
 import csv
 import re
+import zlib
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -18,7 +19,7 @@ from id3core.data.dataset import Dataset
 from id3core.data.notes import Account, Kind
 from id3core.data.read.cells import Cells, Form
 from id3core.data.read.formats import c45, copied, delimited, frame, json_records
-from id3core.data.source import GUESSES, ReadOptions, Source
+from id3core.data.source import GUESSES, SPACES, ReadOptions, Source
 from id3core.errors import UserError
 from id3core.words import listed
 
@@ -29,6 +30,7 @@ _MATLAB = re.compile(
     rb"(?s)MATLAB \d\.\d MAT-file|[\0-\x34]\0\0\0.{8}[\0\x01]\0\0\0[\x02-\x40]\0\0\0[A-Za-z]"
     rb"|\0\0[\x03\x04].{9}\0\0\0[\0\x01]\0\0\0[\x02-\x40][A-Za-z]"
 )
+_SAVED_WORK = re.compile(rb'"format": ?"id3lab-work"')
 _REFUSED = {
     r"%PDF": "This is a PDF. Select the table in it, copy it, and paste it instead.",
     r"\{\\rtf": "This is rich text. Save it as plain text, or paste the table instead.",
@@ -50,6 +52,10 @@ def example_cells(
     if unknown := [name for name in account.options.no_guess if name not in GUESSES]:
         raise UserError(f"There is no guess “{unknown[0]}”. They are {listed(list(GUESSES))}.")
     table = _cells(source, account, training)
+    if account.options.range is not None and table.form.range is None:
+        raise UserError("A range of cells can be chosen only in a workbook or in delimited text.")
+    if account.options.join and table.form.separator not in SPACES:
+        raise UserError("Words can be joined only in a table that has spaces between its cells.")
     if not len(table):
         raise UserError("The table has a header, but no rows under it.")
     return table
@@ -62,6 +68,8 @@ def _cells(source: Source | pd.DataFrame, account: Account, training: Dataset | 
     limits.check_bytes(len(content))
     if source.name.lower().endswith(".names"):
         raise UserError("A .names file describes the columns. Use the .data file beside it.")
+    if is_saved_work(content):
+        raise UserError("This is saved ID3 Lab work, not a table. Upload it on the Data page.")
     if content.startswith(_WORKBOOKS):
         from id3core.data.read.formats import workbook
 
@@ -87,6 +95,14 @@ def _cells(source: Source | pd.DataFrame, account: Account, training: Dataset | 
         ) from None
 
 
+def is_saved_work(content: bytes) -> bool:
+    """Saved work starts by naming its format. After its first version, it is compressed."""
+    start = content[:2000]
+    with suppress(zlib.error):
+        start = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(start, 200)
+    return bool(_SAVED_WORK.search(start[:200].replace(b"\0", b"")))
+
+
 def may_swell(source: Source) -> bool:
     """Whether a file may hold far more cells than bytes, by being compressed or sparse."""
     content = source.content or b""
@@ -94,15 +110,22 @@ def may_swell(source: Source) -> bool:
     return bool(sparse or content.startswith(_WORKBOOKS) or _MATLAB.match(content))
 
 
-def rough_form(source: Source) -> Form:
+def rough_form(source: Source, options: ReadOptions) -> Form:
     """What can be said of a file that did not read, so that the right choices can be offered."""
     content = content_of(source)
-    if not content.startswith(_WORKBOOKS):
-        return Form("MATLAB" if _MATLAB.match(content) else "text")
-    from id3core.data.read.formats import workbook
-
     with suppress(UserError):
-        return Form("workbook", sheets=workbook.sheet_names(content))
+        if content.startswith(_WORKBOOKS):
+            from id3core.data.read.formats import workbook
+
+            return Form("workbook", sheets=workbook.sheet_names(content))
+        if _MATLAB.match(content):
+            return Form("MATLAB")
+        if not source.name.lower().endswith(".names") and not is_saved_work(content):
+            encoding = encoding_of(content, options)
+            try:
+                return Form(_text_format(content, encoding), encoding)
+            except UnicodeError:  # another encoding may do
+                return Form("text")
     return Form("unknown")
 
 
@@ -130,23 +153,38 @@ def _refuse_other_formats(start: str) -> None:
             raise UserError(message)
 
 
-def _text_cells(content: bytes, encoding: str, account: Account, training: Dataset | None) -> Cells:
+def _text_format(content: bytes, encoding: str) -> str:
     start = content[:4000].decode(encoding, "ignore").lstrip("\ufeff \t\r\n")
     _refuse_other_formats(start)
     if start.startswith(c45.NAMES):
-        return c45.cells_in(delimited.lines_of(content, encoding), encoding)
+        return "C4.5"
     if json_records.START.match(start):
-        limits.check_bytes(len(content), "The JSON file", limits.MAX_JSON_BYTES)
-        return json_records.cells_in(content.decode(encoding), encoding)
+        return "JSON"
     lines = (line.strip("\ufeff \t\n") for line in delimited.lines_of(content, encoding))
     first = next((line for line in islice(lines, 10_000) if line and line[0] != "%"), "")
-    if re.match(r"(?i)@(relation|attribute)\b", first):
-        from id3core.data.read.formats import weka
+    return "ARFF" if re.match(r"(?i)@(relation|attribute)\b", first) else "text"
 
-        return weka.cells_in(content, encoding)
-    several = account.examples and not (training and len(training.attributes) == 1)
-    if several and len(content) <= delimited.LARGE and not account.options.separator:
-        text = content.decode(encoding)
-        if (plain := copied.plain_table(text, account)) != text:
-            content = plain.encode(encoding)
+
+def _text_cells(content: bytes, encoding: str, account: Account, training: Dataset | None) -> Cells:
+    match _text_format(content, encoding):
+        case "C4.5":
+            return c45.cells_in(delimited.lines_of(content, encoding), encoding)
+        case "JSON":
+            limits.check_bytes(len(content), "The JSON file", limits.MAX_JSON_BYTES)
+            return json_records.cells_in(content.decode(encoding), encoding)
+        case "ARFF":
+            from id3core.data.read.formats import weka
+
+            return weka.cells_in(content, encoding)
+    if account.examples and not (training and len(training.attributes) == 1):
+        content = without_markup(content, encoding, account)
     return delimited.cells_in(content, encoding, account, training)
+
+
+def without_markup(content: bytes, encoding: str, account: Account) -> bytes:
+    """Plain lines of cells, from a table that was copied from code or a document."""
+    if len(content) > delimited.LARGE or account.options.separator:
+        return content
+    text = content.decode(encoding)
+    plain = copied.plain_table(text, account)
+    return content if plain == text else plain.encode(encoding)

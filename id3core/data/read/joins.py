@@ -1,22 +1,26 @@
-"""Put two-word values and names back together in a table that was split at every space."""
+"""Put two-word values and names back together in a table that was split at every space.
+
+The reader joins only what is beyond doubt. For the rest it asks, and `Phrases` holds the answer.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations, combinations_with_replacement, islice, pairwise
 
 from id3core.data.notes import Account, Kind, Question
-from id3core.data.read.cells import Form, Row, filled
+from id3core.data.read.cells import Row, filled
+from id3core.data.read.phrases import Phrases
 from id3core.data.read.spelling import NUMBER, pattern_of
 from id3core.data.source import ReadOptions
+from id3core.errors import UserError
 from id3core.words import counted, listed, quoted
 
 # A join is the column, from 1, that takes one more word. A column may be there more than once.
 Places = tuple[int, ...]
 
 _MOST_WAYS = 300  # that are weighed for one row
-_MOST_ANSWERS = 6
 _MOST_COLUMNS = 40  # nobody pastes a wider table from a page of a book
 _OPENS_A_VALUE = re.compile(
     r"(?i)very|not|extra|too|quite|fairly|slightly|highly|partly|mostly|semi|non"
@@ -49,8 +53,11 @@ class Joins:
     values: Places = ()
     names: Places = ()
     usual: Sequence[Collection[str]] = ()  # each column's cells in the rows that need no join
+    phrases: Phrases = field(default_factory=Phrases)
 
     def fitted(self, row: Row) -> Row:
+        if self.phrases:
+            return self.phrases.applied(row)
         if not self.values or not 0 < (extra := len(row) - self.width) <= len(self.values):
             return row
         if extra == len(self.values):
@@ -75,30 +82,37 @@ def _opened(cells: Row, places: Places) -> int:
     return sum(bool(_OPENS_A_VALUE.fullmatch(word)) for word in words) + 2 * ranges
 
 
-def with_joined(
-    options: ReadOptions, form: Form, position: int, name_position: int | None = None
-) -> ReadOptions:
-    """Options that join a column, counted from 0, to the next, and likewise two of the names."""
+def chosen_joins(header: Row | None, rows: Sequence[Row], account: Account) -> Joins:
+    """For rows in which the user's phrases are joined already. Nothing more is guessed."""
+    options, lengths = account.options, Counter(map(len, rows))
+    if options.join_values or options.join_names:
+        raise UserError("Give the words to join or the columns to join, but not both.")
+    width = len(header) if header else min(lengths, default=0)
+    one_name_short = header is not None and set(lengths) == {width + 1}
+    misfit = next((row for row in rows if len(row) != width), None)
+    if misfit and not (one_name_short and options.unnamed_column):
+        raise Question(
+            Kind.COLUMNS,
+            f"{'The header has' if header else 'Some rows have'} {counted(width, 'cell')}, but "
+            f"{quoted(_shown(misfit))} has {len(misfit)}. Which words belong together?",
+            _unnamed_column_answers(options) if one_name_short else {},
+            pointing="join",
+        )
+    account.note(Kind.COLUMNS, "Words are joined as you chose.", pointing="join")
+    return Joins(max(lengths, default=width), phrases=Phrases(options.join))
 
-    def and_one(places: Places, new: int) -> Places:
-        return tuple(sorted([*(place - (place > new) for place in places), new]))
 
-    name_place = (position if name_position is None else name_position) + 1
-    return replace(
-        options.for_any_table(),  # the columns' names and positions are about to change
-        encoding=options.encoding,
-        sheet=options.sheet,
-        header=form.header,
-        separator=form.separator,
-        join_values=and_one(form.join_values, position + 1),
-        join_names=and_one(form.join_names, name_place) if form.header else (),
-    )
+def _unnamed_column_answers(options: ReadOptions) -> dict[str, ReadOptions]:
+    return {
+        f"The {end} column has no name": replace(options, unnamed_column=end)
+        for end in ("last", "first")
+    }
 
 
 def joins_for(
     header: Row | None, rows: Sequence[Row], account: Account, spaced: bool
 ) -> Joins | None:
-    """The joins that the user chose, or that a table split at spaces needs."""
+    """The columns that the user chose to join, or that a table split at spaces needs joined."""
     options, lengths = account.options, Counter(map(len, rows))
     values, names = options.join_values, options.join_names if header else ()
     chosen, longest = bool(values or names), max(lengths, default=0)
@@ -124,13 +138,15 @@ def joins_for(
         example = joins.fitted(max(rows, key=len)) if values else joined(header or (), names)
         undo = replace(options.for_any_table(), encoding=options.encoding, sheet=options.sheet)
         text = f"Joined words as you chose: {_shown(example)}."
-        account.note(Kind.COLUMNS, text, {"Undo the joins": undo})
+        account.note(
+            Kind.COLUMNS, text, {"Undo the joins": undo}, pointing="join" if spaced else None
+        )
     if guessing and longest > width and not values:
         return _values_joined(joins, header, [row for row in rows if len(row) > width], account)
     if values or names:
         return joins
     if header and min(lengths) == width:
-        _ask_about_lone_words(header, rows, options)
+        _ask_about_lone_words(rows, options)
     return None
 
 
@@ -156,26 +172,17 @@ def _values_joined(
         return None  # row names, as R and pandas print them
 
     row = max(examples, key=len)
-    ranked = sorted(ways(extra), key=lambda at: (-joins.fit(row, at), abs(at[0] - likeliest[0])))
-    answers: dict[str, ReadOptions] = {}
-    for places in [likeliest, *ranked][: _MOST_ANSWERS + 1]:
-        cells = replace(joins, values=places).fitted(row)
-        if len(places) == extra or header:
-            answers.setdefault(_shown(cells), replace(options, join_values=places))
     if clear:
         value = joined(row, best[row])[best[row][0] - 1]
         seen = f"{quoted(value)} looks like one value"
-        account.guess("joins", Kind.COLUMNS, seen, "such words are joined", _runners_up(answers))
+        account.guess("joins", Kind.COLUMNS, seen, "such words are joined", pointing="join")
         return replace(joins, values=likeliest)
-    if extra == 1 and not joins.usual:
-        last, first = (replace(options, unnamed_column=end) for end in ("last", "first"))
-        answers = {"The last column has no name": last, **answers}
-        answers["The first column has no name"] = first
     raise Question(
         Kind.COLUMNS,
         f"{'The header has' if header else 'Some rows have'} {counted(width, 'word')}, but "
         f"{quoted(' '.join(row))} has {len(row)}. Which words belong together?",
-        answers,
+        _unnamed_column_answers(options) if extra == 1 and not joins.usual else {},
+        pointing="join",
     )
 
 
@@ -187,66 +194,40 @@ def _start_with_row_names(rows: Sequence[Row]) -> bool:
     return beside_numbers and len({row[0] for row in rows}) == len(rows)
 
 
-def _ways_to_name(header: Row, width: int) -> list[tuple[int, Places]]:
-    """Ways to make `width` names of the header, the likeliest first, each with its good joins."""
-
-    capitals = sum(word.istitle() for word in header) >= width - 1
-    runs_on = [
-        bool(_ENDS_A_NAME.fullmatch(after) or word.endswith(":") or (capitals and after.islower()))
-        for word, after in pairwise(header)
-    ]
-
-    def good(places: Places) -> int:
-        return sum(runs_on[place + before - 1] for before, place in enumerate(places))
-
-    ways = combinations_with_replacement(range(1, width + 1), len(header) - width)
-    scored = [(good(places), places) for places in islice(ways, 20 * _MOST_WAYS)]
-    return sorted(scored, key=lambda way: (-way[0], -len(set(way[1]))))[:_MOST_ANSWERS]
-
-
 def _names_joined(header: Row, width: int, account: Account) -> Places:
-    ways = _ways_to_name(header, width)
-    answers = {
-        _shown(joined(header, places)): replace(account.options, join_names=places)
-        for _, places in ways
-    }
-    (good, places), others = ways[0], ways[1:]
-    if good < len(places) or (others and others[0][0] == good):
+    """The joins that make `width` names of the header, if just so many words continue a name."""
+    capitals = sum(word.istitle() for word in header) >= width - 1
+    gaps = [
+        gap
+        for gap, (word, after) in enumerate(pairwise(header), 1)
+        if _ENDS_A_NAME.fullmatch(after) or word.endswith(":") or (capitals and after.islower())
+    ]
+    if len(header) - len(gaps) != width:
         raise Question(
             Kind.COLUMNS,
             f"The header has {len(header)} words, but some rows have {width}. Which words make one "
             "name? If cells are empty instead, type ? in their place.",
-            answers,
+            {},
+            pointing="join",
         )
+    places = tuple(gap - before for before, gap in enumerate(gaps))
     names = [quoted(name) for name in joined(header, places) if " " in name]
-    account.note(
-        Kind.COLUMNS,
-        f"The header has more words than the rows, so some are joined: {listed(names)}.",
-        _runners_up(answers),
-        changes_tree=True,
-    )
+    text = f"The header has more words than the rows, so some are joined: {listed(names)}."
+    account.note(Kind.COLUMNS, text, changes_tree=True, pointing="join")
     return places
 
 
-def _ask_about_lone_words(header: Row, rows: Sequence[Row], options: ReadOptions) -> None:
+def _ask_about_lone_words(rows: Sequence[Row], options: ReadOptions) -> None:
     """A two-word name and a two-word value in every row leave the counts of words equal."""
     for place, cells in enumerate([*zip(*rows, strict=True)][:-1], 1):
         if len(rows) > 2 and all(map(_OPENS_A_VALUE.fullmatch, cells)) and len(set(cells)) == 1:
-            answers = {
-                _shown(joined(header, at)): replace(options, join_values=(place,), join_names=at)
-                for _, at in _ways_to_name(header, len(header) - 1)
-            }
             raise Question(
                 Kind.COLUMNS,
                 f"{quoted(joined(rows[0], [place])[place - 1])} looks like one value. "
-                "If it is, what are the names of the columns?",
-                answers | {"Keep every word apart": options.also(no_guess=["joins"])},
+                "Which words belong together?",
+                {"Keep every word apart": options.also(no_guess=["joins"])},
+                pointing="join",
             )
-
-
-def _runners_up(answers: dict[str, ReadOptions]) -> dict[str, ReadOptions]:
-    """The next likeliest answers, where the first has been taken."""
-    return {f"Instead: {label}": answer for label, answer in [*answers.items()][1:3]}
 
 
 def _shown(cells: Row) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from math import log
 
 import pyarrow as pa
@@ -12,9 +12,11 @@ from id3core.data.dataset import Dataset
 from id3core.data.names import folded
 from id3core.data.notes import Account, Kind, Question
 from id3core.data.read import headings
+from id3core.data.read.cell_range import CellRange
 from id3core.data.read.cells import Cells, Field, Form, Line, Row
-from id3core.data.read.joins import Joins, joined, joins_for
+from id3core.data.read.joins import Joins, chosen_joins, joined, joins_for
 from id3core.data.read.numerals import is_number
+from id3core.data.read.phrases import Phrases
 from id3core.data.read.spelling import NUMBER, pattern_of
 from id3core.data.read.top_rows import MOST_TITLES, TopRows, usual_width
 from id3core.data.source import ReadOptions
@@ -49,24 +51,39 @@ def layout_of(
     lines: Sequence[Line], account: Account, training: Dataset | None, spaced: bool = False
 ) -> Layout:
     """`lines` are the first rows that are not blank, split at every space if `spaced`."""
+    options = account.options
     if not lines:
-        raise UserError("The file is empty.")
-    if spaced and (broken := _broken_header(lines, account)):
-        start, rows = len(broken) - 1, [row for _, row in lines[len(broken) :]]
-        rows.insert(0, [word for row in broken for word in row])
-    else:
-        start = _titles(lines, account, spaced)
-        rows = [row for _, row in lines[start:]]
+        raise UserError(
+            f"There is nothing in {options.range}." if options.range else "The file is empty."
+        )
+    typed = with_one_header(lines, account) if spaced else lines
+    phrases = Phrases(options.join)
+    joined_lines = [(number, phrases.applied(row)) for number, row in typed] if phrases else typed
+    broken = len(lines) - len(typed)
+    titles = 0 if broken else _titles(joined_lines, account, spaced)
+    rows = [row for _, row in joined_lines[titles:]]
     top = TopRows(rows)
     has_header = _has_header(top, account, training)
-    header = rows[0] if has_header else None
+    header, start = rows[0] if has_header else None, broken + titles + has_header
     body = [row for row in rows[has_header:] if len(row) > 1 and row != header]
     while spaced and body and is_footer(body[-1], top.body[: len(body) - 1]):
         body.pop()
+    if phrases:
+        chosen = chosen_joins(header, body, account)
+        return Layout(start, header and _names(header, top, account, spaced), chosen)
     if joins := joins_for(header, body, account, spaced):
-        return Layout(start + has_header, header and joined(header, joins.names), joins)
+        return Layout(start, header and joined(header, joins.names), joins)
     names = header and _names(header, top, account, spaced)
-    return Layout(start + has_header, names, Joins(len(names) if names else top.width))
+    return Layout(start, names, Joins(len(names) if names else top.width))
+
+
+def with_one_header(lines: Sequence[Line], account: Account) -> Sequence[Line]:
+    """The lines, with a header that was broken over several made into one."""
+    broken = _broken_header(lines[:TOP_ROWS], account)
+    if not broken:
+        return lines
+    number, _ = lines[len(broken) - 1]
+    return [(number, [word for row in broken for word in row]), *lines[len(broken) :]]
 
 
 def _broken_header(lines: Sequence[Line], account: Account) -> list[Row]:
@@ -102,22 +119,36 @@ def _is_sentence(row: Row) -> bool:
 
 
 def _titles(lines: Sequence[Line], account: Account, spaced: bool) -> int:
-    """How many lines stand above the table."""
-    numbers, rows = zip(*lines, strict=True)
-    # A row's number is that of its last line, and a quoted cell may take several.
-    firsts = [number - "".join(row).count("\n") for number, row in lines]
-    gaps = {position for position, first in enumerate(firsts[1:]) if first > numbers[position] + 1}
-    if len(gaps) > len(rows) / 2:  # double spacing sets nothing apart
-        gaps.clear()
-    top, title = TopRows(rows), " ".join(rows[0])
-    captioned = spaced and len(rows) > 2 and account.options.guesses("captions")
-    start = 1 if captioned and CAPTION.match(title) else 0
+    if titles := count_titles(lines, account.options, spaced):
+        first = quoted(" ".join(lines[0][1]))
+        text = f"Skipped {counted(titles, 'line')} above the table, from {first}."
+        account.note(Kind.TITLE, text)
+    return titles
+
+
+def count_titles(lines: Sequence[Line], options: ReadOptions, spaced: bool) -> int:
+    """How many lines stand above the table. None do, where the user chose its first row."""
+    if options.range is not None and CellRange.parse(options.range).rows:
+        return 0
+    rows = [row for _, row in lines]
+    gaps = {position - 1 for position in after_empty_rows(lines)}
+    top = TopRows(rows)
+    captioned = spaced and len(rows) > 2 and options.guesses("captions")
+    start = 1 if captioned and CAPTION.match(" ".join(rows[0])) else 0
     while start < MOST_TITLES and top.is_title(start, start in gaps):
         start += 1
-    if start:
-        text = f"Skipped {counted(start, 'line')} above the table, from {quoted(title)}."
-        account.note(Kind.TITLE, text)
     return start
+
+
+def after_empty_rows(lines: Sequence[Line]) -> set[int]:
+    """The positions of the lines that follow an empty row. Double spacing sets nothing apart."""
+    # A row's number is that of its last line, and a quoted cell may take several.
+    positions = {
+        position
+        for position, ((above, _), (number, row)) in enumerate(pairwise(lines), 1)
+        if number > above + 1 and number - "".join(row).count("\n") > above + 1
+    }
+    return positions if len(positions) <= len(lines) / 2 else set()
 
 
 def _has_header(top: TopRows, account: Account, training: Dataset | None) -> bool:
@@ -164,10 +195,11 @@ def _one_name_short(header: Row, top: TopRows, account: Account, spaced: bool) -
     end = options.unnamed_column or ("first" if first else "last")
     other = "last" if end == "first" else "first"
     answers = {f"The {other} column has no name": replace(options, unnamed_column=other)}
-    if spaced and not options.guesses("joins"):
+    if spaced and not options.guesses("joins") and not options.join:
         answers["Look for two-word values"] = options.with_guess("joins")
     text = f"The header is one name short, so the {end} column is taken to have none."
-    account.note(Kind.HEADER, text, answers, changes_tree=options.unnamed_column is None)
+    guessed = options.unnamed_column is None
+    account.note(Kind.HEADER, text, answers, guessed, pointing="join" if spaced else None)
     return ["", *header] if end == "first" else [*header, ""]
 
 
@@ -192,6 +224,7 @@ def _is_header(top: TopRows, row: Row, options: ReadOptions) -> bool:
             f"Is the first row, {quoted(', '.join(row))}, a header? It looks like data, but no "
             f"other row ends in {quoted(row[-1])}.",
             {"It is a header": yes, "It is data": replace(options, header=False)},
+            pointing="range",
         )
     second = top.evidence(top.rows[1]) if len(top.rows) > 10 else [0.0]
     if min(second) >= 0 and sum(odds > 1.5 for odds in second) >= 3 and top.rows[1][-1]:
@@ -200,6 +233,7 @@ def _is_header(top: TopRows, row: Row, options: ReadOptions) -> bool:
             f"The second row, {quoted(', '.join(top.rows[1]))}, looks like more column names. "
             "Keep one header row and delete the other, or confirm that this row is data.",
             {"The second row is data": replace(options, header=header)},
+            pointing="range",
         )
     return header
 

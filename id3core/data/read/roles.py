@@ -14,6 +14,7 @@ from id3core.data.notes import Account, Kind, Question
 from id3core.data.read import headings, numerals
 from id3core.data.read.categories import HEAD, counts_of, head_of, holds_numbers
 from id3core.data.read.cells import Cells, Field, default_name
+from id3core.data.read.tidying import cell_pointing
 from id3core.data.source import ReadOptions
 from id3core.errors import UserError
 from id3core.words import listed, quoted
@@ -42,7 +43,7 @@ def weight_answers(table: Cells, options: ReadOptions, target: str) -> dict[str,
         return {}
     for field in table.fields:
         is_count = headings.COUNT.fullmatch(field.name) and field.name not in options.ignore
-        if is_count and all(re.fullmatch(r"\d+(\.0*)?", text) for text in head_of(field)):
+        if is_count and _may_be_counts(head_of(field), len(table)):
             weighted = replace(options, weight=field.name)
             if field.name != target:
                 return {f"Use {field.name} as the weight": weighted}
@@ -51,6 +52,12 @@ def weight_answers(table: Cells, options: ReadOptions, target: str) -> dict[str,
                 for name in ([] if options.target else _likely_classes(table, target))
             }
     return {}
+
+
+def _may_be_counts(values: Sequence[str], rows: int) -> bool:
+    """Whole numbers, but not 1, 2, 3 and so on, which number the rows."""
+    numbering = rows > 3 and list(values) == [str(n) for n in range(1, min(rows, HEAD) + 1)]
+    return not numbering and all(re.fullmatch(r"\d+(\.0*)?", text) for text in values)
 
 
 def class_name(table: Cells, account: Account, weight: str | None) -> str:
@@ -75,7 +82,7 @@ def class_name(table: Cells, account: Account, weight: str | None) -> str:
     elif table.form.header is False and names[0] in usable[:-1] and _has_few(table.fields[0]):
         rivals = names[:1]  # as in many of the UCI files
     answers = _as_class(rivals[:3], options)
-    account.note(Kind.CLASS, text, answers, changes_tree=bool(answers))
+    account.note(Kind.CLASS, text, answers, bool(answers), classes=() if account.trusted else names)
     return name
 
 
@@ -101,7 +108,8 @@ def class_question(
     answers = weight_answers(table, options, target)
     answers = answers or _as_class(_likely_classes(table, target), options)
     answers |= {keep: replace(options, target=target)} if keep else {}
-    return Question(Kind.CLASS, f"{doubt} Which column is the class?", answers, tuple(table.names))
+    text = f"{doubt} Which column is the class?"
+    return Question(Kind.CLASS, text, answers, tuple(table.names), cell_pointing(table))
 
 
 def check_class(target: Column, table: Cells, account: Account) -> None:
@@ -119,8 +127,8 @@ def check_class(target: Column, table: Cells, account: Account) -> None:
     if len(target.domain) == 1 < len(target.cells):
         text = "Every row has the same class, so the tree is one leaf."
         others = {} if options.target else _as_class(_likely_classes(table, name), options)
-        account.note(Kind.CLASS, text, others, changes_tree=bool(others))
-    _note_stray_classes(target, account)
+        account.note(Kind.CLASS, text, others, bool(others), classes=table.names if others else ())
+    _note_stray_classes(target, table, account)
     if answers := weight_answers(table, options, name):
         count = next(iter(answers.values())).weight
         answers["Each row is one example"] = replace(options, weight="")
@@ -128,8 +136,8 @@ def check_class(target: Column, table: Cells, account: Account) -> None:
         account.note(Kind.WEIGHT, text, answers, changes_tree=True)
 
 
-def _note_stray_classes(target: Column, account: Account) -> None:
-    """Rare classes beside two or three common ones may be a slip, or working below the table."""
+def _note_stray_classes(target: Column, table: Cells, account: Account) -> None:
+    """Rare classes beside two or three common ones may be typos, or calculations."""
     counts = counts_of(target)
     rare = [value for value, count in counts.items() if count < 3]
     explained = any(target.name in note.columns for note in account.notes)
@@ -145,7 +153,8 @@ def _note_stray_classes(target: Column, account: Account) -> None:
         )
     else:
         return
-    account.note(Kind.TYPO, text, changes_tree=True, columns=[target.name])
+    pointing = cell_pointing(table) if rows > 1 else None
+    account.note(Kind.TYPO, text, changes_tree=True, columns=[target.name], pointing=pointing)
 
 
 def _doubt_about(target: Column, rows_in_file: int) -> str | None:

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from id3core.data.notes import Account, Kind
+from id3core.data.notes import Account, Kind, Pointing
 from id3core.data.read.categories import categories, head_of
 from id3core.data.read.cells import Cells, Field, default_name
+from id3core.data.read.numerals import is_number
 from id3core.data.read.spelling import cleaned
 from id3core.words import listed
 
@@ -16,8 +17,15 @@ def is_blank(field: Field) -> bool:
     return not field.name.strip() and not head_of(field, 5) and not categories(field).domain
 
 
+def cell_pointing(table: Cells) -> Pointing | None:
+    """Whether other cells could be chosen, as they can unless the format declares the table."""
+    return "range" if table.form.format in ("text", "workbook") else None
+
+
 def first_table(table: Cells, account: Account) -> Cells:
     """Without a second table, or a few remarks, beyond a blank column."""
+    if account.options.range is not None:
+        return table
     blank = [is_blank(field) for field in table.fields]
     gaps = [at for at in range(2, len(blank)) if blank[at] and not any(blank[at - 2 : at])]
     if not gaps or all(blank[gaps[0] :]):
@@ -30,10 +38,14 @@ def first_table(table: Cells, account: Account) -> Cells:
     shared = ({field.name for field in left} & {field.name for field in right}) - {""}
     # A blank column may only set the class apart, and then both sides have the same rows.
     level = (in_left == in_right).mean() >= (1 if len(right) > 1 else 0.5)
-    if level and not shared:
+    unnamed = any(not field.name.strip() or is_number(field.name) for field in right)
+    calculations = table.form.header and len(right) > 1 and unnamed
+    if level and not shared and not (calculations and account.options.guesses("blocks")):
         return table
     seen = f"What lies beyond the blank column {gaps[0] + 1} looks like another table, or remarks"
-    if not account.guess("side-tables", Kind.COLUMNS, seen, "it is left out") or not in_left.any():
+    pointing = cell_pointing(table)
+    leave_out = account.guess("side-tables", Kind.COLUMNS, seen, "it is left out", None, pointing)
+    if not leave_out or not in_left.any():
         return table
     return replace(table, fields=left).take(np.flatnonzero(in_left))
 

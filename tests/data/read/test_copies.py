@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from id3core.data.edit import ragged_grid
 from id3core.data.notes import Question
 from id3core.data.read.detect import cells_in
 from id3core.data.read.matching import read_new_rows
@@ -48,12 +47,12 @@ def test_a_copy_gives_the_clean_table(name):
     ("text", "warning"),
     [
         (TENNIS + "All,,,,,9 and 5", "Only one row has the class “9 and 5”"),
-        (TENNIS + "\nOf,A,B,C,D,Entropy\nRain,3,2,5,0,0.97", "Only the last 2 rows"),
+        (TENNIS + "Of,A,B,C,D,Entropy\nRain,3,2,5,0,0.97", "Only the last 2 rows"),
         (TENNIS + "D15,Rain,Hot,High,Weak,???", "“???” is read as a value"),
         (TENNIS.replace("Yes\n", "Y\n", 3), "“Y” may be a typo for “Yes”"),
         (TENNIS.replace("Yes\n", "Yes.\n", 4), "“Yes.” may be a typo for “Yes”"),
         (TENNIS.replace("Hot", "20–30", 1).replace("Hot", "20-30"), "“20–30” may be a typo"),
-        (TENNIS + "Test,,,,,\n" + lines(",".join, ROWS[:2]), "even if they are another table"),
+        (TENNIS + "Test,,,,,\n" + lines(",".join, ROWS[:2]), "only cells A1:F15 are read"),
         (lines(",".join, zip(*ROWS, strict=True)), "transpose"),
         ("a,y,a,y\n" + "p,u,q,v\nq,v,p,u\n" * 3, "two halves"),
         ("a,b,y\np,r,u\n,s,v\n,r,u\nq,s,v\n,r,u\n,s,u", "merged cells"),
@@ -105,9 +104,3 @@ def test_a_misspelled_declaration_is_blamed():
     assert len(reading(arff).dataset) == 2
     with pytest.raises(UserError, match="Line 3 is not valid ARFF"):
         reading(arff.replace("@attribute y", "@atribute y"))
-
-
-def test_a_ragged_file_opens_in_a_grid():
-    grid = ragged_grid(Source("t.csv", b"a;y\np;u\nq\np;u;v\n"), ReadOptions())
-    assert grid.names[:2] == ("a", "y")
-    assert grid.rows == (("p", "u", ""), ("q", "", ""), ("p", "u", "v"))

@@ -11,7 +11,6 @@ import id3core
 from id3core.cli import main
 from id3core.data.catalogue import CATALOGUE
 from id3core.data.notes import Kind, Question
-from id3core.data.read.joins import with_joined
 from id3core.data.read.reader import open_source, read
 from id3core.data.source import GUESSES, ReadOptions, Source
 from id3core.errors import UserError
@@ -86,6 +85,8 @@ def test_a_guess_is_right_and_shown_and_can_be_reversed(name):
 
     assert result.guesses
     for note in result.guesses:
+        if note.pointing == "join" and not note.answers:
+            continue  # test_word_gaps.py reverses it by clicking
         try:
             other = read(open_source(FILES / name), next(iter(note.answers.values())))
         except Question:
@@ -223,18 +224,17 @@ def test_an_id_column_keeps_its_name_when_the_class_has_none():
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_two_word_values_are_repaired_by_the_first_answer(seed):
+def test_two_word_values_are_joined_or_asked_about(seed):
     chance = random.Random(seed)
     value = chance.choice(["Sunny", "Overcast", "Rain", "Hot", "Cool", "Normal", "Strong"])
     longer = f"{chance.choice(['Very', 'Pale'])} {value}"
     rows = [[longer if cell == value else cell for cell in row] for row in ROWS]
     text = "\n".join(map(" ".join, rows))
-    try:
+    if longer.startswith("Very"):
         assert cells(reading(text).columns) == rows
-    except Question as question:
-        assert longer.startswith("Pale")
-        readings = [cells(answered(text, answer).columns) for answer in question.answers.values()]
-        assert rows in readings[:2]
+    else:
+        assert asked(text).note.pointing == "join"
+    assert cells(reading(text, join=(longer,)).columns) == rows
 
 
 def test_two_word_values_in_several_columns():
@@ -263,22 +263,22 @@ def test_row_names_as_r_prints_them(labels):
 
 def test_a_header_that_could_be_joined_in_two_ways_is_a_question():
     text = "Age Income Credit Rating Buys\n" + "Young High Fair No\nOld Low Good Yes\n" * 3
-    answer = asked(text).answers["Age | Income | Credit Rating | Buys"]
-    assert names(answered(text, answer).columns) == ["Age", "Income", "Credit Rating", "Buys"]
+    assert asked(text).note.pointing == "join"
+    joined = reading(text, join=("Credit Rating",))
+    assert names(joined.columns) == ["Age", "Income", "Credit Rating", "Buys"]
 
 
 def test_a_long_name_and_a_long_value_in_different_columns():
     text = "Age Wage Credit Rating Buys\n" + "Young Very High Fair No\nOld Very Low Good Yes\n" * 3
-    answer = next(iter(asked(text).answers.values()))
-    assert cells(answered(text, answer).columns)[:2] == [
+    assert asked(text).note.pointing == "join"
+    assert cells(reading(text, join=("Credit Rating", "Very High", "Very Low")).columns)[:2] == [
         ["Age", "Wage", "Credit Rating", "Buys"],
         ["Young", "Very High", "Fair", "No"],
     ]
 
 
-def test_columns_joined_by_hand_on_top_of_a_guess():
-    source = open_source(FILES / "paste_mostly_two_words.txt")
-    result = read(source, with_joined(ReadOptions(), read(source).form, 0))
+def test_columns_joined_by_their_positions():
+    result = opened("paste_mostly_two_words.txt", join_values=(1, 2), join_names=(1,))
     table = cells(result.columns)
     assert table[0] == ["Day Outlook", "Humidity", "Wind", "Play"]
     assert (table[1][:2], table[5][:2]) == (["D1 Sunny", "Very High"], ["D5 Rain", "Normal"])
@@ -297,6 +297,7 @@ def test_every_answer_on_the_command_line_is_a_switch_that_works(capsys):
         main(command)
         first, notes = capsys.readouterr()
         ways = [line.partition(": --")[2] for line in notes.splitlines() if line.startswith("  ")]
+        ways = [way for way in ways if way not in ("target NAME", "join 'TWO WORDS'")]
         assert ways
         if main([*command, *shlex.split(f"--{ways[0]}")]):
             assert "?" in capsys.readouterr().err

@@ -4,11 +4,15 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import Self
 
 from id3core.data import limits
 from id3core.data.dataset import Dataset
 from id3core.data.notes import Account, Kind
+from id3core.data.read.blocks import table_range
+from id3core.data.read.cell_range import CellRange
 from id3core.data.read.cells import Cells, Form, Line, Row, filled, text_columns
 from id3core.data.read.formats import large_text, orange
 from id3core.data.read.layout import TOP_ROWS, Layout, is_footer, layout_of, ragged
@@ -118,7 +122,7 @@ def _likeliest_separator(lines: Sequence[str]) -> str:
 
 
 def _has_wide_gaps(lines: Sequence[str]) -> bool:
-    """Whether wider gaps part the columns evenly, and single spaces only part words."""
+    """Whether wider gaps separate the columns evenly, and single spaces only words."""
     words, cells = _split(lines, "spaces"), _split(lines, "wide-spaces")
     width = usual_width(cells)
     pairs = [cell.split() for row in cells for cell in row if " " in cell]
@@ -127,50 +131,90 @@ def _has_wide_gaps(lines: Sequence[str]) -> bool:
     return even and not numbers and width < usual_width(words) <= 2 * width and width > 2
 
 
+@dataclass(frozen=True)
+class Text:
+    """A text file, and how its lines are split into cells."""
+
+    content: bytes
+    encoding: str
+    separator: str
+    spaced: bool  # at every space, so that a value of two words is in two cells
+    without_emphasis: bool
+
+    @classmethod
+    def of(cls, content: bytes, encoding: str, account: Account) -> Self:
+        options = account.options
+        chosen = CellRange(None) if options.range is None else CellRange.parse(options.range)
+        numbered = enumerate(lines_of(content, encoding), 1)
+        sample = _sample(line for number, line in numbered if chosen.has_row(number))
+        separator = _separator(options, sample)
+        if separator == "spaces" and not options.separator and _has_wide_gaps(sample):
+            seen, done = "Some gaps are wider than one space", "only those separate the columns"
+            if account.guess("joins", Kind.COLUMNS, seen, done):
+                separator = "wide-spaces"
+        limits.check_shape(0, usual_width(_split(sample, separator)))
+        marked = SEPARATORS.get(separator, separator) == "|"
+        marked = marked and any(map(_EMPHASIS.search, lines_of(content, encoding)))
+        seen = "Some cells are marked as bold, italic or code"
+        marked = marked and account.guess("markdown", Kind.SPELLING, seen, "the marks are dropped")
+        # Whoever put quotes around some values put them around those with a space.
+        spaced = separator == "spaces" and '"' not in "".join(sample)
+        return cls(content, encoding, separator, spaced, marked)
+
+    @property
+    def mark(self) -> str:
+        return SEPARATORS.get(self.separator, self.separator)
+
+    def lines(self) -> Iterator[str]:
+        lines = lines_of(self.content, self.encoding)
+        return (_EMPHASIS.sub(r"\2", line) for line in lines) if self.without_emphasis else lines
+
+    def rows(self) -> Iterator[Line]:
+        return _rows(self.lines(), self.separator)
+
+    def rows_one_to_a_line(self) -> Iterator[Line]:
+        """For a file in which a quotation mark is not closed. That mark is dropped."""
+        lines = (line.replace('"', "") if line.count('"') % 2 else line for line in self.lines())
+        return _rows(lines, self.separator)
+
+    def orange_header(self, account: Account) -> list[Row] | None:
+        return orange.header_in(list(islice(self.lines(), 3)), self.mark, account)
+
+
 def cells_in(content: bytes, encoding: str, account: Account, training: Dataset | None) -> Cells:
     options, line_count = account.options, count_lines(content)
     limits.check_shape(line_count - 1, 1)
-    sample = _sample(lines_of(content, encoding))
-    separator = _separator(options, sample)
-    if separator == "spaces" and not options.separator and _has_wide_gaps(sample):
-        seen = "Some gaps are wider than one space"
-        if account.guess("joins", Kind.COLUMNS, seen, "only those separate the columns"):
-            separator = "wide-spaces"
-    mark = SEPARATORS.get(separator, separator)
-    limits.check_shape(0, usual_width(_split(sample, separator)))
-    head = list(islice(lines_of(content, encoding), 3))
-    if header := orange.header_in(head, mark, account):
+    text = Text.of(content, encoding, account)
+    mark, large = text.mark, len(content) > LARGE
+    if header := text.orange_header(account):
         limits.check_shape(line_count - 3, len(header), len(content))
-        lines = islice(lines_of(content, encoding), 3, None)
-        return orange.cells_in(header, lines, "\t" if "\t" in head[0] else mark, encoding, account)
+        first, lines = next(text.lines()), islice(text.lines(), 3, None)
+        return orange.cells_in(header, lines, "\t" if "\t" in first else mark, encoding, account)
 
-    plain = mark == "|" and any(map(_EMPHASIS.search, lines_of(content, encoding)))
-    seen = "Some cells are marked as bold, italic or code"
-    plain = plain and account.guess("markdown", Kind.SPELLING, seen, "the marks are dropped")
+    chosen = table_range(text.rows(), account, spaced=text.spaced)
 
     def rows() -> Iterator[Line]:
-        lines = lines_of(content, encoding)
-        return _rows((_EMPHASIS.sub(r"\2", line) for line in lines) if plain else lines, separator)
+        return chosen.cut(text.rows()) if chosen else text.rows()
 
     top = list(islice(rows(), TOP_ROWS))
-    # Whoever put quotes around some values put them around those with a space.
-    spaced = separator == "spaces" and '"' not in "".join(sample)
-    layout = layout_of(top, account, training, spaced)
+    layout = layout_of(top, account, training, text.spaced)
     limits.check_shape(line_count - 1, layout.width)
-    body = [row for _, row in top[layout.start :] if len(row) == layout.width]
+    body = [row for _, row in top[layout.start :]]
+    body = list(map(layout.joins.fitted, body)) if options.join else body
+    body = [row for row in body if len(row) == layout.width]
     columns = None
-    if len(content) > LARGE and len(top) == TOP_ROWS and not layout.joins.values:
+    if large and len(top) == TOP_ROWS and not (layout.joins.values or options.join or chosen):
         skip = top[layout.start][0] - 1
         if types := large_text.column_types(body, options):
             columns = large_text.read_columns(
                 content, encoding, mark, skip, line_count - skip, types
             )
     if columns is None:
-        even = _even(
-            islice(rows(), layout.start, None), layout, mark[0], body if spaced else None, account
-        )
+        words = body if text.spaced else None
+        even = _even(islice(rows(), layout.start, None), layout, mark[0], words, account)
         columns = text_columns(even, layout.width)
-    return orange.flagged(layout.cells(columns, Form("text", encoding, separator)), account)
+    form = Form("text", encoding, text.separator, range=chosen and str(chosen))
+    return orange.flagged(layout.cells(columns, form), account)
 
 
 def split_lines(content: bytes, encoding: str, options: ReadOptions) -> list[Row]:
@@ -179,8 +223,18 @@ def split_lines(content: bytes, encoding: str, options: ReadOptions) -> list[Row
     return _split(lines, _separator(options, _sample(lines)))
 
 
+def _has_markdown_table(lines: Sequence[str]) -> bool:
+    """The ruled line under a header is sure evidence, however much prose is around the table."""
+    return any(
+        "|" in above and "|" in line and _RULE.fullmatch(line[:500])
+        for above, line in pairwise(lines)
+    )
+
+
 def _separator(options: ReadOptions, sample: Sequence[str]) -> str:
     if not options.separator:
+        if options.guesses("blocks") and _has_markdown_table(sample):
+            return "bar"
         return _likeliest_separator(sample)
     names = {mark: name for name, mark in SEPARATORS.items()} | {r"\t": "tab", "space": "spaces"}
     name = names.get(options.separator, options.separator)
@@ -206,7 +260,7 @@ def _even(
             else:
                 footer = footer or (number, typed)
             continue
-        if "\n" in (text := "".join(row)) and _swallowed_rows(row, mark, width):
+        if "\n" in (text := "".join(row)) and has_swallowed_rows(row, mark, width):
             first = number - text.rstrip("\n").count("\n")
             raise UserError(
                 f'A double quote (") on line {first:,} opens a value and is not closed.'
@@ -221,5 +275,5 @@ def _even(
         account.note(Kind.SKIPPED, text)
 
 
-def _swallowed_rows(row: Row, mark: str, width: int) -> bool:
+def has_swallowed_rows(row: Row, mark: str, width: int) -> bool:
     return any("\n" in cell and cell.count(mark) >= max(width - 1, 2) for cell in row)

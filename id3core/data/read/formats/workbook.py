@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from id3core.data import limits
 from id3core.data.dataset import Dataset
 from id3core.data.names import find
 from id3core.data.notes import Account, Kind
+from id3core.data.read.blocks import table_range
+from id3core.data.read.cell_range import column_position, letters
 from id3core.data.read.cells import Cells, Form, Line, text_columns
 from id3core.data.read.formats import guarded
 from id3core.data.read.layout import TOP_ROWS, layout_of
@@ -24,7 +27,7 @@ _FAR = 30  # blank columns beyond which a few values are strays
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]{1,7})"[^<>]{0,200}(?<!/)>')
 
 
-class _Sheet(NamedTuple):
+class Sheet(NamedTuple):
     left: int  # the position of its first column
     lines: list[Line]
 
@@ -35,7 +38,7 @@ class _Sheet(NamedTuple):
         return (len(self.lines) - 1) * max(widths, default=0)
 
 
-def _opened(content: bytes, first: int, count: int) -> tuple[tuple[str, ...], list[_Sheet]]:
+def _opened(content: bytes, first: int, count: int) -> tuple[tuple[str, ...], list[Sheet]]:
     """The names of the visible sheets, and some sheets, as far as one that is too large."""
     try:
         members = zipfile.ZipFile(io.BytesIO(content)).filelist
@@ -51,14 +54,15 @@ def _opened(content: bytes, first: int, count: int) -> tuple[tuple[str, ...], li
             f"This is not a workbook that can be read ({results[0]}). If it is a zip archive, "
             "unpack it. If it has a password, save a copy without one."
         )
-    return results[0], [_Sheet(*result) for result in results[1:]]
+    return results[0], [Sheet(*result) for result in results[1:]]
 
 
 def sheet_names(content: bytes) -> tuple[str, ...]:
     return _opened(content, 0, 0)[0]
 
 
-def cells_in(content: bytes, account: Account, training: Dataset | None) -> Cells:
+def sheet_in(content: bytes, account: Account) -> tuple[Sheet, Form]:
+    """The sheet that the user chose, or else the first that holds a table."""
     if account.options.sheet is None:
         names, name, sheet = _data_sheet(content, account)
     else:
@@ -69,17 +73,23 @@ def cells_in(content: bytes, account: Account, training: Dataset | None) -> Cell
         raise _too_large(f"The sheet “{name}”", content)
     if not sheet.lines:
         raise UserError(f"The sheet “{name}” is empty.")
-    lines = _without_strays(sheet, account)
-    limits.check_shape(len(lines) - 1, len(lines[0][1]))
+    return sheet, Form("workbook", sheet=name, sheets=names)
+
+
+def cells_in(content: bytes, account: Account, training: Dataset | None) -> Cells:
+    sheet, form = sheet_in(content, account)
+    lines = _without_strays(sheet, account) if account.options.range is None else sheet.lines
+    if chosen := table_range(lines, account, sheet.left):
+        lines, form = list(chosen.cut(lines, sheet.left)), replace(form, range=str(chosen))
+    limits.check_shape(len(lines) - 1, len(lines[0][1]) if lines else 0)
     layout = layout_of(lines[:TOP_ROWS], account, training)
     rows = (layout.joins.fitted(row) for _, row in lines[layout.start :])
-    form = Form("workbook", sheet=name, sheets=names)
     return layout.cells(text_columns(rows, layout.width), form)
 
 
-def _data_sheet(content: bytes, account: Account) -> tuple[tuple[str, ...], str, _Sheet | None]:
+def _data_sheet(content: bytes, account: Account) -> tuple[tuple[str, ...], str, Sheet | None]:
     """The first sheet that holds a table, passing over a cover sheet or a few notes."""
-    sheets: list[_Sheet | None] = []
+    sheets: list[Sheet | None] = []
     for _ in range(_MOST_FAILURES):
         names, more = _opened(content, len(sheets), _MOST_SHEETS - len(sheets))
         sheets += more
@@ -105,7 +115,7 @@ def _data_sheet(content: bytes, account: Account) -> tuple[tuple[str, ...], str,
     return names, name, used[name]
 
 
-def _without_strays(sheet: _Sheet, account: Account) -> list[Line]:
+def _without_strays(sheet: Sheet, account: Account) -> list[Line]:
     """The rows, less a few values far to the right of all the others."""
     if len(sheet.lines[0][1]) <= _FAR:
         return sheet.lines
@@ -113,7 +123,7 @@ def _without_strays(sheet: _Sheet, account: Account) -> list[Line]:
     used = [position for position, cells in enumerate(columns) if any(cells)]
     end = next((one + 1 for one, other in pairwise(used) if other - one > _FAR), None)
     strays = [
-        f"{_letters(sheet.left + position)}{number}"
+        f"{letters(sheet.left + position)}{number}"
         for position in used
         if end and position > end
         for number, row in sheet.lines
@@ -123,14 +133,6 @@ def _without_strays(sheet: _Sheet, account: Account) -> list[Line]:
         return sheet.lines
     account.note(Kind.SKIPPED, f"Skipped what is in {listed(strays, 4)}, far from the table.")
     return [(number, row[:end]) for number, row in sheet.lines if any(row[:end])]
-
-
-def _letters(position: int) -> str:
-    """
-    >>> _letters(0), _letters(26), _letters(16383)
-    ('A', 'AA', 'XFD')
-    """
-    return "" if position < 0 else _letters(position // 26 - 1) + chr(ord("A") + position % 26)
 
 
 def _too_large(which: str, content: bytes) -> UserError:
@@ -150,11 +152,11 @@ def _farthest_cell(content: bytes) -> str | None:
     """Only xlsx spells out where its cells are."""
     area, farthest = 1_000_000, None  # no nearer cell is to blame
     with suppress(Exception), zipfile.ZipFile(io.BytesIO(content)) as book:  # it may be damaged
-        for name in book.namelist():
-            with book.open(name) as file:
-                while "worksheets/" in name and (piece := file.read(1 << 22)):
-                    for letters, row in _FILLED_CELL.findall(piece):
-                        column = sum((c - 64) * 26**n for n, c in enumerate(reversed(letters)))
+        for member in book.namelist():
+            with book.open(member) as file:
+                while "worksheets/" in member and (piece := file.read(1 << 22)):
+                    for name, row in _FILLED_CELL.findall(piece):
+                        column = column_position(name.decode()) + 1
                         if column * int(row) > area:
-                            area, farthest = column * int(row), (letters + row).decode()
+                            area, farthest = column * int(row), (name + row).decode()
     return farthest

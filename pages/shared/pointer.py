@@ -1,0 +1,83 @@
+"""Whether the user is pointing at the table in use. A note on any page can start that."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from id3core.data.notes import Pointing
+from id3core.data.read.typed_lines import TypedLines, typed_lines
+from id3core.data.read.word_gaps import Reach
+from id3core.data.source import ReadOptions, Source
+from pages.shared import jobs, state
+
+TOOLS: dict[Pointing, str] = {"join": "Join or separate words", "range": "Select the cells"}
+
+
+@dataclass
+class Pointer:
+    tool: Pointing
+    reach: Reach = "words"
+    past: list[ReadOptions] = field(default_factory=list)  # before each click, for Undo
+    options_before: ReadOptions | None = None  # for Cancel
+    table_before: str | None = None  # for Cancel, if this table is new
+
+
+def _all() -> dict[str, Pointer]:
+    return state.local("pointers", dict[str, Pointer])
+
+
+def current() -> Pointer | None:
+    return _all().get(state.work().table)
+
+
+def start(tool: Pointing) -> Pointer:
+    work = state.work()
+    pointer = _all().setdefault(work.table, Pointer(tool, options_before=work.options))
+    pointer.tool = tool
+    return pointer
+
+
+def start_on(source: Source, options: ReadOptions, tool: Pointing) -> None:
+    """The table is put to use before it can be read, so that the browser keeps every click."""
+    work = state.work()
+    before, is_new = work.table, work.find(source) is None
+    work.use(source)
+    start(tool).table_before = before if is_new else None
+    work.set_options(work.table, options)
+
+
+def stop() -> None:
+    _all().pop(state.work().table, None)
+
+
+def cancel() -> None:
+    work, pointer = state.work(), current()
+    stop()
+    if pointer and pointer.table_before:
+        new = work.table
+        work.turn_to(pointer.table_before)
+        work.remove(new)
+    elif pointer and pointer.options_before:
+        work.set_options(work.table, pointer.options_before)
+
+
+def lines_of(source: Source, options: ReadOptions) -> TypedLines | None:
+    if source.bundled:
+        return None
+    is_text = options.sheet is None and jobs.is_small_file(source)
+    form = ReadOptions(
+        encoding=options.encoding,
+        separator=options.separator,
+        sheet=options.sheet,
+        no_guess=options.no_guess,
+        range=options.range if is_text else None,  # the separator is judged from those lines
+    )
+    key = source.key, form
+    make = partial(jobs.read_file, "lines", key, source, partial(typed_lines, source, form))
+    return state.cached("typed lines", key, make, public=False)
+
+
+def tools_for(source: Source, options: ReadOptions) -> list[Pointing]:
+    typed = lines_of(source, options)
+    if typed is None:
+        return []
+    return ["join", "range"] if typed.has_spaces else ["range"]
