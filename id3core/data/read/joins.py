@@ -174,8 +174,8 @@ def _values_joined(
     row = max(examples, key=len)
     if clear:
         value = joined(row, best[row])[best[row][0] - 1]
-        seen = f"{quoted(value)} looks like one value"
-        account.guess("joins", Kind.COLUMNS, seen, "such words are joined", pointing="join")
+        text = f"{quoted(value)} looks like one value, so such words are joined."
+        account.note(Kind.COLUMNS, text, changes_tree=True, pointing="join")
         return replace(joins, values=likeliest)
     raise Question(
         Kind.COLUMNS,

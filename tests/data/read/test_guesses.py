@@ -297,8 +297,10 @@ def test_every_answer_on_the_command_line_is_a_switch_that_works(capsys):
         main(command)
         first, notes = capsys.readouterr()
         ways = [line.partition(": --")[2] for line in notes.splitlines() if line.startswith("  ")]
-        ways = [way for way in ways if way not in ("target NAME", "join 'TWO WORDS'")]
+        ways = [way for way in ways if way != "target NAME"]
         assert ways
+        if ways[0] == "join 'TWO WORDS'":
+            continue  # test_word_gaps.py gives it the words
         if main([*command, *shlex.split(f"--{ways[0]}")]):
             assert "?" in capsys.readouterr().err
         else:
