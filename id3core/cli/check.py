@@ -16,7 +16,9 @@ from id3core.words import amount, listed
 
 
 def register(commands: argparse._SubParsersAction) -> None:
-    parser = commands.add_parser("check", help="mark one number, and name the mistake behind it")
+    parser = commands.add_parser(
+        "check", help="check one number, and name the mistake that gives it"
+    )
     add_data_arguments(parser)
     parser.add_argument(
         "--at",
@@ -26,9 +28,11 @@ def register(commands: argparse._SubParsersAction) -> None:
         help="a step down from the root, such as Outlook=Sunny or 'degrees<=26' (repeatable)",
     )
     add = parser.add_mutually_exclusive_group(required=True).add_argument
-    add("--gain", metavar="ATTR=NUMBER", help="an attribute's score, by the criterion in force")
+    add("--gain", metavar="ATTR=NUMBER", help="an attribute's score, by the selected criterion")
     add(
-        "--remainder", metavar="ATTR=NUMBER", help="what a split leaves; under Gini, its Gini index"
+        "--remainder",
+        metavar="ATTR=NUMBER",
+        help="the weighted impurity after a split, or Gini index",
     )
     add("--entropy", metavar="NUMBER", help="the node's entropy, Gini impurity or error rate")
     add("--count", metavar="CLASS=NUMBER", help="the node's rows of one class")
@@ -36,7 +40,7 @@ def register(commands: argparse._SubParsersAction) -> None:
     add_learning_arguments(parser)
     parser.set_defaults(run=check)
 
-    counts = commands.add_parser("counts", help="work out a split from its counts alone")
+    counts = commands.add_parser("counts", help="calculate a split's scores from counts only")
     counts.add_argument("branch", nargs="+", help="each branch's class counts, such as 5,2 3,3")
     output.add_places_argument(counts)
     counts.set_defaults(run=write_counts)
@@ -129,7 +133,7 @@ def _candidate(text: str, expansion: Expansion) -> Candidate:
     if not expansion.size:
         raise UserError("No rows reach this node, so it has no gains.")
     if (candidate := expansion.candidate(name)) is None:
-        raise UserError(f"{name} was used on the way to this node, so it has no gain here.")
+        raise UserError(f"{name} was already used above this node, so it has no gain here.")
     if rest and candidate.split:
         if (split := read_split(rest.removeprefix("="), candidate)) is None:
             raise UserError(

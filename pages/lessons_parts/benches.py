@@ -59,8 +59,7 @@ def _size_and_fit(tree: Tree) -> None:
 
 
 def _score_working(split: Candidate) -> Markup:
-    notes = html.notes_panel(narration.rounding_notes(split))
-    return html.formulas_panel(working.score_formulas(split)) + notes
+    return html.formulas_panel(working.score_formulas(split))
 
 
 def _side_by_side(left: Markup, right: Markup) -> None:

@@ -8,7 +8,9 @@ from id3core.teach.calculator import read_counts
 def test_an_exams_counts_give_every_criterions_working(capsys):
     main(["counts", "5,2", "3,3", "--places", "4"])
     results = [
-        line.split(" = ")[-1] for line in capsys.readouterr().out.splitlines() if " = " in line
+        line.split(" = ")[-1].split()[0]
+        for line in capsys.readouterr().out.splitlines()
+        if " = " in line
     ]
     assert [results[at] for at in (0, 3, 4)] == ["0.9612", "0.9263", "0.0349"]
     gini_before, gini_after = 1 - (8 / 13) ** 2 - (5 / 13) ** 2, 7 / 13 * 20 / 49 + 6 / 13 / 2

@@ -9,6 +9,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -28,21 +29,25 @@ class QuantityKind(Enum):
 
 
 class Rounding(NamedTuple):
-    """What is rounded on the way. The branches' impurities always are, unless `places` is None."""
+    """The decimal places that are kept at each stage. None keeps them all."""
 
-    places: int | None = None
-    shares: bool = False  # 5/14 is written as 0.36
-    terms: bool = False  # each product is rounded before the sum
-    inside: bool = False  # the same goes for the impurities inside a gain
-    logs: bool = False  # and for their logarithms
+    shares: int | None = None  # 9/14 is written as 0.64
+    logs: int | None = None
+    terms: int | None = None  # each p log p, or p²
+    results: int | None = None  # each branch's impurity, and a gain that goes into a ratio
     before: bool = True  # the node's impurity is rounded too, and not copied with more places
+    weights: int | None = None
+    products: int | None = None  # each weight × impurity
     up_from: float = 0.5  # the part of a last digit that rounds up; at 1, digits are just dropped
 
-    def __call__(self, number: float, wanted: bool = True) -> float:
-        if self.places is None or not wanted:
+    def __call__(self, number: float, places: int | None) -> float:
+        if places is None:
             return number
-        scale = 10**self.places
+        scale = 10**places
         return math.copysign(int(abs(number) * scale + 1 - self.up_from + 1e-9) / scale, number)
+
+    def result(self, number: float) -> float:
+        return self(number, self.results)
 
 
 EXACT = Rounding()
@@ -94,10 +99,10 @@ class Calculation:
         if self.kind is QuantityKind.REMAINDER and self.mistake != "gain-as-remainder":
             return self.remainder(rounding)
         if self.kind is QuantityKind.ADJUSTED:
-            return self.whole_node(rounding) - rounding(self.gain(rounding))
+            return self.whole_node(rounding) - rounding.result(self.gain(rounding))
         if self.kind is not QuantityKind.RATIO or self.mistake == "gain-as-ratio":
             return self.gain(rounding)
-        gain, split = rounding(self.gain(rounding)), self.split(rounding)
+        gain, split = rounding.result(self.gain(rounding)), self.split(rounding)
         return gain / split if abs(split) > 1e-9 else 0.0
 
     def before(self, rounding: Rounding = EXACT) -> float:
@@ -127,7 +132,8 @@ class Calculation:
     def remainder(self, rounding: Rounding = EXACT) -> float:
         remainder = 0.0
         for weight, impurity in zip(self.weights(), self.branches(rounding), strict=True):
-            remainder += rounding(rounding(weight, rounding.shares) * impurity, rounding.terms)
+            product = rounding(weight, rounding.weights) * impurity
+            remainder += rounding(product, rounding.products)
         return remainder
 
     def gain(self, rounding: Rounding = EXACT) -> float:
@@ -138,27 +144,40 @@ class Calculation:
         sign = 1 if self.mistake == "added" else -1
         gain = self.before(rounding) + sign * self.remainder(rounding)
         if self.missing and self.mistake != "unscaled":
-            gain *= rounding(sum(self.sizes) / sum(self.parts), rounding.shares)
-        return gain if self.mistake == "uncorrected" else gain - rounding(self.correction)
+            gain *= rounding(sum(self.sizes) / sum(self.parts), rounding.weights)
+        return gain if self.mistake == "uncorrected" else gain - rounding.result(self.correction)
+
+    def terms(self) -> list[float]:
+        """What is added up when a remainder, a gain or a gain ratio is written as one sum."""
+        weighted = [w * x for w, x in zip(self.weights(), self.branches(), strict=True)]
+        if self.kind is QuantityKind.REMAINDER:
+            return weighted
+        divisor = self.split() if self.kind is QuantityKind.RATIO else 1
+        terms = [self.before(), *(-each for each in weighted)]
+        return [each / divisor for each in terms] if divisor else []
 
     def _part(self, counts: Counts, rounding: Rounding, given: float | None = None) -> float:
         """An impurity that goes into a bigger sum."""
-        if given is not None:
-            return given
-        return rounding(self._impurity(counts, rounding if rounding.inside else EXACT))
+        return rounding.result(self._impurity(counts, rounding)) if given is None else given
 
     def _impurity(self, counts: Counts, rounding: Rounding) -> float:
-        size, present = sum(counts), list(filter(None, counts))
-        if len(present) < 2:
-            return float(len(present) == 1 and self.mistake == "pure-is-one")
-        if self.mistake == "even-is-half" and present == [size / 2, size / 2]:
-            return 0.5
-        shares = [rounding(count / size, rounding.shares) for count in present]
-        if self.criterion.symbol == "Gini":
-            return 1 - sum(rounding(share * share, rounding.terms) for share in shares)
-        if not self.entropy:
-            return 1 - max(shares)
-        log, total = LOGS.get(self.mistake, math.log2), 0.0
-        for share in filter(None, shares):
-            total += rounding(share * rounding(log(share), rounding.logs), rounding.terms)
-        return total if self.mistake == "lost-minus" else -total
+        inside = Rounding(rounding.shares, rounding.logs, rounding.terms, up_from=rounding.up_from)
+        return _impurity(counts, self.criterion.symbol, self.mistake, inside)
+
+
+@lru_cache(maxsize=4_096)  # many ways to round a gain share their way to round an impurity
+def _impurity(counts: Counts, symbol: str, mistake: str, rounding: Rounding) -> float:
+    size, present = sum(counts), list(filter(None, counts))
+    if len(present) < 2:
+        return float(len(present) == 1 and mistake in ("pure-is-one", "no-one-minus"))
+    if mistake == "even-is-half" and present == [size / 2, size / 2]:
+        return 0.5
+    shares = [rounding(count / size, rounding.shares) for count in present]
+    if symbol != "H":
+        squares = (rounding(share * share, rounding.terms) for share in shares)
+        purity = sum(squares) if symbol == "Gini" else max(shares)
+        return purity if mistake == "no-one-minus" else 1 - purity
+    log, total = LOGS.get(mistake, math.log2), 0.0
+    for share in filter(None, shares):
+        total += rounding(share * rounding(log(share), rounding.logs), rounding.terms)
+    return total if mistake == "lost-minus" else -total

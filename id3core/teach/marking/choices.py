@@ -3,18 +3,23 @@
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
+from id3core.data.dataset import Array
 from id3core.data.names import Vocabulary
 from id3core.errors import UserError
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.narration import why_no_candidate
+from id3core.formula import rounded
 from id3core.learn.picks import Pick
 from id3core.learn.signs import CUTS, spelled
 from id3core.learn.split import Split, Threshold, parse_branch
 from id3core.learn.tree import Reason
+from id3core.teach.marking.calculation import QuantityKind
 from id3core.teach.marking.marker import CARRIED, RIGHT, Grade, Mark, mark_number, unreadable, wrong
+from id3core.teach.marking.mistakes import MISTAKES
 from id3core.teach.marking.quantity import Own, Quantity, own_counts
 from id3core.teach.marking.typed import Typed, read_number
 from id3core.words import listed
@@ -56,31 +61,87 @@ def mark_choice(
 def _not_the_best(
     chosen: str, best: str, asked: Mapping[str, Quantity], typed: Mapping[str, Typed], what: str
 ) -> Mark:
-    """If the wrong one leads by the student's own scores, say which of them to put right."""
-    criterion, score = asked[best].expansion.criterion, asked[best].name
+    """If the wrong one leads by the student's own scores, say which of them to correct."""
+    if any(is_gini_index(typed.get(name), quantity) for name, quantity in asked.items()):
+        gains = [name for name in asked if mark_number(typed.get(name), asked[name]).credit]
+        typed = {name: text for name, text in typed.items() if name not in gains}
+        asked = {name: replace(each, kind=QuantityKind.REMAINDER) for name, each in asked.items()}
+    score = asked[best].name
+    lowest_wins = asked[best].kind in (QuantityKind.REMAINDER, QuantityKind.ADJUSTED)
     theirs = {
         name: number.value if (number := read_number(typed.get(name))) else quantity.exact
         for name, quantity in asked.items()
     }
-    order = sorted(theirs.values(), reverse=not criterion.lowest_wins)
+    order = sorted(theirs.values(), reverse=not lowest_wins)
+    if theirs[chosen] == order[-1] != order[0]:
+        return _backwards(asked[best], lowest_wins)
     if theirs[chosen] != order[0]:
-        better = "lower" if criterion.lowest_wins else "higher"
-        backwards = "highest-score" if criterion.lowest_wins else "lowest-score"
-        names = [backwards] if theirs[chosen] == order[-1] else []
-        return wrong(names, otherwise=f"Not right: another {what} has a {better} {score}.")
+        better = "lower" if lowest_wins else "higher"
+        return Mark(Grade.WRONG, f"Not right: another {what} has a {better} {score}.")
 
     pair = [name for name in asked if name in (chosen, best)]
     marks = {name: mark_number(typed.get(name), asked[name]) for name in pair}
     if astray := [name for name, mark in marks.items() if mark.verdict is Grade.WRONG]:
-        advice = f"Put the {score} of {listed(astray)} right, and then choose again."
+        advice = f"Correct the {score} of {listed(astray)}, and then choose again."
         return Mark(Grade.CARRIED, f"This follows from your numbers, but is not the best. {advice}")
     gap = abs(asked[chosen].exact - asked[best].exact)
     words = (
-        f"As you have rounded them, {listed(pair)} are too close to tell apart, but they do not "
-        f"tie. Work the {score} of each to {max(3, 1 - math.floor(math.log10(gap or 1)))} places, "
-        "and then choose again."
+        f"With your rounding, {listed(pair)} are too close to compare, but they are not equal. "
+        f"Calculate the {score} of each to {max(3, 1 - math.floor(math.log10(gap or 1)))} decimal "
+        "places, and then choose again."
     )
     return Mark(Grade.CARRIED, words)
+
+
+def _backwards(score: Quantity, lowest_wins: bool) -> Mark:
+    """For the worst choice of all, in the words of the score that the student compared."""
+    name, end = ("highest-score", "highest") if lowest_wins else ("lowest-score", "lowest")
+    taken = f"the {end} {score.name}"
+    if _is_gini_gain(score):
+        taken += ", which means the highest Gini index"
+    words = f"This is what you get by taking {taken}. {MISTAKES[name].advice}"
+    return Mark(Grade.WRONG, words, (name,))
+
+
+def _is_gini_gain(quantity: Quantity) -> bool:
+    return quantity.kind is QuantityKind.GAIN and quantity.expansion.criterion.symbol == "Gini"
+
+
+def is_gini_index(typed: Typed, quantity: Quantity) -> bool:
+    """Whether this is the right Gini index, given where the Gini gain was asked for."""
+    if not _is_gini_gain(quantity) or mark_number(typed, quantity).credit:
+        return False
+    return mark_number(typed, replace(quantity, kind=QuantityKind.REMAINDER)).credit
+
+
+def mark_score(typed: Typed, quantity: Quantity, own: Own) -> Mark:
+    """Books that say "Gini" often score by the index and not the gain, and that is no mistake."""
+    mark = mark_number(typed, quantity, own)
+    if mark.credit or not _is_gini_gain(quantity):
+        return mark
+    as_index = mark_number(typed, replace(quantity, kind=QuantityKind.REMAINDER), own)
+    if as_index.verdict is Grade.RIGHT:
+        gain = rounded(quantity.exact)
+        words = f"Right, as the Gini index, where the lowest is best. The Gini gain is {gain}."
+        return Mark(Grade.RIGHT, words)
+    return as_index if as_index.credit or (as_index.mistakes and not mark.mistakes) else mark
+
+
+def read_threshold(typed: str, values: Array) -> float | None:
+    """The t of "≤ t" that separates these values as the typed condition does.
+
+    >>> values = np.array([70, 80, 85])
+    >>> [read_threshold(each, values) for each in ("82", "x > 82%", "< 85", "≤ 85")]
+    [82.0, 82.0, 82.5, 85.0]
+    """
+    number = read_number(re.sub(f"^.*{spelled(*CUTS)}", "", typed).strip().removesuffix("%"))
+    if number is None:
+        return None
+    below = values[values < number.value]
+    goes_above = re.search(spelled("<", ">=") + "(?!=)", typed)
+    if goes_above and number.value in values and len(below):
+        return float(below.max() + number.value) / 2
+    return number.value
 
 
 def read_split(typed: str, candidate: Candidate) -> Split | None:
@@ -88,8 +149,8 @@ def read_split(typed: str, candidate: Candidate) -> Split | None:
     if candidate.split is None:
         return None
     if candidate.column.numeric:
-        number = read_number(re.sub(f"^.*{spelled(*CUTS)}", "", typed))
-        return Threshold(candidate.attribute, candidate.name, number.value) if number else None
+        cut = read_threshold(typed, candidate.column.take(candidate.expansion.rows).cells)
+        return None if cut is None else Threshold(candidate.attribute, candidate.name, cut)
     # Of "{low, medium} | {high}", one side says it all.
     values = re.split(r"}|\|", typed)[0].rpartition("{")[2]
     dataset = candidate.expansion.tree.dataset
@@ -105,7 +166,7 @@ def read_split(typed: str, candidate: Candidate) -> Split | None:
 
 
 def same_way(split: Split, ways: Mapping[str, Candidate]) -> str | None:
-    """Which of an attribute's ways to split parts the node's rows as this split does."""
+    """Which of an attribute's ways to split separates the node's rows as this split does."""
     for name, way in ways.items():
         column = way.column.take(way.expansion.rows)
         if way.split and np.array_equal(way.split.route(column), split.route(column)):
@@ -120,12 +181,12 @@ def mark_split(
     what = "threshold" if candidate.column.numeric else "subset"
     if (split := read_split(typed, candidate)) is None:
         values = listed(candidate.column.domain)
-        some = f"some of the values here, with commas between: it has {values}"
+        some = f"some of the values here, separated by commas. The values are {values}"
         return unreadable(typed, "a number" if candidate.column.numeric else some)
     assert candidate.split is not None
     name, best = same_way(split, ways), same_way(candidate.split, ways) or ""
     if name is None:
-        return Mark(Grade.WRONG, "Not right: every row here falls on the same side of it.")
+        return Mark(Grade.WRONG, "Not right: all the rows here are on the same side of it.")
     asked = {title: Quantity.way(way) for title, way in ways.items()}
     if not ways[name].possible and ways[name].gain > 0:
         return wrong(["small-branch"])
@@ -134,7 +195,7 @@ def mark_split(
     words = "Right." if name == best else f"Right. It ties with {best}."
     if split != ways[name].split:
         rule = candidate.expansion.selection.threshold_is
-        words += f" It parts the rows as {name} does, which is {rule}."
+        words += f" It makes the same branches as {name}, which is {rule}."
     return Mark(Grade.RIGHT, words)
 
 
@@ -161,7 +222,9 @@ def mark_label(name: str | None, expansion: Expansion, own: Own | None = None) -
             return wrong(["other-rules"])
         if tree.settings.label_tie != USUAL_TIE_RULE:
             return wrong(["tie-rule"])
-        return Mark(Grade.RIGHT, "Right. The majority is tied, so either class will do.")
+        return Mark(
+            Grade.RIGHT, "Right. The most common classes are tied, so any of them is right."
+        )
     theirs = own_counts(tuple(expansion.counts), (own or Own()).counts)
     if by_majority and theirs[label] == max(theirs) > 0:
         return CARRIED

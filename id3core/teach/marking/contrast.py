@@ -27,7 +27,8 @@ class Contrast(NamedTuple):
 
 def contrasts(theirs: Calculation, quantity: Quantity, places: int = PLACES) -> Iterator[Contrast]:
     """The whole calculation, then the part of it that first goes astray, and so on inwards."""
-    part: tuple[Calculation, Quantity] | None = theirs, quantity
+    # A Gini index may have been given where the gain was asked for.
+    part: tuple[Calculation, Quantity] | None = theirs, replace(quantity, kind=theirs.kind)
     while part:
         theirs, quantity = part
         right = quantity.calculation()
@@ -92,6 +93,8 @@ def _as_mistaken(formula: Formula, calculation: Calculation) -> tuple[Term, ...]
         )
     if mistake == "lost-minus":
         return tuple(("+ " if i else "", *(term[1:] or "…")) for i, term in enumerate(terms))
+    if mistake == "no-one-minus":
+        return tuple(("+ " if i else "", *(term[1:] or "…")) for i, term in enumerate(terms[1:]))
     if mistake in ("pure-is-one", "even-is-half"):
         return ((f"{calculation.value():g}",),)
     return terms

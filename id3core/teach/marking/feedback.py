@@ -29,9 +29,9 @@ def _cases(mark: Mark, quantity: Quantity, places: int) -> list[tuple[str, list[
 
 def _first_difference(contrast: Contrast) -> str:
     if contrast.term is None:
-        return "The terms written here agree; the difference is in later places or later terms."
+        return "The terms shown here agree. The difference is in later decimal places or terms."
     theirs, right = (_term_text(each, contrast.term) for each in contrast[:2])
-    return f"First term that differs: {theirs} in place of {right}."
+    return f"First term that differs: {theirs} instead of {right}."
 
 
 def _term_text(formula: Formula, index: int) -> str:

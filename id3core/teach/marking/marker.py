@@ -20,6 +20,7 @@ from id3core.teach.marking.calculation import Calculation, QuantityKind
 from id3core.teach.marking.mistakes import (
     HABITS,
     MISTAKES,
+    OF_WEIGHTS,
     advice_on,
     causes_of,
     done_with,
@@ -27,17 +28,19 @@ from id3core.teach.marking.mistakes import (
     mistaken,
 )
 from id3core.teach.marking.quantity import Own, Quantity
-from id3core.teach.marking.tolerance import ROUGH_SLACK, Fit, fit_of
+from id3core.teach.marking.tolerance import ROUGH_SLACK, Fit, fit_of, is_written_as
 from id3core.teach.marking.typed import (
     Number,
     Typed,
     read_count,
     read_number,
     says_undefined,
+    terms_of,
     text_of,
 )
 
 MOST_CELLS = 20_000  # in a bigger count table, redoing the sum with every mistake is too slow
+WEIGHTED = (QuantityKind.REMAINDER, QuantityKind.GAIN, QuantityKind.RATIO)
 
 
 class Grade(Enum):
@@ -61,7 +64,7 @@ class Mark:
 
 
 RIGHT = Mark(Grade.RIGHT, "Right.")
-CARRIED = Mark(Grade.CARRIED, "This follows from your earlier numbers, so it is no new mistake.")
+CARRIED = Mark(Grade.CARRIED, "This follows from your earlier numbers, so it is not a new mistake.")
 
 
 def mark_number(typed: Typed, quantity: Quantity, own: Own | None = None) -> Mark:
@@ -72,10 +75,15 @@ def mark_number(typed: Typed, quantity: Quantity, own: Own | None = None) -> Mar
         if zero and says_undefined(typed):
             return wrong(["zero-log"])
         return unreadable(typed, "a number, such as 0.25, or arithmetic, such as 1 - 3/4")
+    cells = quantity.candidate.table.size if quantity.candidate else 0
+    too_big = quantity.branch is None and cells > MOST_CELLS
+    methods = [] if too_big else _methods_written(typed, quantity, own)
+    # Arithmetic shows its method, even where its result happens to be close.
+    if methods and all(each.mistake for each in methods):
+        return wrong([each.mistake for each in methods], methods)
     if number.rounds(quantity.exact):
         return RIGHT
-    cells = quantity.candidate.table.size if quantity.candidate else 0
-    if quantity.branch is None and cells > MOST_CELLS:
+    if too_big:
         close = number.rounds(quantity.exact, BOOK_TOLERANCE)
         return _nearly(number, quantity, []) if close else wrong([])
 
@@ -99,11 +107,22 @@ def mark_number(typed: Typed, quantity: Quantity, own: Own | None = None) -> Mar
     if errors and follows > near and not exact:
         return replace(CARRIED, calculations=(theirs,))
     if honest := max(near, Fit.NONE if errors else follows):
+        if methods:
+            return _nearly(number, quantity, [])
         likely = [each for each in exact if each.mistake != "other-criterion"]
         if honest is Fit.ROUGH and likely and (errors or not own.branches):
             return _unsure(likely)
         return _nearly(number, quantity, exact)
     return _by_mistake(number, quantity, attempts, errors)
+
+
+def _methods_written(typed: Typed, quantity: Quantity, own: Own) -> list[Calculation]:
+    """The ways of weighting the branches, right or wrong, that typed arithmetic spells out."""
+    if quantity.kind not in WEIGHTED or len(terms := terms_of(typed)) < 2:
+        return []
+    starts = quantity.calculation(), quantity.calculation(own)
+    ways = [done_with(name, start) for start in starts for name in ("", *OF_WEIGHTS)]
+    return [each for each in ways if is_written_as(terms, each)]
 
 
 def _by_mistake(
@@ -125,7 +144,8 @@ def _by_mistake(
         names.insert(0, "few-places")
     mark = wrong(names, matches, _no_match(quantity))
     if names == ["miscount"] and number.places == 2 and quantity.kind is not QuantityKind.IMPURITY:
-        return replace(mark, words=f"{mark.words} At two places, the match may be chance.")
+        doubt = "With only two decimal places, this match may be a coincidence."
+        return replace(mark, words=f"{mark.words} {doubt}")
     return mark
 
 
@@ -153,7 +173,7 @@ def _nearly(number: Number, quantity: Quantity, also: list[Calculation]) -> Mark
     printed = printed_gain(quantity.candidate) if is_gain and quantity.candidate else None
     if printed and printed[1] == number.value:
         return Mark(Grade.RIGHT, f"Right, as printed in {printed[0]}; {exact}.")
-    words = f"Right, allowing for rounding on the way; {exact}."
+    words = f"Right, allowing for rounding in earlier steps; {exact}."
     if also:
         words += f" You would also get your number by {causes_of([c.mistake for c in also])}."
     return Mark(Grade.RIGHT, words)
@@ -162,8 +182,8 @@ def _nearly(number: Number, quantity: Quantity, also: list[Calculation]) -> Mark
 def _unsure(likely: list[Calculation]) -> Mark:
     names = tuple(dict.fromkeys(each.mistake for each in likely))
     words = (
-        f"Rounding to two places on the way gives this number, so your method may be right. You "
-        f"would also get it by {causes_of(names)}. {MISTAKES['rounded-early'].advice}"
+        "Rounding to two decimal places in earlier steps gives this number, so your method may be "
+        f"right. You would also get it by {causes_of(names)}. {MISTAKES['rounded-early'].advice}"
     )
     return Mark(Grade.UNSURE, words, ("rounded-early", *names))
 
@@ -184,7 +204,9 @@ def wrong(
     if not names:
         return Mark(Grade.WRONG, otherwise)
     start = (
-        "This is what you get" if len(names) == 1 else "More than one mistake fits. You get this"
+        "This is what you get"
+        if len(names) == 1
+        else "More than one mistake is possible. You get this"
     )
     first = {each.mistake: each for each in reversed(calculations)}
     shown = tuple(first[name] for name in names if name in first)
@@ -217,4 +239,4 @@ def mark_count(
     names = [name for name, other in others.items() if other and count.rounds(other.counts[label])]
     if count.rounds(counts[label] + 1) or count.rounds(counts[label] - 1):
         names.append("miscount")
-    return wrong(names, otherwise="Not right. Count the rows again, ticking each one off.")
+    return wrong(names, otherwise="Not right. Count the rows again, one by one.")

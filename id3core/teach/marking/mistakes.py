@@ -19,62 +19,67 @@ class Mistake(NamedTuple):
 
 
 _BASE = "Use base 2. On a calculator, log₂ x = log x ÷ log 2."
-_WEIGHTS = "Multiply each branch by its share of the rows: its size over the node's size."
+_WEIGHTS = "Multiply each branch by its weight: its number of rows ÷ the node's number of rows."
 MISTAKES = {
     "log10": Mistake("Logarithm to base 10", "taking logarithms to base 10", _BASE),
     "ln": Mistake("Natural logarithm", "taking natural logarithms (ln)", _BASE),
     "unweighted-sum": Mistake(
-        "Branches added with no weights", "adding up the branches with no weights", _WEIGHTS
+        "Branches added with no weights", "adding the branches with no weights", _WEIGHTS
     ),
     "unweighted-mean": Mistake(
-        "Plain mean of the branches", "taking the plain mean of the branches", _WEIGHTS
+        "Plain mean of the branches",
+        "taking the plain mean of the branches (their average with no weights)",
+        _WEIGHTS,
     ),
     "count-weights": Mistake(
-        "Weighted by counts", "weighting the branches by their counts, not their shares", _WEIGHTS
+        "Weighted by counts", "weighting the branches by counts instead of proportions", _WEIGHTS
     ),
     "root-weights": Mistake(
-        "Weights out of the whole table",
+        "Weights from the whole table",
         "dividing each branch's size by the size of the whole table",
         _WEIGHTS,
     ),
     "pure-is-one": Mistake(
         "Pure set scored as 1",
-        "giving 1 to rows that are all of one class",
-        "Rows of one class are not mixed at all, so they score 0.",
+        "giving 1 to rows that all have the same class",
+        "Rows of one class are not mixed, so their value is 0.",
     ),
     "added": Mistake(
         "Remainder added",
         "adding the remainder",
-        "Subtract it: the gain is what you had before the split, less what is left after.",
+        "Subtract it: gain = the value before the split − the remainder.",
     ),
     "remainder": Mistake(
         "Remainder given as the gain",
         "stopping at the remainder",
-        "One step is left: subtract it from the figure before the split.",
+        "There is one more step: subtract it from the value before the split.",
     ),
     "root-entropy": Mistake(
         "Root's value reused",
         "reusing the root's value at this node",
-        "Every node starts afresh from the rows that reach it.",
+        "Calculate it again at each node, from the rows that reach that node.",
     ),
     "lost-minus": Mistake(
         "Lost minus sign",
-        "losing the minus sign of the entropy",
-        "The log of a share is negative; the minus in front makes the entropy positive.",
+        "leaving out the minus sign of the entropy",
+        "The log of a proportion is negative. The minus sign in front makes the entropy positive.",
+    ),
+    "no-one-minus": Mistake(
+        "“1 −” left out",
+        "leaving out the “1 −” at the start of the formula",
+        "Subtract from 1, so that rows of one class give 0.",
     ),
     "zero-log": Mistake(
         "0 log 0 taken as undefined",
         "asking a calculator for log 0",
-        "0 × log 0 counts as 0, so leave out any class that has no rows.",
+        "0 × log 0 is taken as 0, so leave out any class that has no rows.",
     ),
     "even-is-half": Mistake(
         "50/50 given entropy 0.5",
         "giving a 50/50 split an entropy of 0.5",
-        "An even split of two classes is as mixed as they can be: 1 bit.",
+        "Two classes of equal size are as mixed as possible: the entropy is 1 bit.",
     ),
-    "miscount": Mistake(
-        "One row miscounted", "miscounting one row", "Count again, ticking off each row."
-    ),
+    "miscount": Mistake("One row miscounted", "miscounting one row", "Count again, row by row."),
     "whole-table": Mistake(
         "Whole table used",
         "using the whole table",
@@ -85,106 +90,109 @@ MISTAKES = {
     ),
     "gain-as-remainder": Mistake(
         "Gain given as the remainder",
-        "subtracting the weighted branches from the figure before the split",
-        "That is the gain. Here only the weighted sum of the branches is wanted.",
+        "subtracting the weighted branches from the value before the split",
+        "That is the gain. This question asks only for the weighted sum of the branches.",
     ),
     "unscaled": Mistake(
         "Gain not scaled for missing values",
         "stopping at the gain on the rows that have a value",
-        "Multiply it by those rows' share of the node.",
+        "Multiply it by the proportion of the node's rows that have a value.",
     ),
     "uncorrected": Mistake(
         "Threshold's cost left out",
         "leaving out C4.5's cost for a threshold",
-        "From the gain, take log₂ of the number of thresholds tried, over the node's rows.",
+        "From the gain, subtract log₂(number of thresholds tried) ÷ the node's number of rows.",
     ),
     "no-weights": Mistake(
         "Rows' weights ignored",
         "counting each row once",
-        "Each row counts for its weight, so add up the weights.",
+        "Each row has a weight, so add the weights.",
     ),
     "other-criterion": Mistake(
         "Another criterion",
         "using another measure of impurity",
-        "Check which criterion is in force.",
+        "Check which measure the question asks for.",
     ),
     "few-places": Mistake(
-        "Too few decimal places", "rounding to one place", "Give two places or more."
+        "Too few decimal places",
+        "rounding to one decimal place",
+        "Give two decimal places or more.",
     ),
     "rounded-early": Mistake(
         "Rounded too early",
-        "rounding to two places on the way",
-        "Keep the shares as fractions, and three places or more until the end.",
+        "rounding to two decimal places in earlier steps",
+        "Write proportions as fractions, and keep three decimal places or more until the end.",
     ),
     "lowest-score": Mistake(
-        "Lowest score chosen",
-        "taking the lowest score",
-        "The highest gain wins, which is the lowest remainder.",
+        "Lowest gain chosen",
+        "taking the lowest gain",
+        "A gain is the impurity that a split removes, so the highest is best.",
     ),
     "highest-score": Mistake(
-        "Highest score chosen",
-        "taking the highest score",
-        "This score is the impurity that is left, so the lowest wins.",
+        "Highest impurity chosen",
+        "taking the highest remainder",
+        "This score is the impurity that remains after the split, so the lowest is best.",
     ),
     "below-average": Mistake(
-        "Gain under the average",
+        "Gain below the average",
         "taking the highest gain ratio of all",
-        "In C4.5, only attributes of at least average gain compete.",
+        "C4.5 compares only the attributes whose gain is at least the average gain.",
     ),
     "small-branch": Mistake(
         "Branch with too few rows",
-        "cutting off fewer rows than these rules allow",
-        "Pass over any split that does not give two branches the minimum of rows.",
+        "making a branch with fewer rows than these rules allow",
+        "Skip a split unless two of its branches have the minimum number of rows.",
     ),
     "tie-rule": Mistake(
-        "Other side of a tie",
-        "taking the other side of a tie",
-        "The settings name a rule for ties, so follow it.",
+        "Tie rule not followed",
+        "making another choice in a tie",
+        "The settings have a rule for ties, so follow it.",
     ),
     "other-choice": Mistake(
         "Numbers swapped",
-        "working out the number for another of the choices",
-        "Check which choice this box asks about.",
+        "calculating the number that another box asks for",
+        "Check what this box asks for.",
     ),
     "training-error": Mistake(
         "Training mistakes used",
-        "going by the mistakes on the training rows",
-        "Those always favour the bigger tree, so this way of pruning does not go by them.",
+        "using the mistakes on the training rows",
+        "The bigger tree never does worse on those, so this pruning method uses another number.",
     ),
     "used-attribute": Mistake(
         "Attribute used twice",
-        "reusing an attribute from higher up",
-        "All the rows here have the same value of it, so it cannot part them.",
+        "reusing an attribute from higher in the tree",
+        "All the rows here have the same value of it, so it cannot separate them.",
     ),
     "split-a-leaf": Mistake(
         "Split where the rules stop",
         "splitting where these rules stop",
-        "Go through the reasons to stop before you choose an attribute.",
+        "Check the reasons to stop before you choose an attribute.",
     ),
     "stopped-early": Mistake(
         "Stopped too early",
         "making a leaf too soon",
-        "The classes here are mixed, and an attribute can still be tried.",
+        "The classes here are mixed, and an attribute is still available.",
     ),
     "minority": Mistake(
         "Minority class as the label",
-        "taking a class that is not the commonest",
-        "A leaf takes its commonest class; one with no rows takes its parent's.",
+        "taking a class that is not the most common",
+        "A leaf takes its most common class. A leaf with no rows takes its parent's.",
     ),
     "other-rules": Mistake(
         "Another course's rule",
-        "taking the majority, as the textbook does",
-        "The rule set in force labels this leaf in another way.",
+        "taking the majority class, as the textbook does",
+        "The selected rule set labels this leaf in another way.",
     ),
 }
 
-# Made once in an entropy, these run through every later number.
-HABITS = ("log10", "ln", "lost-minus")
-_OF_WEIGHTS = ("unweighted-sum", "unweighted-mean", "count-weights", "root-weights")
-_OF_GAIN = (*_OF_WEIGHTS, "added", "remainder", "root-entropy")
+# Made once in an impurity, these run through every later number.
+HABITS = ("log10", "ln", "lost-minus", "no-one-minus")
+OF_WEIGHTS = ("unweighted-sum", "unweighted-mean", "count-weights", "root-weights")
+_OF_ENTROPY = ("log10", "ln", "lost-minus", "even-is-half")
+_OF_GAIN = (*OF_WEIGHTS, "added", "remainder", "root-entropy")
 _BY_KIND = {
     QuantityKind.IMPURITY: ("pure-is-one", "root-entropy", "other-criterion"),
-    QuantityKind.REMAINDER: ("pure-is-one", *_OF_WEIGHTS, "gain-as-remainder", "other-criterion"),
+    QuantityKind.REMAINDER: ("pure-is-one", *OF_WEIGHTS, "gain-as-remainder", "other-criterion"),
     QuantityKind.GAIN: ("pure-is-one", *_OF_GAIN, "other-criterion"),
     QuantityKind.ADJUSTED: (),
     QuantityKind.SPLIT_INFORMATION: (),
@@ -202,7 +210,7 @@ def advice_on(names: Sequence[str]) -> str:
 
 def possible_mistakes(right: Calculation) -> list[str]:
     """The mistakes of method that can be made in this calculation."""
-    names = [*HABITS, "even-is-half"] if right.entropy else []
+    names = [*_OF_ENTROPY] if right.entropy else ["no-one-minus"]
     names += [name for name in _BY_KIND[right.kind] if right.root_counts or "root-" not in name]
     has_gain = right.kind in (QuantityKind.GAIN, QuantityKind.RATIO, QuantityKind.ADJUSTED)
     where_it_applies = {

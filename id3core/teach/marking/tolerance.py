@@ -2,6 +2,7 @@
 mistakes in small gains, and a narrow one fails honest rounding. So the rounding is replayed.
 """
 
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 from itertools import product
@@ -10,22 +11,41 @@ from id3core.explain.books import BOOK_TOLERANCE
 from id3core.teach.marking.calculation import Calculation, QuantityKind, Rounding
 from id3core.teach.marking.typed import Number
 
-_EITHER = (False, True)
-_CHOICES = [
-    (shares, terms, *inside, before)
-    for shares, terms, before in product(_EITHER, repeat=3)
-    for inside in ((False, False), (True, False), (True, True))
-]
 _CUT = 1.0
 _TWICE = (0.45, 0.55)  # rounded to three places first, 0.9852 is 0.985, and then 0.99 or 0.98
-_ROUNDINGS = [Rounding(places, *choice) for places in (3, 2, 4) for choice in _CHOICES]
-_ROUNDINGS += [Rounding(3, *choice, _CUT) for choice in _CHOICES]
-_ROUNDINGS += [Rounding(2, before=b, up_from=up) for b, up in product(_EITHER, (*_TWICE, _CUT))]
-# Two-place shares no longer add up to 1, and can move a gain by as much as a mistake does.
-_ROUGH = [r for r in _ROUNDINGS if r.places == 2 and (r.shares or r.inside or r.up_from != 0.5)]
-_CAREFUL = [each for each in _ROUNDINGS if each not in _ROUGH]
+
+
+def _roundings(factors: int, results: int, up_from: float = 0.5) -> list[Rounding]:
+    """Every choice of what to round, with these places for what is multiplied and for results."""
+    factor, result = (None, factors), (None, results)
+    stages = product(factor, factor, result, [results], (False, True), factor, result)
+    return [Rounding(*places, up_from) for places in stages]
+
+
+def _is_rough(rounding: Rounding) -> bool:
+    """Two-place shares no longer add up to 1, and can move a gain by as much as a mistake does."""
+    return 2 in (rounding.shares, rounding.logs, rounding.terms, rounding.weights)
+
+
+_AT_TWO = [*_roundings(2, 2), *_roundings(2, 3)]
+# Each list by its fewest places, which say how far it can stray.
+_CAREFUL = {
+    3: [*_roundings(3, 3), *_roundings(3, 3, _CUT)],
+    2: [each for each in _roundings(2, 2) if not _is_rough(each)],
+    4: _roundings(4, 4),
+}
+_ROUGH = {
+    2: [
+        *filter(_is_rough, _AT_TWO),
+        *(
+            Rounding(results=2, before=before, up_from=up_from)
+            for before, up_from in product((False, True), (*_TWICE, _CUT))
+        ),
+    ]
+}
 ROUGH_SLACK = 0.004  # how far from a mistake's own number a rough fit may still name it
 _REACH = 6  # of rounding on the way, in last places for each unit of weight
+TERM_SLACK = 0.012  # how far two-place rounding can move one term of a sum
 MOST_BY_HAND = 400  # cells of a count table; nobody rounds their way through more
 
 
@@ -50,14 +70,23 @@ def fit_of(number: Number, calculation: Calculation) -> Fit:
     reach = _reach(calculation)
     near = [places for places in (2, 3, 4) if number.rounds(value, reach / 10**places)]
     for fit, roundings in ((Fit.CAREFUL, _CAREFUL), (Fit.ROUGH, _ROUGH)):
-        if any(_reaches(number, calculation, each) for each in roundings if each.places in near):
+        tried = (each for places in near for each in roundings.get(places, ()))
+        if any(_reaches(number, calculation, each) for each in tried):
             return fit
     return Fit.ROUGH if off <= BOOK_TOLERANCE else Fit.NONE
 
 
+def is_written_as(terms: Sequence[float], calculation: Calculation) -> bool:
+    """Whether typed arithmetic is this calculation, term for term. Zeros may be left out."""
+    typed, worked = (sorted(filter(None, each)) for each in (terms, calculation.terms()))
+    if len(typed) != len(worked) or len(typed) < 2:
+        return False
+    return all(abs(a - b) <= TERM_SLACK for a, b in zip(typed, worked, strict=True))
+
+
 def _reaches(number: Number, calculation: Calculation, rounding: Rounding) -> bool:
     value = calculation.value(rounding)
-    return number.rounds(value) or number.rounds(rounding(value))
+    return number.rounds(value) or number.rounds(rounding.result(value))
 
 
 def _reach(calculation: Calculation) -> float:

@@ -10,10 +10,16 @@ import numpy as np
 
 from id3core.explain.alternatives import alternatives_of
 from id3core.explain.expansion import Candidate, Expansion
-from id3core.formula import rounded
 from id3core.learn.split import Split
 from id3core.teach.marking.calculation import QuantityKind
-from id3core.teach.marking.choices import mark_choice, mark_label, mark_split, read_split, same_way
+from id3core.teach.marking.choices import (
+    mark_choice,
+    mark_label,
+    mark_score,
+    mark_split,
+    read_split,
+    same_way,
+)
 from id3core.teach.marking.marker import CARRIED, Grade, Mark, mark_count, mark_number
 from id3core.teach.marking.quantity import Own, Quantity
 from id3core.teach.practice.answers import DECISION, Box, NodeAnswers
@@ -178,36 +184,20 @@ class Sheet:
             place = quantity.candidate, quantity.branch
             return mark_count(typed, self.expansion, self.classes[box.label], *place)
         own = self._own(node, None if box.kind == "way" else box.attribute)
-        mark = mark_number(typed, quantity, own)
-        if mark.credit or box.kind not in ("score", "way"):
-            return mark
-        if as_index := self._as_gini_index(typed, quantity):
-            return as_index
-        if box.kind == "score" and (way := self._own_way(name, node)) and way.split:
+        if box.kind not in ("score", "way"):
+            return mark_number(typed, quantity, own)
+        mark = mark_score(typed, quantity, own)
+        way = self._own_way(name, node) if box.kind == "score" and not mark.credit else None
+        if way and way.split:
             theirs = Quantity.score(self.candidates[name].using(way.split))
-            return CARRIED if mark_number(typed, theirs, own).credit else mark
+            return CARRIED if mark_score(typed, theirs, own).credit else mark
         return mark
-
-    def _as_gini_index(self, typed: str, quantity: Quantity) -> Mark | None:
-        """Books that say "Gini" often score by the index, and that is no mistake."""
-        if quantity.kind is not QuantityKind.GAIN or self.expansion.criterion.symbol != "Gini":
-            return None
-        if not mark_number(typed, replace(quantity, kind=QuantityKind.REMAINDER)).credit:
-            return None
-        gain = rounded(quantity.exact)
-        words = f"Right, as the Gini index, by which the lowest wins. The Gini gain is {gain}."
-        return Mark(Grade.RIGHT, words)
 
     def _mark_decision(self, typed: str, node: NodeAnswers) -> Mark:
         kind, space, name = typed.partition(" ")
         if kind == "leaf":
             return mark_label(name if space else None, self.expansion, self._own(node, None))
-        scores = {
-            attribute: score
-            for attribute, candidate in self.candidates.items()
-            if (score := node.get(Box("score", attribute)).typed)
-            and not self._as_gini_index(score, Quantity.score(candidate))
-        }
+        scores = {each: node.get(Box("score", each)).typed for each in self.candidates}
         return mark_choice(name, self.expansion, scores)
 
     def marks(self, node: NodeAnswers) -> dict[Box, Mark]:
@@ -265,5 +255,5 @@ class Sheet:
         quantity, rows = self.quantity(box), "rows here"
         if quantity.candidate and quantity.branch is not None:
             rows = f"rows with {quantity.candidate.condition(quantity.branch)}"
-        weighted = "" if self.expansion.weights is None else ", each counted by its weight"
+        weighted = "" if self.expansion.weights is None else ", counting each row by its weight"
         return f"How many {rows} have {tree.dataset.target.name} = {box.label}{weighted}?"

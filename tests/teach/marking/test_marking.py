@@ -201,7 +201,7 @@ def test_several_matches_are_all_named_and_none_is_not_guessed():
 
 def test_a_choice_that_follows_from_the_students_scores_says_what_to_fix():
     mark = mark_choice("Wind", node(), {"Outlook": "0.247", "Wind": "0.4"})
-    assert "Put the gain of Wind right" in mark.words
+    assert "Correct the gain of Wind" in mark.words
     draw, close = random.Random(0), None
     while close is None:
         rows = [[draw.choice(each) for each in ("abc", "abc", "ny")] for _ in range(40)]
@@ -210,7 +210,7 @@ def test_a_choice_that_follows_from_the_students_scores_says_what_to_fix():
         if gains[0] < gains[1] and f"{gains[0]:.2f}" == f"{gains[1]:.2f}":
             close = dict.fromkeys(("c0", "c1"), f"{gains[0]:.2f}")
     mark = mark_choice("c0", expansion_at(table(*rows), Settings(), ()), close)
-    assert "too close to tell" in mark.words
+    assert "too close to compare" in mark.words
     assert "places" in mark.words
 
 
@@ -257,8 +257,9 @@ def test_the_first_term_that_differs():
     lines = arithmetic_lines(mark_score("0.293", OUTLOOK), Quantity.score(OUTLOOK))
     assert [line.strip() for line in lines[1:]] == [
         "Yours: Gain = 0.940 − (1/3 × 0.971 + 1/3 × 0.000 + 1/3 × 0.971) = 0.293",
-        "Right: Gain = 0.940 − (5/14 × 0.971 + 4/14 × 0.000 + 5/14 × 0.971) = 0.247",
-        "First term that differs: “− 1/3 × 0.971” in place of “− 5/14 × 0.971”.",
+        "Right: Gain = 0.940 − (5/14 × 0.971 + 4/14 × 0.000 + 5/14 × 0.971) = 0.247 "
+        "(0.246 if you use the rounded numbers)",
+        "First term that differs: “− 1/3 × 0.971” instead of “− 5/14 × 0.971”.",
     ]
 
 
@@ -521,7 +522,7 @@ def test_check_takes_thresholds_and_awkward_names(capsys, tmp_path):
         ("--gain Outlook=high", "cannot be read"),
         ("--count Maybe=1", "no class “Maybe”"),
         ("--at Outlook=Foggy --entropy 1", "names no value"),
-        ("--at Outlook=Sunny --gain Outlook=0", "was used on the way"),
+        ("--at Outlook=Sunny --gain Outlook=0", "was already used"),
         ("--at Outlook=Overcast --at Wind=Weak --entropy 0", "all of one class"),
         ("--at Outlook=Sunny --at Outlook=Rain --entropy 0", "no node Outlook = Rain"),
     ],

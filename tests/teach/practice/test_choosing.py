@@ -36,10 +36,10 @@ def test_the_best_of_temperatures_eleven_midpoints():
     assert answered(sitting, Box("score", "temperature"), "0.045").verdict is Grade.CARRIED
     way = Box("way", "temperature", "temperature ≤ 70.5")
     assert answered(sitting, way, "0.895").mistakes == ("remainder",)
-    assert "Put the gain of temperature ≤ 70.5 right" in answered(sitting, choice, "70.5").words
+    assert "Correct the gain of temperature ≤ 70.5" in answered(sitting, choice, "70.5").words
 
     assert answered(sitting, choice, "≤ 84").words == "Right."
-    assert "as temperature ≤ 84 does" in answered(sitting, choice, "83").words
+    assert "same branches as temperature ≤ 84" in answered(sitting, choice, "83").words
     assert answered(sitting, Box("score", "temperature"), "0.113").verdict is Grade.RIGHT
     assert list(sitting.sheet.branches("temperature")) == ["<= 84", "> 84"]
 

@@ -123,7 +123,7 @@ def test_a_choice_that_follows_from_a_wrong_gain_is_not_built_on():
     sitting.answer(DECISION, "split Wind")
     assert (verdict(sitting, DECISION), len(sitting.progress.tree)) == (Grade.CARRIED, 1)
     assert (
-        "Put the gain of Wind right" in sitting.sheet.mark(DECISION, sitting.attempt.node(())).words
+        "Correct the gain of Wind" in sitting.sheet.mark(DECISION, sitting.attempt.node(())).words
     )
 
 
