@@ -102,7 +102,9 @@ def ask(question: LessonQuestion) -> None:
             st.button("Check", f"check {question.name}")  # leaving the box is what sends its text
         if not (mark and mark.credit) and question.name not in shown:
             key = f"show {question.name}"
-            st.button("Show me", key, on_click=shown.add, args=[question.name], type="tertiary")
+            st.button(
+                "Show the answer", key, on_click=shown.add, args=[question.name], type="tertiary"
+            )
 
     if mark and mark.credit:
         st.success(panels.literal(f"{mark.words} {question.moral}"))
@@ -123,7 +125,7 @@ def onward(lesson: Lesson, following: str) -> None:
         opener(f"Next: {title}", "next lesson", following, stressed=solved)
         if not lesson.dataset:
             return
-        if st.button("Step through this table"):
+        if st.button("See its tree step by step"):
             state.use(Source(lesson.dataset))
             state.work().step = 1
             st.switch_page("pages/step.py")

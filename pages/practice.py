@@ -35,7 +35,7 @@ def confirm() -> None:
         worksheet.start_again()
         st.session_state["start again popover"] = False
 
-    st.text("This clears your answers for this table under these settings.")
+    st.text("This deletes your answers for this table with these settings.")
     st.button("Clear my answers", type="primary", on_click=clear)
 
 

@@ -29,16 +29,16 @@ from pages.shared import panels, state
 # Two pruners are enough to show the idea. The Step page has the others.
 _PRUNING_NOTES = {
     "none": "The curves follow the tree as it grows, one split at a time.",
-    "reduced_error": "Some rows are set aside. A split is cut if a leaf does as well on them.",
-    "chi_square": "A split is cut if chance could well explain its counts.",
+    "reduced_error": "A split is removed if a leaf does as well on separate validation rows.",
+    "chi_square": "A split is removed if its counts could easily be due to chance.",
 }
-_WAYS_WITH_GAPS = {
-    "drop": "Drop it",
-    "branch": "Its own branch",
+_MISSING_METHODS = {
+    "drop": "Drop the row",
+    "branch": "A separate branch",
     "commonest": "Largest branch",
-    "fractional": "Share it out",
+    "fractional": "Divide the row",
 }
-_NOTATION = "H(S) is the entropy of the rows S, and a small Left or Right picks one branch."
+_NOTATION = "H(S) is the entropy of the rows S. A small Left or Right means one branch."
 
 
 def _pick(label: str, titles: Mapping[Any, str], **options: Any) -> Any:
@@ -54,7 +54,7 @@ def _tree(tree: Tree, height: int = 300) -> None:
 
 
 def _size_and_fit(tree: Tree) -> None:
-    right = f"{tree_notes.rows_right(tree)} of {len(tree.dataset)} rows right"
+    right = f"{tree_notes.rows_right(tree)} of {len(tree.dataset)} rows correct"
     panels.show(views.said(f"{tree_notes.tree_summary(tree)}; {right}."), "size and fit")
 
 
@@ -95,7 +95,7 @@ def _mixing(*criteria: str) -> None:
     yes = left.slider("Yes rows", 0, exhibits.MOST_OF_A_CLASS, 9)
     no = right.slider("No rows", 0, exhibits.MOST_OF_A_CLASS, 5)
     if not yes + no:
-        st.info("With no rows there are no shares, and nothing to measure. Add a row.")
+        st.info("With no rows there is nothing to measure. Add a row.")
         return
     _side_by_side(
         views.tokens([no, yes]) + views.impurity_curves(no, yes, *criteria),
@@ -131,13 +131,13 @@ def tennis() -> None:
         panel = html.formulas_panel([working.impurity_formula(node.counts, node.criterion)])
         if node.chosen and not hidden:
             panel += html.table_panel(views.book_table(node))
-        words = "Your turn: the gains appear once you have answered." if hidden else None
+        words = "The gains appear here after you answer the questions." if hidden else None
         panels.show(panel + views.said(words or narration.decision(node)), "b")
 
 
 def xor() -> None:
     titles = {
-        "textbook": "Split anyway, as the textbook does",
+        "textbook": "Split, as the textbook does",
         "weka": "Stop at zero gain, as Weka does",
     }
     tree = exhibits.tree("xor", _pick("Rule set", titles, label_visibility="collapsed"))
@@ -151,7 +151,7 @@ def xor() -> None:
 
 def id_column() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        day = st.toggle("Let Day in as an attribute")
+        day = st.toggle("Include Day as an attribute")
         titles = {name: CRITERIA[name].title for name in ("gain", "gain_ratio")}
         tree = exhibits.with_day(_pick("Criterion", titles, label_visibility="collapsed"), day)
     scores = html.table_panel(views.score_table(exhibits.root(tree)))
@@ -194,7 +194,9 @@ def noise() -> None:
 
 
 def missing() -> None:
-    split = exhibits.outlook_with_gap(_pick(f"What to do with {exhibits.GAP_DAY}", _WAYS_WITH_GAPS))
+    split = exhibits.outlook_with_gap(
+        _pick(f"What to do with {exhibits.GAP_DAY}", _MISSING_METHODS)
+    )
     statement = split.expansion.tree.settings.policy.statement
     _side_by_side(split_picture(split, PLACES), views.said(statement) + _score_working(split))
 

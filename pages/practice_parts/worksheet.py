@@ -169,7 +169,7 @@ def _take(action: dict[str, Any]) -> None:
         case {"do": "hint"}:
             sitting.hint()
         case {"do": "focus", "box": box}:
-            sitting.focus(Box(*json.loads(box)))
+            sitting.review(Box(*json.loads(box)))
         case {"do": "answer", "box": box, "text": text}:
             sitting.answer(Box(*json.loads(box)), text)
     answers.store(work, sitting.attempt, _stage())

@@ -66,7 +66,7 @@ def test_the_controls_recompute_and_a_lesson_leads_to_the_step_page(page):
     expect(page.locator(".viewer .node")).to_have_count(19)
     page.get_by_role("radio", name="Dress").click()
     expect(page.locator(".viewer .node")).to_have_count(7)
-    page.get_by_role("button", name="Step through this table").click()
+    page.get_by_role("button", name="See its tree step by step").click()
     at_step(page, 1)
     page.wait_for_url("**/step?dataset=greedy_trap*")
 

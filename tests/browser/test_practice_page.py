@@ -24,7 +24,7 @@ def begin(page, address=START):
 def decide(page, choice, then):
     page.locator(".decision").get_by_role("button", name=choice, exact=True).click()
     expect(page.locator(".practice [aria-current]") if then else coach(page)).to_contain_text(
-        then or "How it went"
+        then or "Your results"
     )
 
 

@@ -25,27 +25,26 @@ def trees() -> Lesson:
         "Which column of the table holds the class?",
         [column.name for column in (*data.attributes, data.target)],
         [data.target.name],
-        "The tree may ask about that one, so it is an attribute. Which does the tree predict?",
+        "That column is an attribute: the tree can ask about it. Which one does the tree predict?",
         "The four weather columns are the attributes. Day only names the rows.",
     )
     leaf = exhibits.leaf_of(tree, {"Outlook": "Rain", "Humidity": "Normal", "Wind": "Strong"})
     follow = choice_question(
         "trees follow",
-        "A new day has Outlook Rain, Humidity Normal and Wind Strong. Will there be tennis?",
+        "A new day has Outlook Rain, Humidity Normal and Wind Strong. Is tennis played?",
         sorted(data.classes, reverse=True),
         [str(tree.class_name(leaf))],
-        "Start at the top, take the Rain branch, and answer the question that you meet there.",
-        "The Rain branch asks only about Wind, so Humidity plays no part on this day.",
+        "Start at the top, take the Rain branch, and answer the question at the next node.",
+        "The Rain branch asks only about Wind, so Humidity does not matter on this day.",
     )
     return Lesson(
         "Trees",
         "A decision tree predicts an answer by asking questions",
-        "Each row of this table is one day. The answer that we want, whether tennis was played, is "
-        "the row's class. The columns that we may ask about are its attributes. In the tree, each "
-        "box is a node, and counts the days that reach it. Start at the top one, the root, and "
-        "take the branch that fits your day, until a leaf gives the class. Point at or tap an "
-        "underlined word for its meaning.",
-        "Change the weather, and follow the lit path.",
+        "Each row of this table is one day. We want to predict whether tennis is played: that is "
+        "the class. The other columns are attributes. Each box of the tree is a node. Start at the "
+        "top node, the root, and follow the branches for your day until a leaf gives the class. "
+        "Point at or tap an underlined word to see its meaning.",
+        "Change the weather, and follow the highlighted path.",
         [which, follow],
     )
 
@@ -65,19 +64,19 @@ def splits() -> Lesson:
     choices = [f"{yes} Yes, {no} No" for no, yes in mixes]
     hardest = choice_question(
         "splits mixed",
-        "You must guess the class of one row from a branch. In which is that hardest?",
+        "You must guess the class of one row in a branch. In which branch is that hardest?",
         choices,
         [choices[int(measures.entropy(mixes).argmax())]],
-        "There you could say Yes, and be right most of the time.",
-        "Half and half is a coin toss. The next lesson gives each mix a number, so that splits "
-        "can be compared.",
+        "In that branch, the guess Yes is usually right.",
+        "With equal classes, half of your guesses are wrong. The next lesson measures this with a "
+        "number, so that splits can be compared.",
     )
     return Lesson(
         "Splits",
-        "A good question sorts the classes apart",
-        "ID3 is a recipe that builds the tree from the table. It must first choose a question. "
+        "A good question separates the classes",
+        "ID3 is an algorithm that builds the tree from the table. It must first choose a question. "
         "Asking about an attribute splits the rows into branches, one for each answer. A branch "
-        "whose rows all have one class is pure, and the nearer to pure, the better the question.",
+        "whose rows all have one class is pure. The purer the branches, the better the question.",
         "Each mark is one day, coloured by its class. Try each attribute.",
         [which, hardest],
     )
@@ -90,23 +89,24 @@ def entropy() -> Lesson:
         "entropy peak",
         f"With {yes} Yes rows, how many No rows make the entropy highest?",
         int(heights.argmax()),
-        f"Set Yes to {yes}, and slide No until the dot is at the top of the curve.",
-        f"An even mix is the hardest to guess: {heights.max():g} bit. Only the shares matter.",
+        f"Set Yes to {yes}, and move the No slider until the dot is at the top of the curve.",
+        f"Equal classes are the hardest to guess: {heights.max():g} bit. Only proportions matter.",
+        unit="no rows",
     )
     by_hand = worked_question(
         "entropy by hand",
         "Now with a calculator: what is the entropy of 3 Yes and 17 No?",
         exhibits.node_of(17, 3),
-        "Mostly one class, so well under 1 bit.",
+        "Most rows have the same class, so the entropy is much less than 1 bit.",
     )
     return Lesson(
         "Entropy",
         "Entropy measures how mixed the classes are",
-        "Entropy, written H, is 0 for pure rows and 1 for two classes half and half. Its unit is "
-        "the bit. For each class, take its share p of the rows and work out −p × log₂ p; then add "
-        "these up. log₂ p counts the halvings from 1 down to p, with a minus sign: log₂ 1 = 0, "
-        "log₂ ½ = −1, and log₂ ¼ = −2.",
-        "Move the counts and watch the dot. Can you bring the entropy down to 0?",
+        "Entropy, written H, is 0 for pure rows and 1 for two classes of equal size. Its unit is "
+        "the bit. For each class, find its proportion p of the rows and calculate −p × log₂ p. "
+        "Then add the results. log₂ is the logarithm to base 2: log₂ 1 = 0, log₂ ½ = −1 and "
+        "log₂ ¼ = −2.",
+        "Change the counts and watch the dot. Can you make the entropy 0?",
         [peak, by_hand],
     )
 
@@ -119,22 +119,22 @@ def gain() -> Lesson:
         "gain most",
         "What is the highest gain that any split of these rows can have?",
         exhibits.split_of({"Left": (0, yes), "Right": (no, 0)}).gain,
-        "Send every Yes one way and every No the other, and read the gain to three places.",
-        "Pure branches leave no entropy, so the gain is all that there was.",
+        "Send every Yes left and every No right. Then read the gain.",
+        "Pure branches have no entropy, so the gain equals the entropy before the split.",
     )
     by_hand = worked_question(
         "gain by hand",
-        f"Outlook splits the same rows three ways ({branches}). What is its gain?",
+        f"Outlook splits the same rows into three branches ({branches}). What is its gain?",
         outlook,
-        "Each branch counts by its weight, so a large branch matters more.",
+        "Each branch is multiplied by its weight, so a large branch matters more.",
     )
     return Lesson(
         "Gain",
         "Gain is the entropy that a split removes",
-        "Find the entropy of each branch, and multiply it by the branch's weight: the part of the "
-        "rows that go that way. The sum is the remainder, the mixing that is left. The gain, or "
+        "Find the entropy of each branch, and multiply it by the branch's weight: the proportion of "
+        "the rows in that branch. The sum is the remainder, the entropy that remains. The gain, or "
         "information gain, is the entropy before the split minus the remainder.",
-        f"Split {yes} Yes and {no} No rows, each a numbered mark. Make the gain high, then low.",
+        f"Split {yes} Yes and {no} No rows into two branches. Make the gain high, then low.",
         [most, by_hand],
     )
 
@@ -145,7 +145,7 @@ def tennis() -> Lesson:
         "tennis gain",
         "Under Rain, what is the gain of Humidity?",
         candidate(rain, "Humidity"),
-        f"Only the {rain.size} Rain rows count here. Their entropy is {rounded(rain.impurity)}.",
+        f"Use only the {rain.size} Rain rows. Their entropy is {rounded(rain.impurity)}.",
     )
     split = LessonQuestion(
         "tennis split",
@@ -158,10 +158,10 @@ def tennis() -> Lesson:
     return Lesson(
         "PlayTennis",
         "ID3 splits on the highest gain, then does the same in each branch",
-        "Each branch is a smaller table: only its own rows count there, and the attribute just "
-        "used is not asked again. A pure branch becomes a leaf. This is the example in Mitchell's "
-        "book Machine Learning, whose printed gains are not all correctly rounded.",
-        "Visit the nodes in turn. Rain is left for you.",
+        "Each branch is a smaller table: ID3 uses only its rows, and does not ask about the same "
+        "attribute again. A pure branch becomes a leaf. This example is from Mitchell's book "
+        "Machine Learning, where some of the printed gains are not correctly rounded.",
+        "Look at each node. Then calculate Rain yourself.",
         [gain, split],
         "play_tennis",
     )
@@ -170,7 +170,7 @@ def tennis() -> Lesson:
 def source() -> Lesson:
     tie = choice_question(
         "source tie",
-        "Which line gives a tie to the leftmost attribute?",
+        "Which line chooses the leftmost attribute when gains are equal?",
         ["majority =", "gain =", "best =", "others ="],
         ["best ="],
         "Look for the line that chooses the attribute.",
@@ -181,6 +181,6 @@ def source() -> Lesson:
         "ID3 is twenty lines of Python",
         "The function makes one node, and calls itself for each branch: that is recursion. Skip "
         "this lesson if you do not program.",
-        "Run it a line at a time, and watch the variables.",
+        "Run it one line at a time, and watch the variables.",
         [tie],
     )

@@ -88,7 +88,7 @@ def twin_day(tree: Tree) -> str:
     data = tree.dataset
     example = {column.name: column.text(0) for column in data.attributes} | {"Day": NEW_DAY}
     return (
-        f"A new day, {NEW_DAY}, has just the weather of D1, whose class is {data.target.text(0)}. "
+        f"A new day, {NEW_DAY}, has the same weather as D1, whose class is {data.target.text(0)}. "
         f"The tree says {prediction(tree, one_row(example))}"
     )
 

@@ -27,7 +27,7 @@ def formula_sheet() -> Document:
     mixing = [
         entry(
             "Entropy",
-            "H(S) = − Σ p log₂ p, in bits. It is 0 for pure rows, and 1 for two even classes.",
+            "H(S) = − Σ p log₂ p, in bits. It is 0 for pure rows, and 1 for two equal classes.",
             working.impurity_formula(counts, entropy),
         ),
         entry(
@@ -46,12 +46,12 @@ def formula_sheet() -> Document:
             "Σ w × H(branch). Also called the weighted or conditional entropy.",
             working.remainder_formula(table, entropy, split.name),
         ),
-        entry("Gain (ID3)", "H(S) − remainder. The highest wins.", working.gain_formula(split)),
+        entry("Gain (ID3)", "H(S) − remainder. The highest is best.", working.gain_formula(split)),
         entry("Split information", "− Σ w log₂ w.", information),
-        entry("Gain ratio (C4.5)", "Gain ÷ split information. The highest wins.", ratio),
+        entry("Gain ratio (C4.5)", "Gain ÷ split information. The highest is best.", ratio),
         entry(
             "Gini index (CART)",
-            "Σ w × Gini(branch). The lowest wins. CART itself makes only two branches.",
+            "Σ w × Gini(branch). The lowest is best. CART itself makes only two branches.",
             working.remainder_formula(table, gini, split.name),
         ),
     ]
@@ -63,13 +63,13 @@ def formula_sheet() -> Document:
         entry("Numbers", "Sort the values. Try the midpoint (a + b) ÷ 2 of neighbours where the "
               "class changes. The attribute may be used again."),
         entry("Missing values (C4.5)", "Find the gain on the known rows, and multiply it by their "
-              "share. A row that lacks the value goes down every branch, w of it in each."),
+              "proportion. A row with no value is divided: each branch gets the fraction w of it."),
     ]  # fmt: skip
     branches = exhibits.branch_counts(split)
     return Document(
         "Decision tree formulas",
-        "S is the rows at a node, p a class's share of them, and w a branch's weight. Σ means "
-        "“add up”, over the classes or the branches. The examples are PlayTennis "
+        "S is the rows at a node, p is a class's proportion of them, and w is a branch's weight. "
+        "Σ means the sum over the classes or the branches. The examples use PlayTennis "
         f"({class_counts(split.expansion.tree, counts)}), split on {split.name} ({branches}).",
         [
             Section("How mixed is a node?", mixing),

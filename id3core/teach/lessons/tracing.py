@@ -22,23 +22,23 @@ _SHOWN = "examples attributes default classes majority before gain best others v
 # What each line does, by how it begins. The fields are the function's variables.
 _SENTENCES = {
     "classes": "List the class of each row here.",
-    "majority": "The commonest class here is {majority}.",
-    "if not examples": "Are there no rows at all?",
-    "return default": "No rows came here, so this leaf takes its parent's majority, {default}.",
+    "majority": "The most common class here is {majority}.",
+    "if not examples": "Is the list of rows empty?",
+    "return default": "This leaf has no rows, so it takes its parent's majority, {default}.",
     "if len": "Are the rows all of one class?",
     "return classes": "The rows are pure, so this is a leaf: {classes[0]}.",
     "if not attributes": "Has every attribute been used?",
-    "return majority": "Nothing is left to ask, so this leaf takes the majority, {majority}.",
-    "before": "Measure the entropy of these rows.",
-    "gain": "For each attribute, take its remainder from that entropy.",
+    "return majority": "No attribute is left, so this leaf takes the majority, {majority}.",
+    "before": "Calculate the entropy of these rows.",
+    "gain": "For each attribute, subtract its remainder from that entropy.",
     "best": "{best} has the highest gain, so this node asks about it.",
     "others": "The branches may not ask about {best} again.",
     "branches =": "Begin with no branches.",
     "for value": "Take the next value of {best}, if there is one.",
     "branches[": "Call id3 on the rows where {best} is {value}.",
-    "return {": "Every branch is done. Hand back this node, with all that is below it.",
+    "return {": "Every branch is done. Return this node, with everything below it.",
 }
-_RETURNED = "That call is over. What it made is now the branch {value}."
+_RETURNED = "That call has finished. Its result is now the branch {value}."
 _LINE_OF = {Beat.ROWS: "classes", Beat.ENTROPY: "before", Beat.CANDIDATE: "gain"}
 
 
@@ -87,13 +87,13 @@ def why_not_traceable(dataset: Dataset, settings: Settings, has_picks: bool) -> 
     """Why this code would not grow the student's tree, or nothing if it would."""
     columns = dataset.attributes
     if len(dataset) > MOST_ROWS or len(columns) > MOST_ATTRIBUTES:
-        return f"Your table has over {MOST_ROWS:,} rows or {MOST_ATTRIBUTES} attributes"
+        return f"Your table has more than {MOST_ROWS:,} rows or {MOST_ATTRIBUTES} attributes"
     if dataset.weight or any(each.numeric or each.has_missing for each in columns):
-        return "This short code knows nothing of your table's numbers, weights or missing values"
+        return "This short code cannot use numeric attributes, weights or missing values"
     if any(len(each.domain) > MOST_VALUES for each in columns):
-        return f"An attribute of your table has over {MOST_VALUES} values"
+        return f"An attribute of your table has more than {MOST_VALUES} values"
     if settings != Settings() or has_picks:
-        return "This short code knows nothing of your rule set, settings or own splits"
+        return "This short code cannot use your rule set, settings or own splits"
     return ""
 
 

@@ -23,15 +23,15 @@ def impurity_curves(no: int, yes: int, *criteria: str) -> Markup:
     """The impurity of two classes against the share of one, with these counts marked."""
     shares, share = np.linspace(0, 1, 101), yes / (no + yes)
     measures = [CRITERIA[name] for name in criteria]
-    title = "entropy, bits" if criteria == ("gain",) else "how mixed"
-    plot = Plot("share of Yes", (0, 1), title, (0, 1.05), width=320, height=200)
+    title = "entropy, bits" if criteria == ("gain",) else "impurity"
+    plot = Plot("proportion of Yes", (0, 1), title, (0, 1.05), width=320, height=200)
     for measure, colour in zip(measures, (ACCENT, LINE), strict=False):
         heights = measure.impurity(np.column_stack([shares, 1 - shares]))
         plot.line(shares, heights, colour, name=measure.impurity_name if criteria[1:] else "")
     name, height = measures[0].impurity_name, float(measures[0].impurity([no, yes]))
     plot.line([0, share, share], [height, height, 0], INK, dashed=True)
     plot.dots([share], [height], INK)
-    return Markup(plot.html(f"At a share of {share:.2f}, the {name} is {rounded(height)}."))
+    return Markup(plot.html(f"At a proportion of {share:.2f}, the {name} is {rounded(height)}."))
 
 
 def tokens(counts: Sequence[int]) -> Markup:
@@ -70,10 +70,10 @@ def successors_panel() -> Markup:
         ["Chooses by", "gain", "gain ratio", "Gini index"],
         ["Branches", "one for each value", "one for each value", "always two"],
         ["Numbers", "no rule", "thresholds", "thresholds"],
-        ["Missing value", "no rule", "shares the row out", "asks a stand-in question"],
-        ["Prunes by", "no rule", "a cautious guess at errors", "a cost for each leaf"],
+        ["Missing value", "no rule", "divides the row", "uses a surrogate split"],
+        ["Prunes by", "no rule", "a pessimistic error estimate", "a cost for each leaf"],
     ]
-    note = "Our CART sends a missing value down the largest branch, and prunes only if you ask."
+    note = "Here, CART sends a missing value to the largest branch, and prunes only if you ask."
     return table_panel(TextTable(["", "ID3", "C4.5", "CART"], rows)) + notes_panel([note])
 
 

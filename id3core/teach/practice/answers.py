@@ -33,6 +33,7 @@ class Answer:
     slipped: bool = False  # whether it has ever been marked wrong
     mistakes: list[str] = field(default_factory=list)  # every one that was named for it
     first: str = ""  # the verdict on the first try, where that is known
+    late_hints: int = 0  # how many of the hints were read after it had been answered rightly
 
 
 @dataclass

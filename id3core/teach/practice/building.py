@@ -1,6 +1,5 @@
-"""Building a tree by hand: what each answer does, the tree so far, and what to revisit."""
+"""Building a tree by hand: what each answer does, and the tree so far."""
 
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -17,9 +16,8 @@ from id3core.learn.split import parse_condition
 from id3core.learn.tree import NO_CLASS, Path, Tree
 from id3core.teach.marking.locate import grown_to
 from id3core.teach.marking.marker import Grade, Mark
-from id3core.teach.marking.mistakes import MISTAKES, Mistake
-from id3core.teach.marking.typed import LONGEST, read_number
-from id3core.teach.practice.answers import DECISION, LAST_HINT, Answer, Attempt, Box, NodeAnswers
+from id3core.teach.marking.typed import LONGEST
+from id3core.teach.practice.answers import DECISION, LAST_HINT, Attempt, Box, NodeAnswers
 from id3core.teach.practice.pruning import PruningSheet
 from id3core.teach.practice.sheet import Sheet
 
@@ -37,9 +35,13 @@ def answer(sheet: Sheet | PruningSheet, node: NodeAnswers, box: Box, typed: str)
     return mark
 
 
-def take_hint(node: NodeAnswers, box: Box) -> None:
+def take_hint(sheet: Sheet | PruningSheet, node: NodeAnswers, box: Box) -> None:
     entry = node.edit(box)
-    entry.hints = min(entry.hints + 1, LAST_HINT)
+    if entry.hints == LAST_HINT:
+        return
+    entry.hints += 1
+    if entry.typed and sheet.mark(box, node).verdict is Grade.RIGHT:
+        entry.late_hints += 1
 
 
 class Decision(NamedTuple):
@@ -104,37 +106,3 @@ class TreeSoFar:
         order = np.roll(order, -int(np.flatnonzero(order == self.tree.descend(path))[0]))
         waiting = order[self.open[order]]
         return self.tree.path(int(waiting[0])) if len(waiting) else None
-
-
-class Summary(NamedTuple):
-    answered: int
-    unaided: int  # right at the first try, with no hint
-    carried: int  # at the first try, these only followed from a wrong number
-    unreadable: int
-    mistakes: list[tuple[Mistake, int]]  # each with how often it matched, the commonest first
-    unexplained: Counter[str]  # by kind of box: wrong answers that matched no mistake
-    hinted: Counter[str]
-
-
-def _first_try(answer: Answer) -> str:
-    """Version 1 of the stored answers kept only whether each had ever been wrong."""
-    if answer.first or answer.slipped:
-        return answer.first or Grade.WRONG.value
-    readable = answer.box == DECISION or read_number(answer.typed)
-    return (Grade.RIGHT if readable else Grade.UNREADABLE).value
-
-
-def summary(attempt: Attempt) -> Summary:
-    answers = [each for node in attempt.nodes for each in node.answers]
-    given = [each for each in answers if each.typed or each.slipped or each.first]
-    first = Counter(_first_try(each) for each in given if not each.hints)
-    named = Counter(name for each in answers for name in each.mistakes if name in MISTAKES)
-    return Summary(
-        len(given),
-        first[Grade.RIGHT.value],
-        first[Grade.CARRIED.value],
-        first[Grade.UNREADABLE.value],
-        [(MISTAKES[name], times) for name, times in named.most_common()],
-        Counter(each.box.kind for each in answers if each.slipped and not each.mistakes),
-        Counter(each.box.kind for each in answers if each.hints),
-    )

@@ -17,9 +17,9 @@ from id3core.teach.practice.sheet import MOST_COUNTED, Sheet
 from id3core.words import amount, capitalised, listed
 
 _IMPURITIES = {
-    "H": "H = −Σ p log₂ p, where p is each class's share of the rows, and 0 log₂ 0 counts as 0.",
-    "Gini": "Gini = 1 − Σ p², where p is each class's share of the rows.",
-    "Error": "Error = 1 − the commonest class's share of the rows.",
+    "H": "H = −Σ p log₂ p, where p is each class's proportion of the rows. 0 log₂ 0 is taken as 0.",
+    "Gini": "Gini = 1 − Σ p², where p is each class's proportion of the rows.",
+    "Error": "Error = 1 − the proportion of the rows that have the most common class.",
 }
 
 
@@ -50,43 +50,45 @@ def _number(quantity: Quantity, places: int) -> list[Content]:
     name, symbol = criterion.impurity_name, criterion.symbol
     idea, formula = {
         QuantityKind.IMPURITY: (
-            f"The {name} says how mixed the classes are. It is 0 for one class alone, and "
-            "greatest when the classes are even.",
+            f"The {name} says how mixed the classes are. It is 0 if there is only one class, and "
+            "highest when the classes are of equal size.",
             _IMPURITIES[symbol],
         ),
         QuantityKind.REMAINDER: (
-            f"The {quantity.name} is the {name} that is left once these rows are parted by the "
-            "attribute. A bigger branch counts for more, and the lowest is best.",
+            f"The {quantity.name} is the {name} that remains after splitting these rows on the "
+            "attribute. A bigger branch has more weight. The lowest is best.",
             f"Σ (branch size ÷ node size) × {symbol}(branch).",
         ),
         QuantityKind.ADJUSTED: (
-            f"The {quantity.name} is the {name} that is left after the split; the lowest is best.",
+            f"The {quantity.name} is the {name} that remains after the split. The lowest is best.",
             f"{symbol}(node) − Gain.",
         ),
         QuantityKind.GAIN: (
-            f"The {quantity.name} is how far the {name} falls when these rows are parted by the "
-            "attribute. A bigger branch counts for more.",
+            f"The {quantity.name} is how much the {name} decreases when these rows are split on "
+            "the attribute. A bigger branch has more weight.",
             f"Gain = {symbol}(node) − Σ (branch size ÷ node size) × {symbol}(branch).",
         ),
         QuantityKind.SPLIT_INFORMATION: (
-            "The split information says how finely the attribute cuts up the rows, whatever "
-            "their classes.",
-            "SplitInfo = −Σ w log₂ w, where w is each branch's share of the rows.",
+            "The split information is the entropy of the branch sizes. It ignores the classes, and "
+            "is high when there are many small branches.",
+            "SplitInfo = −Σ w log₂ w, where w is each branch's proportion of the rows.",
         ),
         QuantityKind.RATIO: (
-            "The gain ratio holds back an attribute that gains only by having many branches.",
+            "The gain ratio gives a lower score to an attribute that has many small branches.",
             "GainRatio = Gain ÷ SplitInfo, where SplitInfo is the entropy of the branch sizes.",
         ),
     }[quantity.kind]
     right = quantity.calculation()
     if "Σ" in formula:
         parts = "classes" if quantity.kind is QuantityKind.IMPURITY else "branches"
-        formula += f" Σ means add up over the {parts}."
+        formula += f" Σ means the sum over the {parts}."
     if right.missing:
-        formula += " Work the gain on the rows that have a value, and multiply by their share."
+        formula += (
+            " Calculate the gain on the rows that have a value. Multiply by their proportion."
+        )
     if right.correction and quantity.candidate:
         tried = quantity.candidate.tried
-        formula += f" For the {tried} thresholds tried, take log₂ {tried} ÷ node size off the gain."
+        formula += f" {tried} thresholds were tried, so subtract log₂({tried}) ÷ node size."
     working = written(right, quantity, places)
     answer = f"The {quantity.name} is {rounded(quantity.exact, max(places, PLACES))}."
     return [idea, formula, replace(working, result=UNKNOWN), answer]
@@ -99,11 +101,11 @@ def _count(sheet: Sheet, box: Box, label: str) -> list[Content]:
         rows = quantity.candidate.rows_by_branch(quantity.branch + 1, MOST_COUNTED)[-1]
     names = [dataset.row_labels.text(row) for row in rows if dataset.target.cells[row] == index]
     where = "" if box.branch is None else " in this branch"
-    method = f"Go down the {dataset.target.name} column, and tally each {label}{where}."
+    method = f"Look at the {dataset.target.name} column, and count each {label}{where}."
     return [
-        "Every other number comes from counts, and only the rows that reach this node count.",
-        method if expansion.weights is None else f"{method} Add up their weights.",
-        f"Count these: {listed(names, MOST_COUNTED)}." if names else "No row fits.",
+        "Every other number is calculated from counts. Use only the rows that reach this node.",
+        method if expansion.weights is None else f"{method} Add their weights.",
+        f"Count these: {listed(names, MOST_COUNTED)}." if names else "There is no such row.",
         f"The count is {amount(quantity.calculation().counts[index])}.",
     ]
 
@@ -112,15 +114,15 @@ def _choice(sheet: Sheet, name: str, places: int) -> list[Content]:
     candidate, ways = sheet.candidates[name], sheet.ways(name)
     score, best = candidate.own_score_name, sheet.expansion.criterion.best
     if candidate.column.numeric:
-        idea = "A number splits in two, at a threshold. Only a gap between two values matters."
-        method = "Sort the rows by it, and try a threshold in each gap where the class changes."
+        idea = "A numeric attribute makes two branches, at a threshold between two of its values."
+        method = "Sort the rows by it. Try a threshold between neighbours where the class changes."
     else:
-        idea = "These rules split in two, so the values must be parted into two subsets."
-        method = "List every way to part the values that occur here, and score each."
+        idea = "These rules make two branches, so the values must be divided into two subsets."
+        method = "List every way to divide the values that occur here, and score each."
     rows = [[title, rounded(Quantity.way(way).exact, places)] for title, way in ways.items()]
     return [
         idea,
-        f"{method} The {best} {score} wins. “Working” has a box for each.",
+        f"{method} The {best} {score} is best. “Steps” has a box for each.",
         [TextTable(["Split", capitalised(score)], rows)],
         f"The best is {candidate.title}.",
     ]
@@ -134,7 +136,7 @@ def _pruning(sheet: PruningSheet, box: Box, places: int) -> list[Content]:
     if box != DECISION:
         answer = f"{box.label}: {amount(sheet.numbers[box], max(places, PLACES))}."
     return [
-        "A split may fit mere chance in the training rows. Pruning asks if it earns its place.",
+        "A split may fit only noise in the training rows. Pruning tests whether it is useful.",
         unfinished if unfinished and box != DECISION else sheet.rule,
         [*tables, *judged.judgement.formulas],
         answer,
@@ -145,7 +147,7 @@ def _decision(expansion: Expansion, places: int) -> list[Content]:
     tree, score = expansion.tree, expansion.criterion.score_name
     if not expansion.size:
         parent = narration.class_counts(tree, tree.counts[tree.parent[expansion.node]])
-        numbers = f"No row is here. The node above has {parent}."
+        numbers = f"No row reaches this node. The node above has {parent}."
     else:
         numbers = f"This node has {narration.class_counts(tree, expansion.counts)}."
         possible = [each for each in expansion.candidates if each.possible]
@@ -154,8 +156,8 @@ def _decision(expansion: Expansion, places: int) -> list[Content]:
             scores = [f"{c.name} {rounded(c.score, places)}" for c in possible if c in best]
             numbers += f" By {score}: {listed(scores)}."
     return [
-        "Stop where there is nothing left to learn, and otherwise ask the question that says most "
-        "about the class.",
+        "Make a leaf if no split is needed or allowed. Otherwise, split on the attribute that "
+        "best separates the classes.",
         _rule(expansion),
         numbers,
         narration.decision(expansion, places),

@@ -87,8 +87,8 @@ class PruningSheet:
 
     def question(self, box: Box) -> str:
         if box == DECISION:
-            return f"What becomes of the split on {self.tree.split(self.node).title}?"
-        return f"Work out the {self.name(box)}."
+            return f"What happens to the split on {self.tree.split(self.node).title}?"
+        return f"Calculate the {self.name(box)}."
 
     def mark(self, box: Box, node: NodeAnswers) -> Mark:
         typed = node.get(box).typed
@@ -105,20 +105,22 @@ class PruningSheet:
         if any(map(number.rounds, self.numbers.values())):
             return wrong(["other-choice"])
         if exact % 1 and number.rounds(exact, SLACK + RELATIVE_SLACK * exact):
-            return Mark(Grade.RIGHT, f"Right, allowing for rounding on the way; {is_exactly}.")
+            return Mark(
+                Grade.RIGHT, f"Right, allowing for rounding in earlier steps; {is_exactly}."
+            )
         mistakes = self.tree.mistakes[self.node], self.tree.mistakes[self.leaves].sum()
         rows = self.tree.counts[self.node].sum()
         training = [*mistakes, *(each / rows for each in mistakes)]
         if len(self.numbers) > 1 and any(map(number.rounds, training)):
             return wrong(["training-error"])
-        return wrong([], otherwise="Not right. The hints go through it, leaf by leaf.")
+        return wrong([], otherwise="Not right. The hints explain the calculation.")
 
     def _mark_decision(self, typed: str, node: NodeAnswers) -> Mark:
         if typed == CHOICES[self.judged.verdict]:
             return Mark(Grade.RIGHT, f"Right. {narration.verdict(self.judged)}")
         marks = {box: self.mark(box, node) for box in self.numbers}
         if astray := [box for box, mark in marks.items() if mark.verdict is Grade.WRONG]:
-            advice = f"Put the {self.name(astray[0])} right, and then choose again."
+            advice = f"Correct the {self.name(astray[0])}, and then choose again."
             return Mark(Grade.WRONG, f"Not right. {advice}")
         return Mark(Grade.WRONG, f"Not right. {self.rule}")
 

@@ -20,9 +20,10 @@ from id3core.teach.practice.answers import DECISION, Attempt, Box, NodeAnswers
 from id3core.teach.practice.building import TreeSoFar
 from id3core.teach.practice.pruning import PruningSheet, place_of
 from id3core.teach.practice.sheet import Sheet
+from id3core.teach.practice.summary import summary
 
 COLLAPSES = (
-    "That is the attribute to take. But one of its branches gets no rows, so under these rules "
+    "That is the best attribute. But one of its branches gets no rows, so under these rules "
     "the whole node becomes a leaf. Choose its class."
 )
 
@@ -35,6 +36,7 @@ class OnShow:
     marked: Box | None = None  # the box whose feedback is shown
     opened: str | None = None  # the attribute whose working is open
     decided: Markup | None = None  # feedback on the decision that led here
+    hinted_last: bool = False  # whether the hints are newer than the feedback
     trouble: str = ""  # why the last action could not be taken
 
 
@@ -78,12 +80,19 @@ class Sitting:
 
     def focus(self, box: Box) -> None:
         self.view.focus = box
-        # In a finished tree, going back to any box puts the summary away.
+
+    def review(self, box: Box) -> None:
+        """Go to a box to see its feedback again. In a finished tree, that puts the summary away."""
+        self.focus(box)
         if box != DECISION and (self.node.get(box).typed or self.finished):
-            self.view.marked, self.view.decided = box, None
+            self._show_feedback(box)
+
+    def _show_feedback(self, box: Box) -> None:
+        self.view.marked, self.view.decided, self.view.hinted_last = box, None, False
 
     def hint(self) -> None:
-        building.take_hint(self.node, self.asked)
+        building.take_hint(self.sheet, self.node, self.asked)
+        self.view.hinted_last = True
 
     def toggle_working(self, attribute: str) -> None:
         self.view.opened = None if self.view.opened == attribute else attribute
@@ -92,26 +101,45 @@ class Sitting:
         if not (sheet := self.sheet).has(box):
             return  # it was on the sheet under a threshold that has since been changed
         mark = building.answer(sheet, self.node, box, typed)
-        self.view.marked, self.view.decided = box, None
+        self._show_feedback(box)
         if box.kind in ("score", "choice") and mark.verdict is Grade.WRONG and not mark.mistakes:
             self.view.opened = box.attribute  # nothing explains it, so ask for the steps between
         if box == DECISION and mark.verdict is Grade.RIGHT:
             self._decide(typed, mark)
 
+    def answer_at(self, path: Path, box: Box, typed: str) -> None:
+        """An answer may arrive late, after the student has gone on to another node."""
+        at, view = self.attempt.at, self.view
+        if path == at:
+            self.answer(box, typed)
+            return
+        self.go(path)
+        self.answer(box, typed)
+        self.attempt.at, self.view = at, view
+
     def coach(self, marks: dict[Box, Mark]) -> Markup:
-        """The summary, hints for the box in hand, and the latest feedback."""
-        sheet, view, node = self.sheet, self.view, self.node
-        panels = [self._summary()] if self.summing_up else []
-        if view.trouble:
-            panels.append(views.trouble_panel(view.trouble))
-        if (taken := node.get(self.asked).hints) and not self.summing_up:
-            panels.append(views.hints_panel(sheet, self.asked, taken, self.places))
-        if view.decided:
-            panels.append(view.decided)
-        elif view.marked is not None and view.marked in marks:
-            typed, mark = node.get(view.marked).typed, marks[view.marked]
-            panels.append(views.feedback_panel(sheet, view.marked, typed, mark, self.places))
+        """The summary, then the feedback and the hints. The newer is first, where it is in view."""
+        panels = [self._feedback(marks), self._hints()]
+        if self.view.hinted_last:
+            panels.reverse()
+        if self.view.trouble:
+            panels.insert(0, views.trouble_panel(self.view.trouble))
+        if self.summing_up:
+            panels.insert(0, self._summary())
         return Markup("").join(panels)
+
+    def _feedback(self, marks: dict[Box, Mark]) -> Markup:
+        box = self.view.marked
+        if self.view.decided or box is None or box not in marks:
+            return self.view.decided or Markup()
+        typed = self.node.get(box).typed
+        return views.feedback_panel(self.sheet, box, typed, marks[box], self.places)
+
+    def _hints(self) -> Markup:
+        taken = self.node.get(self.asked).hints
+        if not taken or self.summing_up:
+            return Markup()
+        return views.hints_panel(self.sheet, self.asked, taken, self.places)
 
 
 @dataclass
@@ -152,7 +180,7 @@ class Growing(Sitting):
             # The name alone means its best split, and a tied one is written out.
             node.split = name if chosen is best else building.written_out(chosen)
             usual = len(expansion.tied) == 1 and chosen is best
-        words = f"{mark.words} We follow your choice."
+        words = f"{mark.words} The tree follows your choice."
         if usual:
             words = f"Right. {narration.decision(expansion, self.places)}"
         after = self.sheet.expansion
@@ -165,8 +193,8 @@ class Growing(Sitting):
         self.view.decided = views.feedback_panel(sheet, DECISION, typed, mark, self.places)
 
     def _summary(self) -> Markup:
-        summary = building.summary(self.attempt)
-        return views.finished_panel(self.progress.tree, summary, bool(pruners(self.settings)))
+        to_prune = bool(pruners(self.settings))
+        return views.finished_panel(self.progress.tree, summary(self.attempt), to_prune)
 
 
 @dataclass
@@ -208,4 +236,4 @@ class Judging(Sitting):
         self.view.decided = views.feedback_panel(sheet, DECISION, typed, mark, self.places)
 
     def _summary(self) -> Markup:
-        return views.finished_panel(self.pruned, building.summary(self.attempt), to_prune=False)
+        return views.finished_panel(self.pruned, summary(self.attempt), to_prune=False)

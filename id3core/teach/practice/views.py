@@ -27,10 +27,11 @@ from id3core.teach.marking.feedback import arithmetic_html
 from id3core.teach.marking.marker import Mark
 from id3core.teach.marking.typed import LONGEST, read_number
 from id3core.teach.practice.answers import DECISION, Box
-from id3core.teach.practice.building import Summary, TreeSoFar
+from id3core.teach.practice.building import TreeSoFar
 from id3core.teach.practice.hints import Content, hints
 from id3core.teach.practice.pruning import PruningSheet, place_of
 from id3core.teach.practice.sheet import MOST_ATTRIBUTES, MOST_COUNTED_CLASSES, Sheet
+from id3core.teach.practice.summary import Summary
 from id3core.words import amount, capitalised, counted, listed
 
 MOST_LISTED = 40  # class counts written out in one cell
@@ -107,7 +108,7 @@ def evidence_panel(sheet: PruningSheet) -> Markup:
     if (validation := sheet.pruning.validation) is None:
         return panel
     if not (reaching := sheet.validation_rows):
-        return panel + notes_panel(["No validation row comes here."])
+        return panel + notes_panel(["No validation row reaches this node."])
     tested = {tree.column(tree.parent[each]).name for path in paths for each in path}
     columns = [column for column in validation.attributes if column.name in tested]
     columns += filter(None, [validation.weight, validation.target])
@@ -153,7 +154,7 @@ def trail_panel(sheet: Sheet) -> Markup:
 def _worked_out(typed: str) -> str:
     """Typed arithmetic, with what it comes to."""
     number = read_number(typed)
-    if number is None or "=" in typed or not re.search(r"\d.*[-−+*×/÷^(]|log|ln", typed):
+    if number is None or "=" in typed or not re.search(r"\d.*[-−+*×/÷^(]|log|ln|sqrt|√", typed):
         return typed
     return f"{typed} = {rounded(number.value, 4)}"
 
@@ -176,7 +177,7 @@ def feedback_panel(
     arithmetic = arithmetic_html(mark, sheet.quantity(box), places)
     number = read_number(typed)
     if number and mark.calculations and not number.rounds(mark.calculations[0].value()):
-        arithmetic += notes_panel([f"Rounding on the way turns this into your {typed}."])
+        arithmetic += notes_panel([f"With rounding in earlier steps, this becomes your {typed}."])
     return feedback(f"{capitalised(name)}: {_worked_out(typed)}", arithmetic=arithmetic)
 
 
@@ -227,7 +228,15 @@ def finished_panel(tree: Tree, summary: Summary, to_prune: bool) -> Markup:
         )
 
     unexplained, hinted = topics(summary.unexplained), topics(summary.hinted)
-    return _macros().finished(tree_summary(tree), summary, unexplained, hinted, to_prune)
+    others = {
+        "right after a hint": summary.helped,
+        "calculated correctly from an earlier wrong number": summary.carried,
+        "uncertain (?), because of early rounding": summary.unsure,
+        "not readable": summary.unreadable,
+        "wrong": summary.wrong,
+    }
+    rest = "; ".join(f"{count} {words}" for words, count in others.items() if count)
+    return _macros().finished(tree_summary(tree), summary, rest, unexplained, hinted, to_prune)
 
 
 def pruning_drawing(tree: Tree, node: int) -> dict[str, Any]:

@@ -52,8 +52,36 @@ def test_the_answer_shown_is_accepted_and_stored_junk_is_not(question):
         assert not question.solved({question.name: junk})
 
 
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        ("missing share", ["38.5%", "38 %", "0.385", "5 of 13"], ["35.7%", "38.5", "5 of 14"]),
+        (
+            "successors c45",
+            ["22/24", "22 of 24", "22 out of 24 rows", "22 rows", "91.7%"],
+            ["24 of 24", "22/25", "22%"],
+        ),
+        ("xor stop", ["2/4", "2 of 4", "50%"], ["4/4", "100%"]),
+        (
+            "thresholds best",  # the neighbouring values are 80 and 85
+            ["≤ 82.5", "humidity <= 82,5", "> 82.5", "82.5%", "≤ 80", "< 85", ">= 85"],
+            ["≤ 85", "< 80", "> 85"],
+        ),
+        ("noise training", ["100", "100 %", "1.0", "122/122"], ["80%", "0.8", "1%"]),
+        ("greedy size", ["7 nodes", "7 Nodes."], ["19 nodes"]),
+        ("entropy peak", ["6 rows", "6 No rows"], ["7 rows"]),
+    ],
+)
+def test_an_answer_is_read_in_the_forms_that_its_question_invites(name, right, wrong):
+    mark = QUESTIONS[name].mark
+    assert [each for each in right if not mark(each).credit] == []
+    assert [each for each in wrong if mark(each).credit] == []
+
+
 def test_mistakes_are_named():
     assert QUESTIONS["entropy by hand"].mark("0.184").mistakes == ("log10",)
+    assert QUESTIONS["gini by hand"].mark("0.745").mistakes == ("no-one-minus",)
+    assert "two decimal places" in QUESTIONS["missing share"].mark("0.4").words
     assert "root-entropy" in QUESTIONS["tennis gain"].mark("-0.011").mistakes
 
 

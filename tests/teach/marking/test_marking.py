@@ -25,6 +25,7 @@ from id3core.teach.marking.locate import expansion_at
 from id3core.teach.marking.marker import Grade, mark_count, mark_number
 from id3core.teach.marking.mistakes import MISTAKES
 from id3core.teach.marking.quantity import Own, Quantity
+from id3core.teach.marking.typed import read_number
 from tests.tables import dataset_of
 
 SUNNY = (("Outlook", "Sunny"),)
@@ -135,6 +136,62 @@ def test_honest_rounding_is_right():
     assert mark_score("0.242", OUTLOOK).verdict is Grade.RIGHT
 
 
+def test_any_stage_may_be_rounded_while_the_others_are_not():
+    # .94 − (4/14 × 1 + 6/14 × .92 + 4/14 × .82), where .82 is from logarithms of −.42 and −2
+    assert mark_score("0.026", node().candidate("Temperature")).verdict is Grade.RIGHT
+    assert mark_score("0.241", OUTLOOK).verdict is Grade.RIGHT  # .940 − 2 × .36 × .971
+    draw = random.Random(0)
+    for seed in range(30):
+        for candidate, _, labels, groups in random_splits(seed, "gain"):
+            places = draw.choice([2, 3])
+            shares, logs, weights = (draw.choice([2, 12]) for _ in range(3))
+            terms, products = (draw.choice([places, 12]) for _ in range(2))
+            entropies = []
+            for group in (labels, *groups):
+                ps = [by_hand(group.count(each) / len(group), shares) for each in set(group)]
+                parts = [by_hand(p * by_hand(math.log2(p), logs), terms) for p in ps]
+                entropies.append(by_hand(-sum(parts), places))
+            gain = entropies[0]
+            for group, entropy in zip(groups, entropies[1:], strict=True):
+                gain -= by_hand(by_hand(len(group) / len(labels), weights) * entropy, products)
+            mark = mark_score(f"{by_hand(gain, 3):.3f}", candidate)
+            assert mark.verdict in (Grade.RIGHT, Grade.UNSURE), (seed, gain)
+
+
+@pytest.mark.parametrize(
+    ("attribute", "typed"),
+    [
+        ("Wind", "0.94-(0.81+1)/2"),
+        ("Wind", "Gain = 0.94 − 0.5 × 0.81 − 0.5 × 1 = 0.035"),
+        ("Temperature", "0.94-(1+0.92+0.81)/3"),  # it comes to 0.03, as the right gain does
+        ("Outlook", "0.940 - 1/3*(0.971+0.971)"),
+    ],
+)
+def test_a_typed_plain_mean_is_named_whatever_it_comes_to(attribute, typed):
+    mark = mark_score(typed, node().candidate(attribute))
+    assert (mark.verdict, mark.mistakes) == (Grade.WRONG, ("unweighted-mean",))
+
+
+def test_typed_weights_that_are_right_leave_no_doubt():
+    root = node()
+    typed = "0.94-(0.29*1+0.43*0.92+0.29*0.81)"  # it comes to 0.020, as natural logarithms do
+    assert mark_score(typed, root.candidate("Temperature")).verdict is Grade.RIGHT
+    # Humidity's two branches are the same size, so their plain mean is their weighted mean.
+    assert mark_score("0.940-(0.985+0.592)/2", root.candidate("Humidity")).verdict is Grade.RIGHT
+
+
+def test_an_impurity_without_its_one_minus():
+    gini, index = node(criterion="gini"), node(criterion="gini_index").candidate("Outlook")
+    mark = mark_impurity("0.541", gini)  # (9/14)² + (5/14)²
+    assert mark.mistakes == ("no-one-minus",)
+    assert "Yours: Gini(S) = (5/14)² + (9/14)² = 0.541" in "".join(
+        arithmetic_lines(mark, Quantity.impurity(gini))
+    )
+    assert mark_impurity("9/14", node(criterion="error")).mistakes == ("no-one-minus",)
+    assert mark_score("0.657", index).mistakes == ("no-one-minus",)  # 10/14 × .52 + 4/14 × 1
+    assert mark_score("0.657", index, Own(impurity="0.541")).verdict is Grade.CARRIED
+
+
 def test_where_rounding_and_a_mistake_both_fit_rounding_comes_first_and_nobody_is_blamed():
     temperature = node().candidate("Temperature")  # .94 − (.29 × 1 + .43 × .92 + .29 × .81)
     mark = mark_score("0.020", temperature)
@@ -159,10 +216,35 @@ def test_where_rounding_and_a_mistake_both_fit_rounding_comes_first_and_nobody_i
         "log(14,2) - (9*log(9,2) + 5*log(5, 2))/14 - 0.694",
         "-(9/14)*math.log2(9/14) - (5/14)*np.log2(5/14) - 0.694",
         "0.247.",
+        "−9/14 log₂9/14 − 5/14 log₂5/14 − 0.694",
+        "-9/14log29/14-5/14log25/14-0.694",
+        "-(9/14*ln(9/14)+5/14*ln(5/14))/ln2 - 0.694",
+        "-(9/14 ln9/14 + 5/14 ln5/14)/0.6931 - 0.694",
+        "sqrt(0.0609)",
+        "2√0.01522",
+        "０．２４７",
     ],
 )
 def test_typed_arithmetic(typed):
     assert mark_score(typed, OUTLOOK).verdict is Grade.RIGHT
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("log(8)/log2", 3),
+        ("log9/log10", math.log10(9)),
+        ("log2/5", math.log2(2 / 5)),
+        ("log0.25", -2),
+        ("log_2 8", 3),
+        ("log10 100", 2),
+        ("ln 0.5/0.25", math.log(0.5) / 0.25),
+        ("−½ log₂ ½ − ¼ log₂ ¼", 1),
+        ("3*(1-0.25^{1/3})", 3 * (1 - 0.25 ** (1 / 3))),
+    ],
+)
+def test_arithmetic_as_it_is_written_on_paper(typed, value):
+    assert read_number(typed).value == pytest.approx(value)
 
 
 def test_half_weights_count_although_every_node_of_the_tree_has_whole_counts():
@@ -319,6 +401,8 @@ def wrong_impurities(labels, criterion="gain"):
         even = len(set(labels)) == 2 and 2 * labels.count(labels[0]) == len(labels)
         wrong |= {"log10": impurity(labels, log=math.log10), "ln": impurity(labels, log=math.log)}
         wrong |= {"lost-minus": -right, "even-is-half": 0.5 if even else right}
+    else:
+        wrong["no-one-minus"] = 1 - right
     return right, wrong
 
 

@@ -38,6 +38,7 @@ def test_the_best_of_temperatures_eleven_midpoints():
     assert answered(sitting, way, "0.895").mistakes == ("remainder",)
     assert "Correct the gain of temperature ≤ 70.5" in answered(sitting, choice, "70.5").words
 
+    assert answered(sitting, choice, "< 85").words == "Right."  # the last two values: 83 and 85
     assert answered(sitting, choice, "≤ 84").words == "Right."
     assert "same branches as temperature ≤ 84" in answered(sitting, choice, "83").words
     assert answered(sitting, Box("score", "temperature"), "0.113").verdict is Grade.RIGHT
@@ -79,6 +80,30 @@ def test_tans_gini_index_is_right(criterion):
     assert answered(sitting, Box("score", "x"), "0.1625").verdict is Grade.RIGHT
 
 
+@pytest.mark.parametrize("criterion", ["gini", "gini_index"])
+@pytest.mark.parametrize("scored", [False, True])
+def test_the_highest_gini_index_is_called_that(criterion, scored):
+    sitting = sitting_for(criterion=criterion)
+    indices = {"Outlook": "0.343", "Temperature": "0.440", "Humidity": "0.367", "Wind": "0.429"}
+    for name, index in indices.items() if scored else ():
+        assert answered(sitting, Box("score", name), index).verdict is Grade.RIGHT
+    words = answered(sitting, DECISION, "split Temperature").words
+    assert "the highest Gini index" in words and "lowest score" not in words
+
+
+def test_gini_indices_in_place_of_gains_are_compared_as_indices():
+    sitting = sitting_for("buys_computer", rules="cart", criterion="gini")
+    indices = {"{high, medium}": "0.450", "{high, low}": "0.458", "= high": "0.443"}
+    for title in sitting.sheet.ways("income"):
+        [index] = [index for subset, index in indices.items() if title.endswith(subset)]
+        sitting.answer(Box("way", "income", title), index)
+    assert "highest Gini index" in answered(sitting, Box("choice", "income"), "high, low").words
+    # Han's 0.357 for age, without the "1 −"
+    sitting.answer(Box("score", "age"), "0.643")
+    assert "Yours" in sitting.coach(sitting.sheet.marks(sitting.node))
+    assert sitting.node.get(Box("score", "age")).mistakes == ["no-one-minus"]
+
+
 def test_wittens_health_plan_is_pruned():
     sitting = pruning_for(
         of_counts(none=(4, 2), half=(1, 1), full=(4, 2)), prune="pessimistic_plain"
@@ -86,7 +111,7 @@ def test_wittens_health_plan_is_pruned():
     split, leaf = sitting.sheet.numbers
     assert answered(sitting, split, "0.51").verdict is Grade.RIGHT
     assert answered(sitting, leaf, "0.357").mistakes == ("training-error",)
-    assert "Put the estimated error rate of a leaf right" in answered(sitting, DECISION, KEEP).words
+    assert "Correct the estimated error rate of a leaf" in answered(sitting, DECISION, KEEP).words
     assert answered(sitting, leaf, "0.509").mistakes == ("other-choice",)
     assert "Witten" in answered(sitting, leaf, "0.46").words
     assert answered(sitting, leaf, "0.449").words == "Right."

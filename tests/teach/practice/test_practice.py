@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -19,6 +20,7 @@ from id3core.teach.marking.marker import Grade
 from id3core.teach.practice import answers, building, views
 from id3core.teach.practice.answers import DECISION, STORY, Attempt, Box
 from id3core.teach.practice.hints import hints
+from id3core.teach.practice.summary import summary as summarised
 from id3core.teach.work import saved
 from id3core.teach.work.model import Work
 from tests.teach.practice.sittings import sitting_for, verdict
@@ -134,7 +136,7 @@ def test_putting_a_number_right_marks_what_was_built_on_it_again():
     assert verdict(sitting, gain) is Grade.CARRIED
     sitting.answer(Box("impurity"), "0.94")
     assert verdict(sitting, gain) is Grade.WRONG
-    summary = building.summary(sitting.attempt)
+    summary = summarised(sitting.attempt)
     assert [(m.title, times) for m, times in summary.mistakes] == [("Logarithm to base 10", 1)]
 
 
@@ -145,8 +147,63 @@ def test_the_summary_keeps_carried_and_unreadable_answers_apart_from_right_ones(
     sitting.answer(Box("impurity"), "0.283")
     sitting.answer(Box("score", "Outlook"), "0.074")
     sitting.answer(Box("score", "Outlook"), "0.247")
-    summary = building.summary(sitting.attempt)
+    summary = summarised(sitting.attempt)
     assert (summary.answered, summary.unaided, summary.carried, summary.unreadable) == (4, 1, 1, 1)
+
+
+def test_the_summary_accounts_for_every_answer():
+    sitting = sitting_for()
+    sitting.hint()
+    sitting.answer(Box("count", label="No"), "5")
+    sitting.answer(Box("count", label="Yes"), "8")
+    sitting.answer(Box("count", label="Yes"), "9")
+    sitting.answer(Box("score", "Temperature"), "0.020")
+    assert verdict(sitting, Box("score", "Temperature")) is Grade.UNSURE
+    sitting.answer(Box("score", "Wind"), "0.048")
+    panel = views.finished_panel(sitting.progress.tree, summarised(sitting.attempt), False)
+    words = panel.striptags()
+    assert "1 of 4 answers right on the first try" in words
+    assert "1 right after a hint; 1 uncertain (?), because of early rounding; 1 wrong." in words
+    assert "Rounded too early" in words
+
+
+def test_a_hint_that_is_read_after_a_right_answer_costs_nothing():
+    sitting, box = sitting_for(), Box("impurity")
+    sitting.focus(box)
+    sitting.answer(box, "0.94")
+    for _ in range(6):
+        sitting.hint()
+    work = Work()
+    answers.store(work, sitting.attempt)
+    summary = summarised(answers.load(saved.from_file(saved.to_file(work))))
+    assert (summary.unaided, summary.helped, summary.hinted) == (1, 0, {})
+
+
+def test_the_newest_feedback_or_hint_comes_first():
+    sitting, outlook, wind = sitting_for(), Box("score", "Outlook"), Box("score", "Wind")
+
+    def first_heading():
+        coach = sitting.coach(sitting.sheet.marks(sitting.node))
+        return re.search("<h2>(.*?)</h2>", coach)[1]
+
+    sitting.answer(wind, "0.9")
+    sitting.focus(outlook)
+    sitting.hint()
+    assert first_heading() == "Hints for the gain of Outlook"
+    sitting.answer(outlook, "0.247")
+    assert first_heading() == "Gain of Outlook: 0.247"
+    sitting.focus(wind)
+    assert first_heading() == "Gain of Outlook: 0.247"
+    sitting.review(wind)
+    assert first_heading() == "Gain of Wind: 0.9"
+
+
+def test_a_late_answer_is_marked_at_its_own_node():
+    sitting = sitting_for()
+    sitting.answer(DECISION, "split Outlook")
+    sitting.answer_at((), Box("impurity"), "0.940")
+    assert sitting.attempt.at == (("Outlook", "Sunny"),) and not sitting.node.answers
+    assert sitting.attempt.node(()).get(Box("impurity")).first == "right"
 
 
 def test_nothing_on_show_gives_an_answer_away():
