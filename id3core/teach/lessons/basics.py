@@ -103,9 +103,9 @@ def entropy() -> Lesson:
         "Entropy",
         "Entropy measures how mixed the classes are",
         "Entropy, written H, is 0 for pure rows and 1 for two classes of equal size. Its unit is "
-        "the bit. For each class, find its proportion p of the rows and calculate −p × log₂ p. "
-        "Then add the results. log₂ is the logarithm to base 2: log₂ 1 = 0, log₂ ½ = −1 and "
-        "log₂ ¼ = −2.",
+        "the bit. For each class, find its share (proportion) p of the rows and calculate "
+        "−p × log₂ p. Then add the results. log₂ is the logarithm to base 2: log₂ 1 = 0, "
+        "log₂ ½ = −1 and log₂ ¼ = −2.",
         "Change the counts and watch the dot. Can you make the entropy 0?",
         [peak, by_hand],
     )
@@ -131,7 +131,7 @@ def gain() -> Lesson:
     return Lesson(
         "Gain",
         "Gain is the entropy that a split removes",
-        "Find the entropy of each branch, and multiply it by the branch's weight: the proportion of "
+        "Find the entropy of each branch, and multiply it by the branch's weight: the share of "
         "the rows in that branch. The sum is the remainder, the entropy that remains. The gain, or "
         "information gain, is the entropy before the split minus the remainder.",
         f"Split {yes} Yes and {no} No rows into two branches. Make the gain high, then low.",

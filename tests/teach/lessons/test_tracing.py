@@ -50,7 +50,7 @@ def test_every_step_has_its_line_and_every_line_its_sentence(name):
 @pytest.mark.parametrize(
     ("name", "settings", "picks", "why"),
     [
-        ("iris", Settings(), False, "numbers"),
+        ("iris", Settings(), False, "numeric"),
         ("voting", Settings(), False, "missing"),
         ("titanic", Settings(), False, "1,000 rows"),
         ("xor", Settings("weka"), False, "rule set"),

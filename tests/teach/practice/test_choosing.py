@@ -98,10 +98,10 @@ def test_gini_indices_in_place_of_gains_are_compared_as_indices():
         [index] = [index for subset, index in indices.items() if title.endswith(subset)]
         sitting.answer(Box("way", "income", title), index)
     assert "highest Gini index" in answered(sitting, Box("choice", "income"), "high, low").words
-    # Han's 0.357 for age, without the "1 −"
+    # Han's 0.357 for age, without the "1 −". 10/14 × 0.5 + 4/14 × 1 is the same number.
     sitting.answer(Box("score", "age"), "0.643")
     assert "Yours" in sitting.coach(sitting.sheet.marks(sitting.node))
-    assert sitting.node.get(Box("score", "age")).mistakes == ["no-one-minus"]
+    assert sitting.node.get(Box("score", "age")).mistakes == ["no-one-minus", "pure-is-one"]
 
 
 def test_wittens_health_plan_is_pruned():
