@@ -80,7 +80,7 @@ class ReadOptions:
     validation_rows: tuple[int, ...] = ()  # from 1, under the header
     colour_order: tuple[str, ...] = ()  # as `Dataset` has it; this changes no result
     range: str | None = None  # the cells that are the table, such as A2:E16
-    join: tuple[str, ...] = ()  # words that make one cell, as `Phrases` takes them
+    join: tuple[str, ...] = ()  # words that make one cell, as `JoinedWords` takes them
 
     def guesses(self, name: str) -> bool:
         return name not in self.no_guess

@@ -169,7 +169,7 @@ def test_own_splits_are_left_out_of_folds_and_named_under_a_test_set(page):
     split_on(opened(page, step=7), "Wind")
     go_to(page, "Evaluate")
     left_out = page.get_by_text("Your own splits are left out")
-    notice = page.get_by_text("it was overruled by hand at 1 node")
+    notice = page.get_by_text("its choice was changed by hand at 1 node")
     expect(left_out).to_be_visible()
     expect(notice).to_have_count(0)
     page.get_by_role("radio", name="Test set").click()

@@ -1,6 +1,6 @@
 """Put two-word values and names back together in a table that was split at every space.
 
-The reader joins only what is beyond doubt. For the rest it asks, and `Phrases` holds the answer.
+The reader joins only what is beyond doubt. For the rest it asks, and `JoinedWords` holds the answer.
 """
 
 import re
@@ -11,7 +11,7 @@ from itertools import combinations, combinations_with_replacement, islice, pairw
 
 from id3core.data.notes import Account, Kind, Question
 from id3core.data.read.cells import Row, filled
-from id3core.data.read.phrases import Phrases
+from id3core.data.read.phrases import JoinedWords
 from id3core.data.read.spelling import NUMBER, pattern_of
 from id3core.data.source import ReadOptions
 from id3core.errors import UserError
@@ -53,7 +53,7 @@ class Joins:
     values: Places = ()
     names: Places = ()
     usual: Sequence[Collection[str]] = ()  # each column's cells in the rows that need no join
-    phrases: Phrases = field(default_factory=Phrases)
+    phrases: JoinedWords = field(default_factory=JoinedWords)
 
     def fitted(self, row: Row) -> Row:
         if self.phrases:
@@ -99,7 +99,7 @@ def chosen_joins(header: Row | None, rows: Sequence[Row], account: Account) -> J
             pointing="join",
         )
     account.note(Kind.COLUMNS, "Words are joined as you chose.", pointing="join")
-    return Joins(max(lengths, default=width), phrases=Phrases(options.join))
+    return Joins(max(lengths, default=width), phrases=JoinedWords(options.join))
 
 
 def _unnamed_column_answers(options: ReadOptions) -> dict[str, ReadOptions]:

@@ -16,7 +16,7 @@ from id3core.data.read.cell_range import CellRange
 from id3core.data.read.cells import Cells, Field, Form, Line, Row
 from id3core.data.read.joins import Joins, chosen_joins, joined, joins_for
 from id3core.data.read.numerals import is_number
-from id3core.data.read.phrases import Phrases
+from id3core.data.read.phrases import JoinedWords
 from id3core.data.read.spelling import NUMBER, pattern_of
 from id3core.data.read.top_rows import MOST_TITLES, TopRows, usual_width
 from id3core.data.source import ReadOptions
@@ -57,7 +57,7 @@ def layout_of(
             f"There is nothing in {options.range}." if options.range else "The file is empty."
         )
     typed = with_one_header(lines, account) if spaced else lines
-    phrases = Phrases(options.join)
+    phrases = JoinedWords(options.join)
     joined_lines = [(number, phrases.applied(row)) for number, row in typed] if phrases else typed
     broken = len(lines) - len(typed)
     titles = 0 if broken else _titles(joined_lines, account, spaced)

@@ -41,10 +41,10 @@ def cells_from(words: Words, gaps: set[int]) -> list[str]:
     return cells
 
 
-class Phrases:
+class JoinedWords:
     """A phrase is one cell wherever its words meet. A whole line, with bars, is an exception.
 
-    >>> phrases = Phrases(["Very High", "Very | High | No"])
+    >>> phrases = JoinedWords(["Very High", "Very | High | No"])
     >>> phrases.applied(["Rain", "Very", "High"]), phrases.applied(["Very", "High", "No"])
     (['Rain', 'Very High'], ['Very', 'High', 'No'])
     """
@@ -71,7 +71,7 @@ class Phrases:
 
 
 def phrases_for(typed: Sequence[Row], wanted: Sequence[Row]) -> tuple[str, ...]:
-    """What to give `Phrases`, so that it turns each typed row into the wanted one.
+    """What to give `JoinedWords`, so that it turns each typed row into the wanted one.
 
     >>> phrases_for([["a", "b", "c"], ["a", "b"]], [["a b", "c"], ["a", "b"]])
     ('a b', 'a | b')
@@ -79,6 +79,6 @@ def phrases_for(typed: Sequence[Row], wanted: Sequence[Row]) -> tuple[str, ...]:
     pairs = list(zip(typed, wanted, strict=True))
     texts = dict.fromkeys(cell for old, new in pairs for cell in new if cell not in old)
     joins = [text for text in texts if " " in text]
-    phrases = Phrases(joins)
+    phrases = JoinedWords(joins)
     exceptions = (BAR.join(new) for old, new in pairs if phrases.applied(old) != list(new))
     return tuple(dict.fromkeys([*joins, *exceptions]))

@@ -9,7 +9,14 @@ from id3core.data.notes import Account
 from id3core.data.read.cells import Row
 from id3core.data.read.joins import joined
 from id3core.data.read.layout import TOP_ROWS, count_titles, is_footer, layout_of, with_one_header
-from id3core.data.read.phrases import BAR, Phrases, cells_from, joined_gaps, phrases_for, words_of
+from id3core.data.read.phrases import (
+    BAR,
+    JoinedWords,
+    cells_from,
+    joined_gaps,
+    phrases_for,
+    words_of,
+)
 from id3core.data.read.typed_lines import TypedLines
 from id3core.data.source import ReadOptions
 from id3core.errors import UserError
@@ -30,7 +37,7 @@ def word_lines(typed: TypedLines, options: ReadOptions) -> list[WordLine]:
     """Each line with the joins that are in force, whether the user chose them or the reader did."""
     inside = typed.inside(options)
     lines = with_one_header(inside, Account(options)) if typed.spaced else inside
-    phrases = Phrases(options.join)
+    phrases = JoinedWords(options.join)
     rows = [phrases.applied(row) for _, row in lines]
     if not rows:
         return []

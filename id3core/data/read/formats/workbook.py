@@ -27,7 +27,7 @@ _FAR = 30  # blank columns beyond which a few values are strays
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]{1,7})"[^<>]{0,200}(?<!/)>')
 
 
-class Sheet(NamedTuple):
+class WorkbookSheet(NamedTuple):
     left: int  # the position of its first column
     lines: list[Line]
 
@@ -38,7 +38,7 @@ class Sheet(NamedTuple):
         return (len(self.lines) - 1) * max(widths, default=0)
 
 
-def _opened(content: bytes, first: int, count: int) -> tuple[tuple[str, ...], list[Sheet]]:
+def _opened(content: bytes, first: int, count: int) -> tuple[tuple[str, ...], list[WorkbookSheet]]:
     """The names of the visible sheets, and some sheets, as far as one that is too large."""
     try:
         members = zipfile.ZipFile(io.BytesIO(content)).filelist
@@ -54,14 +54,14 @@ def _opened(content: bytes, first: int, count: int) -> tuple[tuple[str, ...], li
             f"This is not a workbook that can be read ({results[0]}). If it is a zip archive, "
             "unpack it. If it has a password, save a copy without one."
         )
-    return results[0], [Sheet(*result) for result in results[1:]]
+    return results[0], [WorkbookSheet(*result) for result in results[1:]]
 
 
 def sheet_names(content: bytes) -> tuple[str, ...]:
     return _opened(content, 0, 0)[0]
 
 
-def sheet_in(content: bytes, account: Account) -> tuple[Sheet, Form]:
+def sheet_in(content: bytes, account: Account) -> tuple[WorkbookSheet, Form]:
     """The sheet that the user chose, or else the first that holds a table."""
     if account.options.sheet is None:
         names, name, sheet = _data_sheet(content, account)
@@ -87,9 +87,11 @@ def cells_in(content: bytes, account: Account, training: Dataset | None) -> Cell
     return layout.cells(text_columns(rows, layout.width), form)
 
 
-def _data_sheet(content: bytes, account: Account) -> tuple[tuple[str, ...], str, Sheet | None]:
+def _data_sheet(
+    content: bytes, account: Account
+) -> tuple[tuple[str, ...], str, WorkbookSheet | None]:
     """The first sheet that holds a table, passing over a cover sheet or a few notes."""
-    sheets: list[Sheet | None] = []
+    sheets: list[WorkbookSheet | None] = []
     for _ in range(_MOST_FAILURES):
         names, more = _opened(content, len(sheets), _MOST_SHEETS - len(sheets))
         sheets += more
@@ -115,7 +117,7 @@ def _data_sheet(content: bytes, account: Account) -> tuple[tuple[str, ...], str,
     return names, name, used[name]
 
 
-def _without_strays(sheet: Sheet, account: Account) -> list[Line]:
+def _without_strays(sheet: WorkbookSheet, account: Account) -> list[Line]:
     """The rows, less a few values far to the right of all the others."""
     if len(sheet.lines[0][1]) <= _FAR:
         return sheet.lines
