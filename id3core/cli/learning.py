@@ -3,25 +3,35 @@
 import argparse
 
 from id3core.errors import UserError
-from id3core.learn.settings import OPTIONS, Settings
+from id3core.learn.settings import BY_RULES, OPTIONS, Settings
 
 
 def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("learning", argument_default=argparse.SUPPRESS).add_argument
     for name, option in OPTIONS.items():
-        usual = getattr(Settings(), name)
-        words = (
-            f"for {' and '.join(option.pruners)}: {option.help}" if option.pruners else option.help
-        )
-        if getattr(Settings, name) is None and usual is not None:
-            words += f" (default: the rule set's; {usual} under textbook)"
-        elif usual is not None and option.kind is not bool:
-            words += f" (default: {usual})"
         if option.kind is bool:
-            add(_switch(name), action="store_true", help=words)
+            add(_switch(name), action=argparse.BooleanOptionalAction, help=_help(name))
         else:
             shown = None if option.choices else {int: "N", float: "X", str: "NAME"}[option.kind]
-            add(_switch(name), type=option.kind, choices=option.choices, metavar=shown, help=words)
+            add(
+                _switch(name),
+                type=option.kind,
+                choices=option.choices,
+                metavar=shown,
+                help=_help(name),
+            )
+
+
+def _help(name: str) -> str:
+    option, usual = OPTIONS[name], getattr(Settings(), name)
+    words = option.help
+    if option.pruners:
+        words += f" For --prune {' or '.join(option.pruners)}."
+    if usual is None or option.kind is bool:
+        return words
+    if getattr(Settings, name) is BY_RULES:
+        return f"{words} (default: the rule set's; {usual} under textbook)"
+    return f"{words} (default: {usual})"
 
 
 def _switch(name: str) -> str:

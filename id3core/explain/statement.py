@@ -1,11 +1,15 @@
 """The rules in force, said fully enough for a student to reach the same tree by hand."""
 
+from collections.abc import Iterator
+
 from id3core.data.dataset import Dataset
-from id3core.learn.grow import least_rows
+from id3core.formula import plain
+from id3core.learn.grow import least_minority, least_rows
 from id3core.learn.prune import needs_validation, pruners
 from id3core.learn.rules import TIE_RULES
 from id3core.learn.settings import Settings
 from id3core.learn.split import Threshold
+from id3core.words import counted
 
 _EMPTY_BRANCH = {
     "parent_majority": "A branch with no rows is a leaf with its parent's majority class.",
@@ -17,39 +21,74 @@ _EMPTY_BRANCH = {
 
 def rules_in_force(settings: Settings, dataset: Dataset, either_side: bool = False) -> list[str]:
     """With `either_side`, a tie between attributes is left to the student."""
-    rules, criterion, selection = settings.rule_set, settings.measure, settings.selection(dataset)
-    score, gain = criterion.score_name, criterion.gain_name
+    rules, criterion = settings.rule_set, settings.measure
     tie = f"A tie goes to {TIE_RULES[settings.attribute_tie].attribute}."
     tie = "If attributes tie, take either." if either_side else tie
-    stop = "Stop too" if rules.stop_below else "Split even"
+    stop = "Also stop" if rules.stop_below else "Split even"
     label = "majority class" if rules.mixed_leaf == "majority" else "first row's class"
-    lines = [
-        f"Split on the attribute with the {criterion.best} {score}. {criterion.definition} {tie}",
+    return [
+        f"Split on the attribute with the {criterion.best} {criterion.score_name}. "
+        f"{criterion.definition} {tie}",
         f"Stop when a node's rows have one class or no attribute is left. {stop} when the best "
-        f"{gain} is zero. A leaf with mixed rows takes its {label}.",
+        f"{criterion.gain_name} is zero. A leaf with mixed rows takes its {label}.",
+        *_splitting(settings, dataset),
+        *_limits(settings, dataset),
+        *_preparing(settings, dataset),
+        *(pruner.statement for pruner in pruners(settings)),
     ]
+
+
+def _splitting(settings: Settings, dataset: Dataset) -> Iterator[str]:
+    rules, selection = settings.rule_set, settings.selection(dataset)
     numeric = [column.numeric for column in dataset.attributes]
-    every = settings.midpoints == "all" or selection.tries_every_midpoint
-    optional = {
-        _EMPTY_BRANCH[rules.empty_branch]: not rules.categories.reusable,
-        rules.categories.statement: rules.categories.statement and not all(numeric),
-        f"{Threshold.statement} Its candidate thresholds are the midpoints between neighbouring "
-        f"values{'' if every else ' where the class changes'}, and its {score} is that of the best "
-        "one.": any(numeric),
-        **dict.fromkeys(selection.statement(), True),
-        settings.policy.statement: settings.policy.always_stated
-        or any(column.has_missing for column in dataset.attributes),
-        "Each row counts as many times as its weight says.": dataset.weight,
-        f"A tied vote goes to {TIE_RULES[settings.label_tie].label}.": "label_tie"
-        in settings.changed,
-        f"A split needs two branches of {settings.min_branch:,} rows or more.": settings.min_branch,
-        f"A node at depth {settings.max_depth} is a leaf.": settings.max_depth is not None,
-        f"A node with fewer than {least_rows(settings)} rows is a leaf.": least_rows(settings),
-        f"A node whose best {gain} is under {settings.min_gain:g} is a leaf.": settings.min_gain,
-        "Attributes with more than two values are one-hot encoded.": settings.one_hot,
-        f"The class {settings.positive} is learned against the rest.": settings.positive,
-        f"{settings.validation:.0%} of the rows are kept for validation.": not dataset.validation
-        and needs_validation(settings),
-    }
-    lines += [line for line, applies in optional.items() if applies]
-    return lines + [pruner.statement for pruner in pruners(settings)]
+    if not rules.categories.reusable:
+        yield _EMPTY_BRANCH[rules.empty_branch]
+    if rules.categories.statement and not all(numeric):
+        yield rules.categories.statement
+    if any(numeric):
+        which = " where the class changes"
+        if settings.midpoints == "all" or selection.tries_every_midpoint:
+            which = ""
+        elif settings.policy.moves_with_threshold and _has_missing(dataset):
+            which += " (all of them, if some rows at the node lack the value)"
+        yield (
+            f"{Threshold.statement} Its candidate thresholds are the midpoints between "
+            f"neighbouring values{which}, and its {settings.measure.score_name} is that of the "
+            "best one."
+        )
+    yield from selection.statement()
+    if settings.policy.always_stated or _has_missing(dataset):
+        yield settings.policy.statement
+    if dataset.weight:
+        yield "Each row counts as many times as its weight says."
+    if settings.label_tie != "first":
+        yield f"A tied vote goes to {TIE_RULES[settings.label_tie].label}."
+
+
+def _limits(settings: Settings, dataset: Dataset) -> Iterator[str]:
+    if settings.min_branch:
+        yield f"A split needs two branches of {counted(settings.min_branch, 'row')} or more."
+    if settings.max_depth is not None:
+        yield f"A node at depth {settings.max_depth} is a leaf."
+    if rows := least_rows(settings):
+        yield f"A node with fewer than {rows} rows is a leaf."
+    if minority := least_minority(settings, dataset):
+        yield f"A node is a leaf if less than {counted(minority, 'row')} is outside its majority."
+    if settings.rule_set.stops_at_equal_rows:
+        yield "A node whose rows have the same value for every attribute is a leaf."
+    if settings.min_gain:
+        gain = settings.measure.gain_name
+        yield f"A node whose best {gain} is under {plain(settings.min_gain)} is a leaf."
+
+
+def _preparing(settings: Settings, dataset: Dataset) -> Iterator[str]:
+    if settings.one_hot:
+        yield "Attributes with more than two values are one-hot encoded."
+    if settings.positive:
+        yield f"The class {settings.positive} is learned against the rest."
+    if needs_validation(settings) and not dataset.validation:
+        yield f"{plain(100 * settings.validation)}% of the rows are kept for validation."
+
+
+def _has_missing(dataset: Dataset) -> bool:
+    return any(column.has_missing for column in dataset.attributes)

@@ -9,7 +9,7 @@ from id3core.data.dataset import Dataset
 from id3core.errors import UserError
 from id3core.learn.grow import grow
 from id3core.learn.picks import Picks
-from id3core.learn.prune import needs_validation, pruned
+from id3core.learn.prune import chosen_pruners, needs_validation, pruned
 from id3core.learn.sampling import holdout
 from id3core.learn.settings import Settings
 from id3core.learn.tree import Tree
@@ -46,7 +46,7 @@ def prepare(dataset: Dataset, settings: Settings) -> Dataset:
 
 
 def counting(dataset: Dataset) -> Dataset:
-    """Without the rows of weight 0, which stand for nobody."""
+    """Without the rows of weight 0, which stand for no example."""
     if dataset.weights is None or dataset.weights.all():
         return dataset
     return dataset.take(np.flatnonzero(dataset.weights))
@@ -59,18 +59,37 @@ def set_aside(dataset: Dataset, settings: Settings) -> tuple[Dataset, Dataset | 
     if named := named_validation(dataset, settings):
         return dataset, named
     if len(dataset) < 2:
-        raise UserError("Pruning by validation needs two rows or more, to set some aside.")
+        raise UserError(
+            "Pruning by validation needs two rows or more, so that some can be held out."
+        )
     training, held = holdout(dataset.target.cells, settings.validation, settings.seed)
     return dataset.take(training), dataset.take(held)
 
 
 def named_validation(dataset: Dataset, settings: Settings) -> Dataset | None:
     """The student's own validation rows, with their classes coded as the prepared dataset's."""
-    if (named := dataset.validation) is None:
-        return None
-    target = named.target
+    named = dataset.validation
+    return None if named is None else _in_classes_of(dataset, named, settings)
+
+
+def _in_classes_of(prepared: Dataset, rows: Dataset, settings: Settings) -> Dataset:
+    """Any class that training never saw comes after those that it did."""
+    target = rows.target
     if settings.positive is not None:
-        rest, positive = dataset.classes
+        rest, positive = prepared.classes
         target = replace(target, values=[n if n == positive else rest for n in target.domain])
-    cells = encode.recode(target, dataset.classes)
-    return replace(named, target=replace(dataset.target, cells=cells))
+    classes = tuple(dict.fromkeys([*prepared.classes, *target.domain]))
+    cells = encode.recode(target, classes)
+    return replace(rows, target=replace(prepared.target, cells=cells, values=classes))
+
+
+def pruned_as_given(tree: Tree, validation: Dataset | None) -> Tree:
+    """A tree that was not grown here, judged only by the pruner that its settings choose."""
+    if validation is not None:
+        validation = _in_classes_of(tree.dataset, validation, tree.settings)
+    elif needs_validation(tree.settings):
+        raise UserError(
+            "This pruning method needs validation rows, because your tree may have been trained "
+            "on all the rows of the table."
+        )
+    return pruned(tree, validation, chosen_pruners(tree.settings))

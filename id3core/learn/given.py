@@ -11,6 +11,7 @@ from id3core.learn.counting.examples import Examples
 from id3core.learn.counting.growing_tree import GrowingTree
 from id3core.learn.counting.level import ranges, starts_of
 from id3core.learn.counting.routing import Splits
+from id3core.learn.measures import majority
 from id3core.learn.settings import Settings
 from id3core.learn.split import NO_BRANCH, Split
 from id3core.learn.tree import Reason, Tree
@@ -50,6 +51,7 @@ class Shape:
         self.first = starts_of(self.width)
         self.child = np.full(self.width.sum(), NO_BRANCH)  # child[first[node] + branch]
         self.child[self.first[parent[1:]] + branch[1:]] = np.arange(1, len(parent))
+        self.raised = np.zeros(len(parent), bool)  # where a child has taken the node's place
 
     @classmethod
     def of(cls, tree: Tree) -> Shape:
@@ -69,6 +71,20 @@ class Shape:
         """Each node takes over the split, and so the subtree, of one of its children."""
         for values in (self.splits.number, self.reason, self.width, self.first):
             values[nodes] = values[children]
+        self.raised[nodes] = True
+
+    def instead_of(self, tree: Tree) -> Tree:
+        """The tree that this shape was taken from, with the changes made since.
+
+        A raised subtree gets new rows, so its nodes take their new majorities. The others keep
+        their classes, which need not be majorities in a given tree.
+        """
+        changed = self.filled(tree.dataset, tree.settings)
+        has_rows = changed.counts.any(1)
+        voted = np.where(has_rows, majority(changed.counts, tree.class_preference), changed.label)
+        has_new_rows = changed.at_or_below(self.raised[changed.origin])
+        label = np.where(has_new_rows, voted, tree.label[changed.origin])
+        return replace(changed, label=label, grown_node=tree.origin[changed.origin])
 
     def filled(self, dataset: Dataset, settings: Settings) -> Tree:
         """Its `origin` has each node's number in this shape."""

@@ -9,16 +9,21 @@ from dataclasses import replace
 import numpy as np
 
 from id3core.data.dataset import Array, Dataset
+from id3core.learn.counting.equal_rows import rows_are_equal
 from id3core.learn.counting.growing_tree import GrowingTree
 from id3core.learn.counting.level import Level
 from id3core.learn.counting.scoring import Candidates, Scorer
-from id3core.learn.measures import TIE
+from id3core.learn.measures import TIE, total_error
 from id3core.learn.picks import Picker, Picks
 from id3core.learn.selection import NO_CANDIDATE
 from id3core.learn.settings import Settings
 from id3core.learn.tree import Reason, Tree, is_split
 from id3core.progress import Progress, quiet
 from id3core.words import counted
+
+# Shared rows break into ever smaller fractions, and a tree could go on splitting to separate those.
+# This is the smallest fraction that Zhou's worked example separates.
+LEAST_MINORITY = 0.2
 
 
 def grow(
@@ -65,11 +70,16 @@ def grow(
 
 def reason_to_stop(gains: Candidates, depth: int, settings: Settings) -> Array:
     """Why each node is a leaf, or SPLIT. A later line takes precedence."""
-    best, rows = gains.top, gains.level.counts.sum(1)
+    best, level, rows = gains.top, gains.level, gains.level.counts.sum(1)
     reason = np.full(len(best), Reason.SPLIT, np.int8)
     reason[best < settings.min_gain - TIE] = Reason.LOW_GAIN
     reason[best < settings.rule_set.stop_below] = Reason.ZERO_GAIN
     reason[best == NO_CANDIDATE] = Reason.NONE_ALLOWED
+    if settings.rule_set.stops_at_equal_rows and (no_gain := best <= 0).any():
+        equal = rows_are_equal(gains.scorer.examples, level.only(no_gain))
+        reason[np.flatnonzero(no_gain)[equal]] = Reason.EQUAL_ROWS
+    if minority := least_minority(settings, gains.scorer.selection.dataset):
+        reason[total_error(level.counts) < minority * (1 - 1e-9)] = Reason.ALMOST_PURE
     if (least := least_rows(settings)) is not None:
         reason[rows < least - 1e-6] = Reason.FEW_ROWS
     if settings.max_depth is not None and depth >= settings.max_depth:
@@ -85,3 +95,16 @@ def least_rows(settings: Settings) -> int | None:
     """The rows that a node needs to be split. Two is no limit, so that rows may weigh little."""
     least = max(settings.min_rows, 2 * settings.min_branch)
     return least if least > 2 or settings.min_branch else None
+
+
+def least_minority(settings: Settings, dataset: Dataset) -> float | None:
+    """Where rows are shared out: how much a split needs of the classes outside the majority.
+
+    A minimum for a branch, as in C4.5, already stops the splitting of small fractions.
+    """
+    if settings.min_branch or not settings.policy.shares_rows:
+        return None
+    if not any(column.has_missing for column in dataset.attributes):
+        return None
+    lightest_row = 1.0 if dataset.weights is None else float(dataset.weights.min(initial=1))
+    return LEAST_MINORITY * lightest_row

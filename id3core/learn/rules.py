@@ -1,4 +1,4 @@
-"""Courses disagree about ID3 and its successors. A rule set records one course's answers."""
+"""Courses disagree about ID3 and its successors. A rule set follows one book or program."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from id3core.learn.split import ByValue, OnCategory, Subsets
 
 @dataclass(frozen=True)
 class RuleSet:
-    name: str
+    name: str  # stored in saved work and in links, so it never changes, and nor does its tree
     title: str  # fits "the ... rules" and "the ... tree"
     choice: str  # in a list to choose from: whose it is
     summary: str
@@ -25,77 +25,176 @@ class RuleSet:
     binary_only: bool = False
     categories: type[OnCategory] = ByValue  # how a categorical attribute splits
     selection: type[Selection] = Selection
-    always_prunes: tuple[str, ...] = ()  # pruners that run first, whatever the setting
-    usual: Mapping[str, Any] = field(default_factory=dict)  # its own defaults for the settings
+    always_prunes: tuple[str, ...] = ()  # pruners that judge a grown tree, whatever the setting
+    usual: Mapping[str, Any] = field(default_factory=dict)  # the settings that its source needs
+    stops_at_equal_rows: bool = False  # a node is a leaf if no attribute has two values there
+    limits: str = ""  # where its source may give another tree
 
 
-RULE_SETS = {
-    rules.name: rules
-    for rules in (
-        RuleSet(
-            "textbook",
-            "Textbook",
-            "ID3: Mitchell, Russell & Norvig",
-            "ID3 as in Mitchell and in Russell & Norvig, and as Han & Kamber and Zhou begin. It "
-            "splits even at zero gain, and gives an empty branch its parent's majority.",
-        ),
-        RuleSet(
-            "c45",
-            "C4.5",
-            "C4.5: Quinlan, Weka's J48",
-            "Quinlan's C4.5 as Weka's J48 runs it, and as in Witten & Frank: gain ratio, "
-            "fractional rows for missing values, and pessimistic pruning.",
-            algorithm="C4.5",
-            stop_below=1e-6,
-            selection=Quinlan,
-            always_prunes=("useless",),
-            usual={
-                "criterion": "gain_ratio",
-                "missing": "fractional",
-                "min_branch": 2,
-                "prune": "pessimistic",
-            },
-        ),
-        RuleSet(
-            "cart",
-            "CART",
-            "CART: Breiman, Tan, Han, ISLR",
-            "Breiman's CART, as in Tan, in Han & Kamber, in ISLR and in R's rpart: two-way splits "
-            "by the Gini index, on thresholds and on subsets of values. It is not pruned.",
-            algorithm="CART",
-            categories=Subsets,
-            usual={"criterion": "gini_index", "missing": "commonest"},
-        ),
-        RuleSet(
-            "weka",
-            "Weka Id3",
-            "ID3: Weka's Id3",
-            "As Weka's Id3, which is not its J48: stops at zero gain, and gives an empty branch "
-            "no class.",
-            stop_below=1e-6,
-            empty_branch="no_class",
-        ),
-        RuleSet(
-            "r",
-            "R script",
-            "ID3: a course's R script",
-            "One course's ID3 script in R, which is not rpart: stops at zero gain, labels a mixed "
-            "leaf by its first row, and makes no empty branch.",
-            stop_below=TIE,
-            mixed_leaf="first_row",
-            empty_branch="omit",
-        ),
-        RuleSet(
-            "matlab",
-            "MATLAB script",
-            "ID3: a course's MATLAB script",
-            "One course's ID3 script in MATLAB, which is not fitctree: two values a column, and a "
-            "split with an empty branch becomes a majority leaf.",
-            empty_branch="collapse",
-            binary_only=True,
-        ),
-    )
-}
+_NO_PRUNING_OR_LIMITS = {"prune": "none", "min_rows": 2, "min_branch": 0}
+
+_BOOKS = (
+    RuleSet(
+        "textbook",
+        "Textbook",
+        "Mitchell; Russell & Norvig (ID3)",
+        "ID3 as in Mitchell and in Russell & Norvig: information gain, and a branch for each "
+        "value. It splits even at zero gain, and gives an empty branch its parent's majority.",
+        usual={"criterion": "gain"},
+    ),
+    RuleSet(
+        "han",
+        "Han & Kamber",
+        "Han & Kamber (information gain)",
+        "The book's first tree: information gain, and a branch for each value. For its two-way "
+        "splits by the Gini index, choose CART.",
+        usual={"criterion": "gain", "midpoints": "all"},
+    ),
+    RuleSet(
+        "cart",
+        "CART",
+        "Breiman (CART); Han's Gini index",
+        "Breiman's CART, and the Gini example of Han & Kamber: two-way splits by the Gini index, "
+        "on thresholds and on subsets of values. The tree is grown in full.",
+        algorithm="CART",
+        categories=Subsets,
+        usual={"criterion": "gini_index", "missing": "commonest"},
+    ),
+    RuleSet(
+        "tan",
+        "Tan",
+        "Tan, Steinbach & Kumar (Gini)",
+        "As in the book's exercises: a branch for each value, and the lowest Gini index wins. For "
+        "its pessimistic error, prune by cost-complexity. For two-way splits, choose CART.",
+        usual={"criterion": "gini_index", "midpoints": "all", "alpha": 0.5},
+        stops_at_equal_rows=True,
+    ),
+    RuleSet(
+        "witten",
+        "Witten & Frank",
+        "Witten & Frank (gain ratio)",
+        "As the book calculates by hand: the gain and then the gain ratio, fractional rows for "
+        "missing values, and pessimistic pruning with z = 0.69. For Weka's output, choose J48.",
+        usual={
+            "criterion": "gain_ratio",
+            "missing": "fractional",
+            "midpoints": "all",
+            "prune": "pessimistic_plain",
+            "z": 0.69,
+        },
+    ),
+    RuleSet(
+        "zhou",
+        "Zhou",
+        "Zhou (the watermelon book)",
+        "As in Zhou's Machine Learning: information gain, and fractional rows for missing values. "
+        "If you choose reduced-error pruning, a tie keeps the split.",
+        usual={
+            "criterion": "gain",
+            "missing": "fractional",
+            "midpoints": "all",
+            "prune_tie": "keep",
+        },
+        stops_at_equal_rows=True,
+        limits="The book breaks ties freely. In its pruning example, split the root on 脐部.",
+    ),
+)
+_PROGRAMS = (
+    RuleSet(
+        "weka",
+        "Weka Id3",
+        "Weka's Id3",
+        "Weka's Id3, which is not J48: it stops at zero gain, and gives an empty branch no class.",
+        stop_below=1e-6,
+        empty_branch="no_class",
+        usual={"criterion": "gain", **_NO_PRUNING_OR_LIMITS},
+        limits="Weka's Id3 accepts no numeric attributes and no missing values.",
+    ),
+    RuleSet(
+        "c45",
+        "C4.5",
+        "Weka's J48 (Quinlan's C4.5)",
+        "Quinlan's C4.5 as Weka's J48 runs it by default: gain ratio, fractional rows for missing "
+        "values, and pessimistic pruning.",
+        algorithm="C4.5",
+        stop_below=1e-6,
+        selection=Quinlan,
+        always_prunes=("useless",),
+        usual={
+            "criterion": "gain_ratio",
+            "missing": "fractional",
+            "min_rows": 2,
+            "min_branch": 2,
+            "prune": "pessimistic",
+            "confidence": 0.25,
+        },
+    ),
+    RuleSet(
+        "rpart",
+        "rpart",
+        "R's rpart",
+        "CART as rpart runs it by default: a split needs 20 rows and a branch 7, and the tree is "
+        "pruned with cp = 0.01. So a table of fewer than 20 rows gives one leaf.",
+        algorithm="CART",
+        stop_below=TIE,
+        categories=Subsets,
+        usual={
+            "criterion": "gini_index",
+            "missing": "commonest",
+            "max_depth": 30,
+            "min_rows": 20,
+            "min_branch": 7,
+            "prune": "cp",
+            "cp": 0.01,
+            "label_tie": "alphabetical",
+        },
+        limits="rpart's tree can differ where scores tie, or where values are missing, because "
+        "ID3 Lab has no surrogate splits.",
+    ),
+    RuleSet(
+        "sklearn",
+        "scikit-learn",
+        "Python's scikit-learn",
+        "DecisionTreeClassifier as it runs by default, on one-hot encoded attributes: two-way "
+        "splits by the Gini index. The tree is grown in full.",
+        algorithm="CART",
+        categories=Subsets,
+        usual={
+            "criterion": "gini_index",
+            "missing": "commonest",
+            "midpoints": "all",
+            "one_hot": True,
+            "label_tie": "alphabetical",
+            **_NO_PRUNING_OR_LIMITS,
+        },
+        limits="scikit-learn's tree can differ where attributes tie, because it chooses at random, "
+        "or where values are missing.",
+    ),
+)
+_SCRIPTS = (
+    RuleSet(
+        "r",
+        "R script",
+        "Original script: id3.r",
+        "One course's own ID3 script in R, which is not rpart. It stops at zero gain, gives a "
+        "mixed leaf its first row's class, and makes no empty branch.",
+        stop_below=TIE,
+        mixed_leaf="first_row",
+        empty_branch="omit",
+        usual={"criterion": "gain", **_NO_PRUNING_OR_LIMITS},
+    ),
+    RuleSet(
+        "matlab",
+        "MATLAB script",
+        "Original script: decision_tree.m",
+        "One course's own ID3 script in MATLAB, which is not fitctree. Each column has two values, "
+        "and a split with an empty branch becomes a majority leaf.",
+        empty_branch="collapse",
+        binary_only=True,
+        usual={"criterion": "gain", **_NO_PRUNING_OR_LIMITS},
+    ),
+)
+RULE_SETS = {rules.name: rules for rules in (*_BOOKS, *_PROGRAMS, *_SCRIPTS)}
 
 
 class TieRule(NamedTuple):

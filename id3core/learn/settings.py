@@ -21,6 +21,19 @@ from id3core.learn.selection import Selection
 from id3core.words import listed
 
 BY_RULES: Any = None  # the rule set's own choice
+# What those settings are where the rule set makes no choice.
+_OTHERWISE = {
+    "criterion": "gain",
+    "missing": "branch",
+    "max_depth": None,
+    "min_rows": 2,
+    "prune": "none",
+    "one_hot": False,
+    "min_branch": 0,
+    "midpoints": "class_changes",
+    "label_tie": "first",
+    "prune_tie": "cut",
+}
 
 
 @dataclass(frozen=True)
@@ -28,27 +41,28 @@ class Settings:
     rules: str = "textbook"
     criterion: str = BY_RULES
     missing: str = BY_RULES
-    max_depth: int | None = None  # the root is at depth 0
-    min_rows: int = 2
+    max_depth: int | None = BY_RULES  # the root is at depth 0
+    min_rows: int = BY_RULES
     min_gain: float = 0.0
     prune: str = BY_RULES
     significance: float = 0.05
     validation: float = 0.33
     seed: int = 0
-    one_hot: bool = False
+    one_hot: bool = BY_RULES
     positive: str | None = None
     min_branch: int = BY_RULES
     confidence: float = 0.25
     z: float = 0.69
     alpha: float = 0.5
-    midpoints: str = "class_changes"
+    midpoints: str = BY_RULES
     attribute_tie: str = "first"
-    label_tie: str = "first"
+    label_tie: str = BY_RULES
+    prune_tie: str = BY_RULES
+    cp: float = 0.01
 
     def __post_init__(self) -> None:
         OPTIONS["rules"].check(self.rules)
-        usual = {"criterion": "gain", "missing": "branch", "prune": "none", "min_branch": 0}
-        for name, value in (usual | dict(self.rule_set.usual)).items():
+        for name, value in (_OTHERWISE | dict(self.rule_set.usual)).items():
             if getattr(self, name) is BY_RULES:
                 object.__setattr__(self, name, value)
         for name, value in vars(self).items():
@@ -89,6 +103,14 @@ class Settings:
         chosen: dict[str, Any] = {"rules": self.rules, **self.changed, **changes}
         return Settings(**chosen)
 
+    def choosing(self, rules: str) -> Settings:
+        """Other rules, with all that their source needs. Any other changed setting stays."""
+        OPTIONS["rules"].check(rules)
+        needed = dict(RULE_SETS[rules].usual)
+        if self.rule_set.binary_only:  # the encoding was only for those rules
+            needed = {"one_hot": BY_RULES, "positive": None} | needed
+        return self.changing(rules=rules, **needed)
+
     @property
     def prunes(self) -> bool:
         """Whether a way of pruning is chosen. A rule set may tidy its tree even if none is."""
@@ -101,21 +123,21 @@ class Settings:
     @property
     @lru_cache(maxsize=64)  # noqa: B019 (settings are small, and Practice asks many times a run)
     def unpruned(self) -> Settings:
-        """Hand working is about growth, on every row, so it puts the pruning aside."""
+        """Exercises by hand are about growth, on every row, so they leave out the pruning."""
         aside = {name: getattr(Settings, name) for name, each in OPTIONS.items() if each.pruners}
         return self.changing(prune="none", seed=0, **aside)
 
 
 class Option(NamedTuple):
     label: str
-    help: str
+    help: str  # one short line
     kind: type = str
     choices: Mapping[str, str] | None = None  # each with its title
     low: float = 0
     high: float = math.inf
     step: float = 1
     pruners: tuple[str, ...] = ()  # if there are any, it matters only to them
-    rare: bool = False  # a page keeps it out of a beginner's way
+    rare: bool = False  # a page folds it away, since a beginner does not need it
 
     def check(self, value: Any) -> None:
         what = self.label[0].lower() + self.label[1:]
@@ -145,39 +167,96 @@ PRUNING_METHODS = {
     "pessimistic": "Pessimistic (C4.5)",
     "pessimistic_plain": "Pessimistic (Witten)",
     "cost_complexity": "Cost-complexity",
+    "cp": "Cost-complexity (rpart)",
 }
 _MIDPOINTS = {"class_changes": "Where the class changes", "all": "Every midpoint"}
 _TIES = _titles(TIE_RULES)
-# fmt: off
+_PRUNE_TIES = {"cut": "Cut the split", "keep": "Keep the split"}
 OPTIONS = {
-    "rules": Option("Rule set", "whose algorithm to follow",
-                    choices={name: rules.choice for name, rules in RULE_SETS.items()}),
-    "criterion": Option("Criterion", "how to score a split", choices=_titles(CRITERIA)),
-    "missing": Option("Missing values", "what becomes of a row that lacks a value",
-                      choices=_titles(POLICIES)),
-    "prune": Option("Pruning", "how to prune", choices=PRUNING_METHODS),
-    "significance": Option("Significance level", "keep a split whose p-value is lower", float,
-                           low=0.0001, high=0.9999, step=0.01, pruners=("chi_square",)),
-    "validation": Option("Validation share", "the rows to set aside, if none are named", float,
-                         low=0.05, high=0.95, step=0.05, pruners=("reduced_error", "early_stop")),
-    "confidence": Option("Confidence factor", "lower prunes more", float,
-                         low=0.0001, high=0.5, step=0.05, pruners=("pessimistic",)),
-    "z": Option("Bound z", "standard deviations above the error rate", float,
-                high=10, step=0.01, pruners=("pessimistic_plain",)),
-    "alpha": Option("Cost of a leaf", "α, in training mistakes", float,
-                    step=0.5, pruners=("cost_complexity",)),
-    "max_depth": Option("Maximum depth", "make every node at this depth a leaf", int),
-    "min_rows": Option("Minimum rows to split", "split no node with fewer rows", int, low=1),
-    "min_gain": Option("Minimum gain", "make no split that gains less", float, step=0.01),
-    "min_branch": Option("Minimum rows in a branch", "two branches need this many", int, rare=True),
-    "midpoints": Option("Thresholds", "which midpoints to try", rare=True,
-                        choices=_MIDPOINTS),
-    "attribute_tie": Option("Tie rule for attributes", "which of equal scores wins",
-                            choices=_TIES, rare=True),
-    "label_tie": Option("Tie rule for classes", "which of equal votes wins",
-                        choices=_TIES, rare=True),
-    "seed": Option("Seed", "for every random choice", int, rare=True),
-    "positive": Option("Classes", "learn this class against the rest"),
-    "one_hot": Option("One-hot encode the attributes", "a 0-or-1 attribute for each value", bool),
+    "rules": Option(
+        "Rule set",
+        "The book or program that your course uses.",
+        choices={name: rules.choice for name, rules in RULE_SETS.items()},
+    ),
+    "criterion": Option(
+        "Criterion", "The score that chooses each split.", choices=_titles(CRITERIA)
+    ),
+    "missing": Option(
+        "Missing values", "Where a row with no value goes.", choices=_titles(POLICIES)
+    ),
+    "prune": Option("Pruning", "How to remove splits that overfit.", choices=PRUNING_METHODS),
+    "significance": Option(
+        "Significance level",
+        "A split needs a p-value below this.",
+        float,
+        low=0.0001,
+        high=0.9999,
+        step=0.01,
+        pruners=("chi_square",),
+    ),
+    "validation": Option(
+        "Validation share",
+        "The share of rows kept for validation.",
+        float,
+        low=0.05,
+        high=0.95,
+        step=0.05,
+        pruners=("reduced_error", "early_stop"),
+    ),
+    "prune_tie": Option(
+        "Tie rule for pruning",
+        "If a split and a leaf do equally well.",
+        choices=_PRUNE_TIES,
+        pruners=("reduced_error",),
+    ),
+    "confidence": Option(
+        "Confidence factor",
+        "A lower value prunes more.",
+        float,
+        low=0.0001,
+        high=0.5,
+        step=0.05,
+        pruners=("pessimistic",),
+    ),
+    "z": Option(
+        "Bound z",
+        "A higher value prunes more.",
+        float,
+        high=10,
+        step=0.01,
+        pruners=("pessimistic_plain",),
+    ),
+    "alpha": Option(
+        "Cost of a leaf",
+        "α, in mistakes. Higher prunes more.",
+        float,
+        step=0.5,
+        pruners=("cost_complexity",),
+    ),
+    "cp": Option(
+        "Complexity parameter",
+        "rpart's cp. Higher prunes more.",
+        float,
+        high=1,
+        step=0.01,
+        pruners=("cp",),
+    ),
+    "max_depth": Option("Maximum depth", "A node this deep is a leaf. The root is 0.", int),
+    "min_rows": Option("Minimum rows to split", "A node with fewer rows is a leaf.", int, low=1),
+    "min_gain": Option("Minimum gain", "No split is made for a lower gain.", float, step=0.01),
+    "min_branch": Option(
+        "Minimum rows in a branch", "Two branches need this many each.", int, rare=True
+    ),
+    "midpoints": Option(
+        "Thresholds", "Which ones to try for a number.", choices=_MIDPOINTS, rare=True
+    ),
+    "attribute_tie": Option(
+        "Tie rule for attributes", "Which wins if scores are equal.", choices=_TIES, rare=True
+    ),
+    "label_tie": Option(
+        "Tie rule for classes", "Which wins if counts are equal.", choices=_TIES, rare=True
+    ),
+    "seed": Option("Seed", "Change it for other random samples.", int, rare=True),
+    "positive": Option("Classes", "Learn one class against all the others."),
+    "one_hot": Option("One-hot encode the attributes", "A 0-or-1 attribute for each value.", bool),
 }
-# fmt: on

@@ -40,6 +40,8 @@ class Reason(IntEnum):
     PRUNED = 11
     NONE_ALLOWED = 12
     STOPPED_EARLY = 13
+    ALMOST_PURE = 14  # the other classes have only small fractions of rows
+    EQUAL_ROWS = 15
 
 
 def is_split(reason: Array) -> Array:
@@ -52,14 +54,24 @@ class Verdict(IntEnum):
     RAISE = 2  # the subtree of the largest branch takes the node's place
 
 
+class Ground(IntEnum):
+    """The rule that settled a pruning decision."""
+
+    NUMBERS = 0  # one choice has the better number
+    TIE = 1  # the numbers are equal, so the tie rule chose
+    MARGIN = 2  # the smaller tree has a worse number, but by too little to count
+
+
 @dataclass(frozen=True, eq=False)
 class Decisions:
-    """What one pruner decided, in order."""
+    """What one pruner decided, in order. All that is said of a decision is written from this."""
 
     pruner: str
     node: Array  # as numbered in the grown tree
     verdict: Array
-    numbers: Mapping[str, Array]  # whatever the pruner needs to explain itself
+    ground: Array
+    numbers: Mapping[str, Array]  # by decision: those that it compared, and their parts
+    overall: Mapping[str, Array] = field(default_factory=dict)  # about the pruning as a whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +94,12 @@ class Pruning:
     def cut(self) -> Array:
         """By node of the grown tree: whether it became a leaf."""
         return np.bincount(self.tested[self.verdict == Verdict.CUT], minlength=len(self.grown)) > 0
+
+    @cached_property
+    def validation_stops(self) -> Stops:
+        """Where the validation rows end in the grown tree."""
+        assert self.validation is not None
+        return self.grown.follow(self.validation.attributes)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,6 +146,23 @@ class Tree:
     def mistakes(self) -> Array:
         """The training rows that each node would get wrong as a leaf."""
         return mistakes(self.counts, self.label)
+
+    @cached_property
+    def ending(self) -> Array:
+        """The class counts of the training rows that end at each node.
+
+        At a split, those are rows that have no branch, which happens only in a given tree.
+        """
+        ending = self.counts.copy()
+        splits, first_child = np.unique(self.parent[1:], return_index=True)
+        ending[splits] -= np.add.reduceat(self.counts[1:], first_child)
+        ending[ending <= self.counts * 1e-9] = 0  # float noise, from fractional rows
+        return ending
+
+    @cached_property
+    def mistakes_ending(self) -> Array:
+        """Of the training rows that end at each node, those that it gets wrong."""
+        return mistakes(self.ending, self.label)
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -218,6 +253,13 @@ class Tree:
             np.add.at(sums, self.parent[layer], sums[layer].copy())
         return sums
 
+    def at_or_below(self, marked: Array) -> Array:
+        """For each node, whether it is marked or is below one that is."""
+        found = marked.copy()
+        for layer in self.layers():
+            found[layer] |= found[self.parent[layer]]
+        return found
+
     @cached_property
     def subtree_size(self) -> Array:
         return self.subtree_sums(np.ones(len(self), np.intp))
@@ -301,11 +343,9 @@ class Tree:
         leaf = np.zeros(len(self), bool)
         leaf[nodes] = True
         leaf &= self.attribute >= 0
-        kept = np.ones(len(self), bool)
-        for layer in self.layers():
-            kept[layer] = kept[self.parent[layer]] & ~leaf[self.parent[layer]]
+        kept = ~self.at_or_below(leaf)[self.parent]
+        kept[0] = True
         number = np.append(np.where(kept, kept.cumsum() - 1, NO_BRANCH), [SHARED, NO_BRANCH])
-        same = "branch depth counts label missing_share had_missing slot_start"
         return replace(
             self,
             splits=Splits(self.splits.distinct, np.where(leaf, -1, self.splits.number)[kept]),
@@ -314,7 +354,13 @@ class Tree:
             slots=number[self.slots],
             pruning=None,
             grown_node=self.origin[kept],
-            **{name: getattr(self, name)[kept] for name in same.split()},
+            branch=self.branch[kept],
+            depth=self.depth[kept],
+            counts=self.counts[kept],
+            label=self.label[kept],
+            missing_share=self.missing_share[kept],
+            had_missing=self.had_missing[kept],
+            slot_start=self.slot_start[kept],
         )
 
 

@@ -19,10 +19,8 @@ def field(
 
     def change(value: Any) -> None:
         changes = {name: getattr(Settings, name) if value is None else value}
-        if name == "rules" and settings.rule_set.binary_only:
-            changes |= {"one_hot": False, "positive": None}  # they were for those rules
         try:
-            keep(settings.changing(**changes))
+            keep(settings.choosing(value) if name == "rules" else settings.changing(**changes))
         except UserError as error:
             state.notify(str(error))
 

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from id3core.learn.rules import RULE_SETS
 from tests.browser.steps import at_step, choose, go_to, opened, unfold
 from tests.browser.test_compare_page import paste
 from tests.browser.test_data_page import choose as choose_patiently
@@ -81,7 +82,7 @@ def test_tans_gini_index(page):
 
 
 def test_hans_two_way_splits(page):
-    choose(opened(page, "dataset=buys_computer"), "Rule set", "CART: Breiman, Tan, Han, ISLR")
+    choose(opened(page, "dataset=buys_computer"), "Rule set", RULE_SETS["cart"].choice)
     expect(page.get_by_role("button", name="Beat CART")).to_be_visible()
     expect(page.locator(".sentence")).to_contain_text("watch CART")
     step_shows(page, 2, "0.459", within=".sentence")

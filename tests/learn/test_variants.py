@@ -20,9 +20,10 @@ from id3core.learn.evaluation.evaluate import evaluate
 from id3core.learn.fit import fit
 from id3core.learn.prune import PRUNERS
 from id3core.learn.prune.pruner import Judgement, Pruner
+from id3core.learn.rules import RULE_SETS
 from id3core.learn.settings import OPTIONS, Settings
 from id3core.learn.split import parse_condition
-from id3core.learn.tree import Reason
+from id3core.learn.tree import Ground, Reason
 from id3core.render.program import nested_dict, python_function
 from id3core.render.scores import report_text
 from id3core.render.step_text import step_text
@@ -32,7 +33,7 @@ from tests.tables import bundled, dataset_of, leaves_of, random_table
 
 def random_settings(seed, **fixed):
     rng = random.Random(seed)
-    chosen = {"rules": rng.choice(["textbook", "c45", "cart", "r", "weka"])}
+    chosen = {"rules": rng.choice([name for name in RULE_SETS if name != "matlab"])}
     for name in ("criterion", "missing", "prune", "midpoints", "attribute_tie", "label_tie"):
         if rng.random() < 0.5:
             chosen[name] = rng.choice(list(OPTIONS[name].choices))
@@ -124,8 +125,8 @@ def test_cost_complexity_gives_the_cheapest_and_then_smallest_subtree():
 
         cost = tree.mistakes[tree.attribute < 0].sum() + alpha * tree.leaves
         assert (cost, tree.leaves) == cheapest(0)
-        alphas = tree.pruning.passes[0].numbers["alpha"]
-        assert (np.diff(alphas) >= 0).all() and tree.pruning.passes[0].numbers["leaves"][-1] == 1
+        subtrees = tree.pruning.passes[0].overall
+        assert (np.diff(subtrees["alpha"]) >= 0).all() and subtrees["leaves"][-1] == 1
 
 
 def numbers(*rows):
@@ -210,9 +211,10 @@ def test_a_new_pruner_needs_only_its_class_and_its_name(monkeypatch):
 
         def prune(self, tree, validation):
             cut = (tree.attribute >= 0) & (tree.depth == 1)
-            return tree.cut(np.flatnonzero(cut)), self.decided(tree, np.flatnonzero(cut), cut)
+            nodes, ground = np.flatnonzero(cut), np.full(len(tree), Ground.NUMBERS)
+            return tree.cut(nodes), self.decided(tree, nodes, cut, ground)
 
-        def judgement(self, tree, node, decisions, at, places):
+        def judgement(self, decision, places):
             return Judgement("It is below the root")
 
     monkeypatch.setitem(PRUNERS, "stump", Stump)

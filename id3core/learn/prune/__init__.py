@@ -1,5 +1,6 @@
 """Cut back a grown tree, and keep what is needed to explain each decision."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,22 +8,41 @@ import numpy as np
 
 from id3core.data.dataset import Dataset
 from id3core.learn.given import Shape
+from id3core.learn.prune.c45 import Pessimistic
 from id3core.learn.prune.chi_square import ChiSquare
+from id3core.learn.prune.complexity_parameter import ComplexityParameter
 from id3core.learn.prune.cost_complexity import CostComplexity
-from id3core.learn.prune.pessimistic import Pessimistic, PlainPessimistic, Useless
-from id3core.learn.prune.pruner import Judgement, Pruner
+from id3core.learn.prune.pessimistic import PlainPessimistic
+from id3core.learn.prune.pruner import Judgement, Pruner, PruningDecision
+from id3core.learn.prune.useless import Useless
 from id3core.learn.prune.validation import EarlyStop, ReducedError
 from id3core.learn.settings import Settings
 from id3core.learn.tree import Pruning, Tree, Verdict
 
-_ALL = ReducedError, EarlyStop, ChiSquare, Pessimistic, PlainPessimistic, CostComplexity, Useless
-PRUNERS: dict[str, type[Pruner]] = {pruner.name: pruner for pruner in _ALL}
+PRUNERS: dict[str, type[Pruner]] = {
+    pruner.name: pruner
+    for pruner in (
+        ReducedError,
+        EarlyStop,
+        ChiSquare,
+        Pessimistic,
+        PlainPessimistic,
+        CostComplexity,
+        ComplexityParameter,
+        Useless,
+    )
+}
+
+
+def chosen_pruners(settings: Settings) -> list[Pruner]:
+    """The one that the Pruning setting names, if any."""
+    return [PRUNERS[settings.prune](settings)] if settings.prunes else []
 
 
 def pruners(settings: Settings) -> list[Pruner]:
-    """Those in force, in the order that they run. Stopping early leaves nothing for the others."""
-    names = [*settings.rule_set.always_prunes, settings.prune]
-    found = [PRUNERS[name](settings) for name in names if name in PRUNERS]
+    """Those that judge a grown tree, in order. Stopping early leaves nothing for the others."""
+    found = [PRUNERS[name](settings) for name in settings.rule_set.always_prunes]
+    found += chosen_pruners(settings)
     return [pruner for pruner in found if pruner.early] or found
 
 
@@ -30,9 +50,12 @@ def needs_validation(settings: Settings) -> bool:
     return any(pruner.needs_validation for pruner in pruners(settings))
 
 
-def pruned(grown: Tree, validation: Dataset | None = None) -> Tree:
-    """Any tree, grown or given, pruned as its settings say."""
-    if not (in_force := pruners(grown.settings)):
+def pruned(
+    grown: Tree, validation: Dataset | None = None, by: Sequence[Pruner] | None = None
+) -> Tree:
+    """The tree after these pruners, or else after all those of its settings."""
+    in_force = pruners(grown.settings) if by is None else by
+    if not in_force:
         return grown
     tree, passes = grown, []
     for pruner in in_force:
@@ -54,7 +77,7 @@ def standing(pruning: Pruning, made: int) -> Tree:
             shape.cut(nodes[at])
         else:
             shape.lift(nodes[at], largest[at])
-    return shape.filled(grown.dataset, grown.settings)
+    return shape.instead_of(grown)
 
 
 class Judged(NamedTuple):
@@ -66,13 +89,12 @@ class Judged(NamedTuple):
 
 
 def judged(pruning: Pruning, at: int, places: int) -> Judged:
-    """One decision, with its working."""
-    verdict = Verdict(pruning.verdict[at])
+    """One decision, with its calculation."""
     tree = standing(pruning, at)
-    node = int(np.flatnonzero(tree.origin == pruning.tested[at])[0])
     for decisions in pruning.passes:
         if at < len(decisions.node):
             break
         at -= len(decisions.node)
+    decision = PruningDecision(pruning, decisions, at, tree)
     pruner = PRUNERS[decisions.pruner](tree.settings)
-    return Judged(tree, node, pruner, verdict, pruner.judgement(tree, node, decisions, at, places))
+    return Judged(tree, decision.node, pruner, decision.verdict, pruner.judgement(decision, places))
