@@ -32,6 +32,7 @@ def text_of(html):
     html = re.sub(r"<mfrac><mn>(.*?)</mn><mn>(.*?)</mn></mfrac>", fraction, html)
     html = re.sub(r"<sup>(.*?)</sup>", r"^(\1)", html).replace("<sub>2</sub>", "2")
     html = re.sub(r"<sub>(.*?)</sub>", r"[\1]", html)
+    html = re.sub(r"(</\w+>)(?=<span)", r"\1\n", html)
     html = re.sub(r"</?(?:span|b|i|em|strong|math|dfn|small|a)\b[^>]*>", "", html)
     return unescape(re.sub(r"<[^>]*>", "\n", html))
 
@@ -81,7 +82,7 @@ def sums_in(text):
     text = text.replace(" (calculated before rounding)", "⟦⟧")
     text = re.sub(r"(?<=\d),(?=\d{3})", "", text)
     text = re.sub(r"[^\W\d²][^\W²]*", lambda word: _FUNCTIONS.get(word[0], "§"), text)
-    for run in _RUN.finditer(text):
+    for run in _RUN.finditer(re.sub("  +", "|", text)):  # two spaces come between cells
         *sides, last = run[0].partition("⟦")[0].split(" = ")
         result = re.match(rf"({NUMBER})(%?)(?![\d./²^]| [-+−×÷/LDN])", last)
         if not (sides and result):

@@ -84,6 +84,7 @@ class Decision:
     algorithm: str
     criterion: Criterion
     rows: float
+    minority: float  # the rows outside the majority class
     impurity: float
     limit: float | None  # the setting that `by_rules` compared with a depth, the rows or a gain
     label: Label | None  # None at a split

@@ -92,6 +92,15 @@ def _why_a_leaf(decision: Decision, places: int) -> str:
         case Reason.FEW_ROWS:
             rows = amount(decision.rows, places_apart([decision.rows, limit], 2))
             return f"A split needs {counted(limit, 'row')} and this node has {rows}"
+        case Reason.ALMOST_PURE:
+            shown = places_apart([0, decision.minority, limit], 2)
+            minority, least = rounded(decision.minority, shown), rounded(limit, shown)
+            return (
+                f"Only {minority} of a row is outside the majority class. A split needs at least "
+                f"{least}"
+            )
+        case Reason.EQUAL_ROWS:
+            return "The classes are mixed, but no attribute has two different values in these rows"
         case Reason.NONE_ALLOWED if decision.candidates:
             return (
                 f"{decision.algorithm} compares each gain with the average gain, but every "

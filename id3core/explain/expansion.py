@@ -14,7 +14,7 @@ from id3core.learn.counting.examples import Examples
 from id3core.learn.counting.level import Level
 from id3core.learn.counting.routing import Children, Splits, partition
 from id3core.learn.counting.scoring import Candidates, Scorer
-from id3core.learn.grow import least_rows, reason_to_stop
+from id3core.learn.grow import least_minority, least_rows, reason_to_stop
 from id3core.learn.measures import Criterion
 from id3core.learn.picks import Pick
 from id3core.learn.rules import TIE_RULES
@@ -229,6 +229,7 @@ class Expansion:
         limits = {
             Reason.MAX_DEPTH: settings.max_depth,
             Reason.FEW_ROWS: least_rows(settings),
+            Reason.ALMOST_PURE: least_minority(settings, self.tree.dataset),
             Reason.LOW_GAIN: settings.min_gain,
         }
         return Decision(
@@ -237,6 +238,7 @@ class Expansion:
             algorithm=settings.rule_set.algorithm,
             criterion=self.criterion,
             rows=self.size,
+            minority=float(measures.total_error(self.counts)),
             impurity=self.impurity,
             limit=limits.get(self._by_rules),
             label=self._label() if self.tree.is_leaf(self.node) else None,

@@ -3,7 +3,7 @@
 from id3core.data.dataset import Column, Dataset
 from id3core.explain.steps import Beat, Step
 from id3core.formula import plain
-from id3core.learn.grow import least_rows
+from id3core.learn.grow import least_minority, least_rows
 from id3core.learn.prune import pruners
 from id3core.learn.settings import Settings
 from id3core.learn.split import Split, Threshold
@@ -20,6 +20,8 @@ _LINE_OF_REASON = {
     Reason.NO_ATTRIBUTES: "exhausted",
     Reason.MAX_DEPTH: "deep",
     Reason.FEW_ROWS: "few",
+    Reason.ALMOST_PURE: "almost pure",
+    Reason.EQUAL_ROWS: "equal",
     Reason.ZERO_GAIN: "zero",
     Reason.LOW_GAIN: "low",
     Reason.COLLAPSED: "collapse",
@@ -46,6 +48,7 @@ def pseudocode(settings: Settings, step: Step | None = None) -> dict[str, str]:
     numeric = any(column.numeric for column in attributes)
     each = "each attribute's best split" if numeric or kind.reusable else "each attribute"
     can_be_empty = rules.empty_branch in _EMPTY and not rules.categories.reusable
+    minority = least_minority(settings, dataset)
     lines = {
         "rows": "count the classes of the rows S",
         "empty": can_be_empty and f"if S is empty: leaf, {_EMPTY[rules.empty_branch]}",
@@ -53,6 +56,8 @@ def pseudocode(settings: Settings, step: Step | None = None) -> dict[str, str]:
         "exhausted": f"if no attribute is left: {leaf}",
         "deep": settings.max_depth is not None and f"if at depth {settings.max_depth}: {leaf}",
         "few": least_rows(settings) and f"if S has fewer than {least_rows(settings)} rows: {leaf}",
+        "almost pure": minority and f"if the other classes have < {plain(minority)} rows: {leaf}",
+        "equal": rules.stops_at_equal_rows and f"if the rows of S have equal values: {leaf}",
         "entropy": f"find the {criterion.impurity_name} of S",
         "candidate": f"find the {score} of {each}",
         "none": selection.refuses_splits and f"if no split is allowed: {leaf}",

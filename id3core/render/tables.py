@@ -159,7 +159,7 @@ def _vote(part: float, share: float, places: int) -> str:
 
 def figures_table(tree: Tree, figures: Figures) -> TextTable:
     if figures.counts is None:
-        return TextTable(figures.header, figures.rows)
+        return TextTable(figures.header, figures.rows, figures.total)
     classes, names, counts = _class_columns(tree, figures.counts)
     rows = [
         [*row, *_numbers(cells)]
@@ -197,7 +197,7 @@ def step_formulas(step: Step, places: int = PLACES) -> list[Formula]:
         )
     own = decision_words.formulas(expansion.decision, places) if step.beat is Beat.DECISION else []
     judged = step.judged(places)
-    return [*own, *(judged.judgement.formulas if judged else ())]
+    return [*own, *judged.judgement.details, *judged.judgement.formulas] if judged else own
 
 
 def step_notes(step: Step, places: int = PLACES) -> Sequence[str]:

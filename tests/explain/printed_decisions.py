@@ -27,12 +27,16 @@ def check_pruning(sentence):
         split, leaf = found[::-1]  # a split is kept if it saves more than it costs
         word = "equal to" if split == leaf else "above" if leaf > split else "below"
         assert f"That is {word}" in sentence
-    elif found := numbers(rf"are {N} with the split(?:,| and) {N} as a leaf(?:, and {N})?", sentence):
+    elif found := numbers(
+        rf"are {N} with the split(?:,| and) {N} as a leaf(?:, and {N})?", sentence
+    ):
         split, leaf, *branch = found
         margin = sum(numbers(rf"within {N} of the lowest", sentence))
         lowest = min(found)
         assert (split if kept else branch[0] if raised else leaf) <= lowest + margin + 1e-12
-        assert found.count(lowest) == 1 or tie or margin or (not kept and not raised and leaf < split)
+        assert (
+            found.count(lowest) == 1 or tie or margin or (not kept and not raised and leaf < split)
+        )
         return
     elif "No validation row reaches" in sentence:
         split = leaf = 0
@@ -52,6 +56,8 @@ def check_growth(sentence, table, notes, expansion):
         assert found[1] < found[0]
     if found := numbers(rf", {N}, is less than the minimum of {N}", sentence):
         assert found[0] < found[1]
+    if found := numbers(rf"Only {N} of a row .* needs at least {N}", sentence):
+        assert 0 < found[0] < found[1]
     if "leaf" in sentence and expansion.size:
         _check_label(sentence, expansion)
     if table is None:
@@ -59,8 +65,10 @@ def check_growth(sentence, table, notes, expansion):
     for column in expansion.tree.dataset.attributes:
         row = next((row for row in table.rows if f"{row[0]} ".startswith(f"{column.name} ")), None)
         if row is None:
-            assert any(re.search(rf"({re.escape(column.name)}|more) .*used above", n) for n in (
-                note.replace(",", " ") for note in notes))
+            assert any(
+                re.search(rf"({re.escape(column.name)}|more) .*used above", n)
+                for n in (note.replace(",", " ") for note in notes)
+            )
         elif row[-2] == "–":
             _check_refusal(row[-1], column, expansion)
     scored = [row for row in table.rows if row[-2] != "–"]

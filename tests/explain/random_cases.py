@@ -8,13 +8,12 @@ import numpy as np
 
 from id3core.data.dataset import Column, Dataset
 from id3core.explain.expansion import Expansion
-from id3core.learn.fit import fit, prepare
+from id3core.learn.fit import fit, prepare, pruned_as_given
 from id3core.learn.given import GivenNode, build
 from id3core.learn.picks import Pick
 from id3core.learn.settings import OPTIONS, Settings
 from id3core.learn.split import ByValue, Threshold
 from id3core.learn.tree import Tree
-from id3core.teach.compare.given import pruned_by
 
 NUMBERS = [0, 1, 2, 3, 4, 5], [-3.5, -1, 0.25, 7, 1200], [0.1, 0.100001, 0.2, 0.200005], [2, 2, 9]
 WEIGHTS = [1, 2, 3], [0, 1, 1, 40], [0.1, 0.35, 0.96, 1.5], [0.001, 0.004, 0.07], [1 / 3, 1, 1.001]
@@ -125,4 +124,4 @@ def given_tree(seed, case):
     rng, dataset = random.Random(seed), prepare(case.dataset, case.settings)
     tree = build(dataset, case.settings, given_node(rng, dataset))
     validation = dataset.take(np.array(rng.choices(range(len(dataset)), k=6)))
-    return pruned_by(tree, case.settings, validation)
+    return pruned_as_given(tree, validation)

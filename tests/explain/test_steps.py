@@ -102,7 +102,7 @@ def test_every_step_agrees_with_the_tree_and_can_be_shown():
         for step in steps:
             at = step.expansion
             assert (len(at.rows) if at.weights is None else at.weights.sum()) == near(at.size, 1e-9)
-            assert current_line(step) in (*pseudocode(tree.settings), None)
+            assert current_line(step) in (*pseudocode(tree.settings, step), None)
             assert "nan" not in step_text(step).lower().split()
             assert scenes.of(step)[-1]["panels"]["sentence"].endswith(".")
             assert steps.nearest(*step.place) == step.number or step.beat is Beat.PRUNE
