@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -38,16 +39,19 @@ SCORED = (
 def rows_at(tree: Tree, node: int) -> tuple[Array, Array | None]:
     """The training rows that reach a node, in file order, and their weights there if not all 1."""
     below = tree.lineage(node)[1:]
-    # Of many tests on one side of a number, the last says it all, so a deep path costs little.
-    last, missing_share = {}, dict[int, float]()
+    # Of many tests on one side of a number, the strictest is enough, so a deep path costs little.
+    # It is not always the last, since a student may choose any threshold.
+    strictest, missing_share = dict[Hashable, tuple[Split, int]](), dict[int, float]()
     for child in below:
-        split = tree.split(tree.parent[child])
-        last[split.bound(tree.branch[child])] = split, tree.branch[child]
+        split, branch = tree.split(tree.parent[child]), int(tree.branch[child])
+        earlier, _ = strictest.setdefault(bound := split.bound(branch), (split, branch))
+        if split.cut > earlier.cut if branch else split.cut < earlier.cut:
+            strictest[bound] = split, branch
         missing_share[split.attribute] = (
             missing_share.get(split.attribute, 1) * tree.missing_share[child]
         )
     rows, weights = np.arange(len(tree.dataset)), tree.dataset.weights
-    for split, branch in last.values():
+    for split, branch in strictest.values():
         column = tree.dataset.attributes[split.attribute].take(rows)
         rows = rows[
             np.where(

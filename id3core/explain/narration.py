@@ -11,6 +11,7 @@ from id3core.explain.tree_notes import rows_right, tree_summary
 from id3core.formula import PLACES, apart, places_apart, rounded
 from id3core.learn.fit import named_validation
 from id3core.learn.prune import Judged
+from id3core.learn.prune.pruner import label_of
 from id3core.learn.selection import Obstacle
 from id3core.learn.tree import Tree, Verdict
 from id3core.words import amount, counted, listed
@@ -134,7 +135,7 @@ def verdict(judged: Judged) -> str:
     split = f"the split on {tree.split(node).name}"
     outcome = {
         Verdict.KEEP: f"keep {split}",
-        Verdict.CUT: f"cut {split} to a leaf: {tree.class_name(node)}",
+        Verdict.CUT: f"cut {split} to a leaf: {label_of(tree, node)}",
         Verdict.RAISE: f"replace {split} with that branch",
     }
     return f"{judged.judgement.because}, so we {outcome[judged.verdict]}."

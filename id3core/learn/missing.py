@@ -64,6 +64,8 @@ class Commonest(MissingPolicy):
 
     def table(self, known: Array, absent: Array) -> Array:
         sizes = known.sum(-1)
+        if not sizes.size:  # the attribute has no values at all, so there is no branch to join
+            return known
         shares = self.shares(sizes.ravel(), np.arange(0, sizes.size, sizes.shape[-1]))
         return known + (shares.reshape(sizes.shape)[..., None] > 0) * absent[..., None, :]
 

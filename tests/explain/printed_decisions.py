@@ -17,7 +17,7 @@ def numbers(pattern, text):
 
 def check_pruning(sentence):
     kept, raised = "so we keep" in sentence, "so we replace" in sentence
-    tie = re.search(r"[Aa] tie goes to the (\w+)", sentence)
+    tie = re.search(r"A tie goes to the (\w+)", sentence)
     if found := numbers(rf"p [=<] {N}, which is (?:not )?below .* level of {N}", sentence):
         p, level = found
         assert kept == (p < level or "p <" in sentence) == ("not below" not in sentence)
