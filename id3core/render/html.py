@@ -1,6 +1,7 @@
 """HTML panels for the pages, notebooks and documents. The templates escape all text."""
 
 from collections.abc import Collection, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +14,17 @@ from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.glossary import GLOSSARY, find_terms
 from id3core.explain.pseudocode import current_line, pseudocode
 from id3core.explain.steps import Beat, Step
-from id3core.formula import Formula, rounded
-from id3core.render import tables
+from id3core.formula import Formula
 from id3core.render.colours import class_colour, ink_on
 from id3core.render.formulas import formula_html
 from id3core.render.tables import TextTable
+from id3core.words import counted
 
 FOLDER = Path(__file__).parent / "templates"
 WEB = Path(__file__).parent / "web"  # the scripts and styles that the app shares with a walkthrough
 PANEL_CSS = (FOLDER / "panels.css").read_text(encoding="utf-8")  # styles what is inside .id3
 MOST_ROWS = 24
 MOST_COLUMNS = 12
-MOST_CANDIDATES = 50
 
 templates = Environment(
     loader=FileSystemLoader(FOLDER),
@@ -34,7 +34,7 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals |= {"class_colour": class_colour, "ink_on": ink_on}
+templates.globals |= {"class_colour": class_colour, "ink_on": ink_on, "counted": counted}
 
 
 def macro(file: str, name: str, *arguments: Any, **named: Any) -> Markup:
@@ -44,6 +44,10 @@ def macro(file: str, name: str, *arguments: Any, **named: Any) -> Markup:
 
 def table_panel(table: TextTable) -> Markup:
     return macro("panels.html", "table", table)
+
+
+def titled(title: str, body: Markup) -> Markup:
+    return Markup('<div class="titled"><h3>{}</h3>{}</div>').format(title, body)
 
 
 def formulas_panel(formulas: Sequence[Formula]) -> Markup:
@@ -57,7 +61,9 @@ def notes_panel(notes: Sequence[str]) -> Markup:
 def pseudocode_panel(step: Step, revealed: bool = True) -> Markup:
     # Which line a decision is on would give the decision away.
     line = current_line(step) if revealed or step.beat is not Beat.DECISION else None
-    return macro("panels.html", "pseudocode", pseudocode(step.tree.settings, step), line)
+    settings = step.tree.settings
+    lines = macro("panels.html", "pseudocode", pseudocode(settings, step), line)
+    return titled(f"{settings.rule_set.algorithm}(S, attributes)", lines)
 
 
 def with_definitions(text: str, names: Collection[str] = ()) -> Markup:
@@ -69,46 +75,17 @@ def with_definitions(text: str, names: Collection[str] = ()) -> Markup:
     )
 
 
-def definitions_panel(text: str | None = None, names: Collection[str] = ()) -> Markup:
-    """The terms that a text uses, or else all of them, with their meanings."""
-    terms = GLOSSARY if text is None else [term for _, term in find_terms(text, names) if term]
-    return macro("panels.html", "definitions", {term: GLOSSARY[term] for term in terms})
+def definitions_panel() -> Markup:
+    return macro("panels.html", "definitions", GLOSSARY)
 
 
-def gain_panel(
-    step: Step, first: int, places: int, selected: Candidate | None, revealed: bool
+def rows_panel(
+    expansion: Expansion, by: Candidate | None = None, with_roles: bool = False
 ) -> Markup:
-    """Candidates as they are scored, left to right, and ranked once the decision is made.
+    """The node's rows, grouped by the branches of a candidate if there is one.
 
-    Each leads to the step that scores it, and the leftmost is scored at step `first`.
+    `with_roles` shows a newcomer which columns are the attributes, and which is the class.
     """
-    expansion = step.expansion
-    decided = step.beat is Beat.DECISION and revealed
-    known = step.scored - (step.beat is Beat.CANDIDATE and not revealed)
-    listed = expansion.ranked(expansion.candidates) if decided else list(expansion.candidates)
-    start = 0 if decided else max(0, step.scored - MOST_CANDIDATES)
-    # Bars share a scale that no hidden score affects: the most that any split could gain.
-    full = 1.0 if expansion.criterion.ratio else expansion.impurity
-    numbers = {each: number for number, each in enumerate(expansion.candidates, first)}
-    rows = [
-        {
-            "step": numbers[each],
-            "selected": selected is not None and each.name == selected.name,
-            "title": each.title if index < known else each.name,
-            "known": index < known,
-            "score": rounded(each.score, places) if each.possible else "–",
-            "share": min(100, round(100 * each.score / full, 1)) if full else 0,
-            "verdict": tables.verdict(each) if decided else "",
-        }
-        for index, each in enumerate(listed[start : start + MOST_CANDIDATES], start)
-    ]
-    return macro(
-        "panels.html", "gains", rows, expansion.criterion.score_name, len(listed) - len(rows)
-    )
-
-
-def rows_panel(expansion: Expansion, by: Candidate | None = None) -> Markup:
-    """The node's rows, grouped by the branches of a candidate if there is one."""
     dataset = expansion.tree.dataset
     columns: list[Column] = list(dataset.attributes)
     groups: list[tuple[str, Array]] = [("", expansion.rows[:MOST_ROWS])]
@@ -129,7 +106,7 @@ def rows_panel(expansion: Expansion, by: Candidate | None = None) -> Markup:
     if expansion.weights is not None:
         weights = np.zeros(len(dataset))
         weights[expansion.rows] = expansion.weights.round(3)
-        columns.insert(class_at + 1, Column("Counts for", weights))
+        columns.insert(class_at + 1, Column("Weight", weights))
     body = [
         [
             (dataset.colour_of(dataset.target.cells[row]), [column.text(row) for column in columns])
@@ -140,6 +117,8 @@ def rows_panel(expansion: Expansion, by: Candidate | None = None) -> Markup:
     ]
     more_rows = len(expansion.rows) - len({row for _, rows in groups for row in rows.tolist()})
     names = [column.name for column in columns]
+    role_of = dict.fromkeys(dataset.attributes, "attributes") | {dataset.target: "class"}
+    roles = [(role, len(list(run))) for role, run in groupby(map(role_of.get, columns))]
     return macro(
         "panels.html",
         "rows",
@@ -149,4 +128,5 @@ def rows_panel(expansion: Expansion, by: Candidate | None = None) -> Markup:
         bool(by and by.possible),
         more_rows,
         more_columns,
+        roles if with_roles else [],
     )

@@ -21,6 +21,7 @@ _CSS = """
 .id3 { --paper: var(--jp-layout-color0, var(--vscode-editor-background, #fff)); }
 .id3.cell { display: flex; flex-wrap: wrap; gap: 0.5em 2em; align-items: start; }
 .id3.cell > div { max-width: 100%; overflow-x: auto; }
+.id3.cell .strip { display: none; }
 .id3.cell > div:first-of-type { flex-basis: 100%; }
 """
 
@@ -43,8 +44,10 @@ def step_html(step: Step) -> str:
     heading = Markup("<p><b>Step {} of {}. {}.</b> {}</p>").format(
         step.number, len(step.steps), scene["where"], narration.sentence(step)
     )
-    numbers = panels["gains"] + panels["working"]
-    return cell(heading, _tree_so_far(step), numbers, panels["plots"], panels["rows"])
+    # A cell has no buttons, so it shows what the page would keep until it is asked.
+    scores = panels["picture"] if scene.get("compares") else panels["gains"]
+    numbers = panels["terms"] + panels["working"]
+    return cell(heading, _tree_so_far(step), scores, numbers, panels["scatter"], panels["rows"])
 
 
 def steps_html(steps: Steps) -> str:
@@ -70,7 +73,7 @@ def _tree_so_far(step: Step) -> str:
 def evaluation_html(evaluation: Evaluation) -> str:
     confusion = evaluation.confusion
     tables = [
-        TextTable(["Figure", "Value", "From"], scores.headline(evaluation)),
+        TextTable(["Measure", "Value", "From"], scores.headline(evaluation)),
         scores.confusion_table(evaluation),
         scores.class_table(confusion),
     ]

@@ -1,4 +1,8 @@
-"""All that the Step page shows at one step, ready for its script to put in place."""
+"""All that the Step page shows at one step, ready for its script to put in place.
+
+A scene has one idea, in its `sentence`, `picture` and `working`. The `gains` or the `scatter` go
+under the tree. The `terms`, `rows` and `code` are shown only to a student who asks for them.
+"""
 
 from functools import cached_property
 from itertools import islice
@@ -7,25 +11,26 @@ from typing import Any
 from markupsafe import Markup
 
 from id3core.explain import narration, tree_notes
-from id3core.explain.expansion import SCORED, Candidate, Expansion
+from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.glossary import own_words
+from id3core.explain.goal import goal
 from id3core.explain.node_state import State, on_show, states_at
 from id3core.explain.steps import Beat, Step, Steps
 from id3core.explain.working import has_working
 from id3core.formula import PLACES, rounded
 from id3core.learn.tree import Reason
-from id3core.render import html, regions, working_panels
-from id3core.render.split_picture import line_up, node_picture, split_picture
-from id3core.render.tables import TextTable, class_table
+from id3core.render import comparison, html, regions, working_panels
+from id3core.render.split_picture import node_picture, split_picture
 from id3core.render.text import rule_lines
 from id3core.words import amount, counted
 
 MOST_RULES = 30
 MOST_GUESSES = 24  # with more candidates than this, nobody is asked to guess the best
-MOST_LINED_UP = 8
-GUESS = "Before any arithmetic: which attribute do you think parts the classes best? Pick one."
+GUESS = "Before any calculation: which attribute do you think separates the classes best?"
+PANELS = ("sentence", "picture", "working", "gains", "scatter", "terms", "rows", "code")
 
 Scene = dict[str, Any]
+Panels = dict[str, Markup]
 
 
 class Scenes:
@@ -47,112 +52,156 @@ class Scenes:
 
     def guess(self, step: Step) -> Scene:
         """Every candidate's split, with no score."""
-        candidates = {
-            candidate_step(step, index): each
-            for index, each in enumerate(step.expansion.candidates)
-            if each.possible
+        panels = {
+            "picture": comparison.guess_panel(step),
+            "scatter": self._scatter(step, revealed=False),
+            "rows": _rows(step.expansion),
         }
-        scene = self._scene(step, GUESS, revealed=False, grouping=None)
-        scene["panels"] |= {
-            "picture": line_up(candidates, self.places, scored=False),
-            "working": working_panels.entropy_panel(step.expansion, self.places),
-        }
-        return scene | {"button": "Next"}
+        return self._scene(step, GUESS, panels, revealed=False) | {"button": "Next"}
 
     def question(self, step: Step) -> Scene:
         """Nothing in it depends on the step's result."""
-        candidate = step.candidate if step.beat is Beat.CANDIDATE else None
-        countable = candidate if candidate and candidate.title == candidate.name else None
-        scene = self._scene(step, narration.question(step), revealed=False, grouping=countable)
-        if candidate and candidate.possible:
-            scene["panels"]["picture"] = split_picture(candidate, self.places, scored=False)
+        panels = self._panels(step, revealed=False)
+        scene = self._scene(step, narration.question(step), panels, revealed=False)
         return scene | {"button": "Reveal"}
 
     def answer(self, step: Step) -> Scene:
-        candidate, places = step.candidate, self.places
-        sentence = narration.sentence(step, places)
+        sentence = narration.sentence(step, self.places)
         if step.beat is Beat.DONE:
             sentence = f"{sentence} {tree_notes.overruled(self.steps.final)}".strip()
-        scene = self._scene(step, sentence, True, candidate)
+        scene = self._scene(step, sentence, self._panels(step, revealed=True), revealed=True)
         if step.beat is Beat.DONE:
-            scene["panels"] |= {"working": self._rules(), "rows": "", "gains": "", "code": ""}
-            return scene | {"where": "The finished tree", "path": [], "rowsTitle": ""}
-        if candidate:
-            scene["panels"]["working"] = working_panels.candidate_panel(candidate, places)
-        if candidate and has_working(candidate):
-            scene["panels"]["picture"] = split_picture(candidate, places)
-            scene["panels"]["plots"] += working_panels.alternatives_panel(candidate, places)
+            return scene | {"where": "The tree as rules", "path": []}
         if step.beat is Beat.DECISION and step.scored:
-            scene |= self._decision(step)
-            weighed = working_panels.weighing_panel(step, places)
-            scene["panels"]["working"] = weighed + scene["panels"]["working"]
-            if len(ranked := _ranked(step)) > 1:
-                best = dict(islice(ranked.items(), MOST_LINED_UP))
-                scene["panels"]["picture"] = line_up(best, places, scored=True)
-            elif step.tree.is_leaf(step.node):
-                scene["panels"]["picture"] = self._node_picture(step, revealed=True)
+            return scene | self._choices(step)
         return scene
 
-    def _scene(
-        self, step: Step, sentence: str, revealed: bool, grouping: Candidate | None
-    ) -> Scene:
-        """What every scene has: the node, before any candidate is drawn."""
-        expansion, places, names = on_show(step), self.places, self._names
-        tree, node = expansion.tree, expansion.node
-        if step.beat in (Beat.ENTROPY, Beat.CANDIDATE) or (
-            step.scored and expansion.reason in SCORED
-        ):
-            first = candidate_step(step, 0)
-            gains = html.gain_panel(step, first, places, grouping, revealed)
-        elif expansion.size and (revealed or step.beat is not Beat.ROWS):
-            gains = html.table_panel(class_table(expansion))
-        else:
-            gains = Markup()
-        rows = html.rows_panel(expansion, grouping) if expansion.size else Markup()
-        working = working_panels.node_panel(step, places, revealed)
-        if step.beat is not Beat.CANDIDATE and step.number > 1:
-            working += html.definitions_panel(sentence, names)
+    def _scene(self, step: Step, sentence: str, panels: Panels, revealed: bool) -> Scene:
+        shown = on_show(step)
+        tree, node = shown.tree, shown.node
+        if step.number == 1:
+            sentence = f"{goal(tree.dataset)} {sentence}"
+        panels["sentence"] = html.with_definitions(sentence, self._names)
+        if step.beat is not Beat.DONE:
+            panels["code"] = html.pseudocode_panel(step, revealed)
         return {
             "beat": step.beat.value,
             "path": [f"n{above}" for above in tree.lineage(node)[-50:]],
             "where": f"Where {narration.where(tree, node, 2)}" if node else "At the root",
-            "rowsTitle": _rows_title(expansion, grouping),
-            "panels": {
-                "sentence": html.with_definitions(sentence, names),
-                "picture": self._node_picture(step, revealed),
-                "working": working,
-                "gains": gains,
-                "plots": self._regions(step, revealed),
-                "rows": html.notes_panel([] if node else tree_notes.rows_not_used(self.steps.final))
-                + rows,
-                "code": html.pseudocode_panel(step, revealed),
-            },
+            "panels": dict.fromkeys(PANELS, Markup()) | panels,
         }
+
+    def _panels(self, step: Step, revealed: bool) -> Panels:
+        panels_of = {
+            Beat.ROWS: self._rows_panels,
+            Beat.ENTROPY: self._entropy_panels,
+            Beat.CANDIDATE: self._candidate_panels,
+            Beat.DECISION: self._decision_panels,
+            Beat.PRUNE: self._pruning_panels,
+            Beat.DONE: self._finished_panels,
+        }
+        panels = panels_of[step.beat](step, revealed)
+        if "gains" not in panels:
+            panels["scatter"] = self._scatter(step, revealed)
+        return panels
+
+    def _rows_panels(self, step: Step, revealed: bool) -> Panels:
+        expansion = step.expansion
+        if not step.node:
+            notes = html.notes_panel(tree_notes.rows_not_used(self.steps.final))
+            return {"working": notes + html.rows_panel(expansion, with_roles=True)}
+        algorithm = step.tree.settings.rule_set.algorithm
+        recursion = f"{algorithm} now repeats the same steps, with the rows that reach this node."
+        return {
+            "picture": node_picture(expansion, self.places, "counts" if revealed else "rows"),
+            "working": Markup("<p>{}</p>").format(recursion) + html.rows_panel(expansion),
+        }
+
+    def _entropy_panels(self, step: Step, revealed: bool) -> Panels:
+        expansion, places = step.expansion, self.places
+        panels = {
+            "picture": node_picture(expansion, places, "impurity" if revealed else "counts"),
+            "gains": comparison.gain_panel(step, places, current=None, known=0),
+            "rows": _rows(expansion),
+        }
+        if revealed:
+            panels["working"] = working_panels.entropy_panel(expansion, places)
+            panels["terms"] = working_panels.entropy_terms_panel(expansion, places)
+        return panels
+
+    def _candidate_panels(self, step: Step, revealed: bool) -> Panels:
+        candidate, expansion, places = step.candidate, step.expansion, self.places
+        assert candidate is not None
+        known = step.scored if revealed else step.scored - 1
+        # Rows that are grouped by a threshold or a subset would give it away.
+        grouping = candidate if revealed or candidate.title == candidate.name else None
+        panels = {
+            "gains": comparison.gain_panel(step, places, candidate, known),
+            "rows": _rows(expansion, grouping),
+        }
+        if revealed and has_working(candidate):
+            alternatives = working_panels.alternatives_panel(candidate, places)
+            terms = working_panels.branch_terms_panel(candidate, places)
+            scatter = self._scatter(step, revealed) if candidate.column.numeric else Markup()
+            panels["picture"] = split_picture(candidate, places)
+            panels["working"] = working_panels.score_panel(candidate, places)
+            panels["terms"] = terms + alternatives + scatter
+        elif candidate.possible:
+            panels["picture"] = split_picture(candidate, places, scored=False)
+        else:
+            panels["picture"] = node_picture(expansion, places, "counts")
+        return panels
+
+    def _decision_panels(self, step: Step, revealed: bool) -> Panels:
+        expansion, places = step.expansion, self.places
+        panels = {"rows": _rows(expansion)}
+        if not revealed:
+            panels["picture"] = node_picture(expansion, places, "counts")
+            if step.scored:
+                panels["gains"] = comparison.gain_panel(step, places, None, known=step.scored)
+        elif step.scored:
+            panels["picture"] = comparison.decision_panel(step, places)
+            panels["working"] = working_panels.weighing_panel(step, places)
+            panels["terms"] = working_panels.weighing_terms_panel(step, places)
+            chosen = expansion.chosen
+            # A student's own threshold or subset was worked out at no earlier step.
+            if chosen and chosen not in expansion.candidates and has_working(chosen):
+                panels["working"] += working_panels.score_panel(chosen, places)
+                panels["terms"] += working_panels.branch_terms_panel(chosen, places)
+        else:
+            shows = "leaf" if step.tree.is_leaf(step.node) else "counts"
+            panels["picture"] = node_picture(expansion, places, shows)
+            if not expansion.size:
+                panels["working"] = working_panels.parent_panel(step)
+        return panels
+
+    def _pruning_panels(self, step: Step, revealed: bool) -> Panels:
+        """The numbers are the question. Only the verdict is the answer."""
+        return {
+            "working": working_panels.weighing_panel(step, self.places),
+            "terms": working_panels.weighing_terms_panel(step, self.places),
+            "rows": _rows(on_show(step), noun="training row"),
+        }
+
+    def _finished_panels(self, step: Step, revealed: bool) -> Panels:
+        tree = self.steps.final
+        notes = [f"Each rule is one leaf. {tree_notes.brackets(tree)}"]
+        if tree.leaves > MOST_RULES:
+            notes.append(f"These are the first {MOST_RULES} of {tree.leaves:,} rules.")
+        rules = html.macro("panels.html", "rules", islice(rule_lines(tree), MOST_RULES))
+        return {"working": rules + html.notes_panel(notes)}
 
     @cached_property
     def _names(self) -> set[str]:
         return own_words(self.steps.tree.dataset)
 
-    def _node_picture(self, step: Step, revealed: bool) -> Markup:
-        if step.beat in (Beat.PRUNE, Beat.DONE):
-            return Markup()
-        if step.beat is Beat.ROWS:
-            shows = "counts" if revealed else "rows"
-            if revealed and not step.node:
-                shows = "example"
-        elif step.beat is Beat.DECISION and revealed and step.tree.is_leaf(step.node):
-            shows = "leaf"
-        else:
-            shows = "impurity" if revealed else "counts"
-        return node_picture(step.expansion, self.places, shows)
-
     @cached_property
     def _plane(self) -> regions.Plane | None:
         return regions.plane_of(self.steps.tree)
 
-    def _regions(self, step: Step, revealed: bool) -> Markup:
+    def _scatter(self, step: Step, revealed: bool) -> Markup:
         steps, plane = self.steps, self._plane
-        if plane is None:
+        if plane is None or step.number == 1:
             return Markup()
         shown = on_show(step)
         tree, node = shown.tree, regions.top_above(shown.tree, plane, shown.node)
@@ -165,13 +214,14 @@ class Scenes:
 
         current = None if step.beat is Beat.DONE else shown.node
         trying = step.candidate if revealed and step.beat is Beat.CANDIDATE else None
-        return regions.regions_panel(top, plane, state, current, trying, height=250)
+        return regions.regions_panel(top, plane, state, current, trying, height=200)
 
-    def _decision(self, step: Step) -> Scene:
-        """What the student may overrule here, and what to say of each guess."""
-        expansion, ranked = step.expansion, _ranked(step)
+    def _choices(self, step: Step) -> Scene:
+        """What the student may change at a decision, and what to say of each guess."""
+        expansion, numbers = step.expansion, comparison.candidate_steps(step)
         chosen = expansion.chosen.name if expansion.chosen else None
-        listed = dict(islice(ranked.items(), html.MOST_CANDIDATES))
+        ranked = expansion.ranked(expansion.candidates)[: comparison.MOST_CANDIDATES]
+        listed = {numbers[each]: each for each in ranked if each.possible}
         picks = []
         if expansion.pick:
             picks.append(
@@ -184,7 +234,7 @@ class Scenes:
             for number, each in listed.items()
             if each.name not in (chosen, expansion.pick and expansion.pick.attribute)
         }
-        # Books break ties as they please, so the other side of one is in view without a click.
+        # Books break ties in different ways, so the other side of one is in view without a click.
         tied = [number for number in offers if listed[number] in expansion.tied]
         if len(tied) == 1 and expansion.best.merit and not expansion.pick:
             picks.insert(0, offers.pop(tied[0]))
@@ -193,24 +243,10 @@ class Scenes:
             + ("was right." if each in expansion.tied else f"scored {self._score(each)}.")
             for number, each in listed.items()
         }
-        return {"picks": picks, "offers": offers, "verdicts": verdicts}
+        return {"compares": True, "picks": picks, "offers": offers, "verdicts": verdicts}
 
     def _score(self, candidate: Candidate) -> str:
         return rounded(candidate.score, self.places)
-
-    def _rules(self) -> Markup:
-        tree = self.steps.final
-        rules = [[rule] for rule in islice(rule_lines(tree), MOST_RULES)]
-        notes = [f"Each rule is one leaf. {tree_notes.brackets(tree)}"]
-        if tree.leaves > MOST_RULES:
-            notes.append(f"These are the first {MOST_RULES} of {tree.leaves:,} rules.")
-        table = html.table_panel(TextTable(["The tree as rules"], rules))
-        return Markup('<div class="wrapping">{}</div>').format(table) + html.notes_panel(notes)
-
-
-def candidate_step(step: Step, index: int) -> int:
-    """The step that scores a candidate of this step's node: it follows the rows and entropy."""
-    return int(step.steps.first[step.node]) + 2 + index
 
 
 def _guessed_at(step: Step) -> bool:
@@ -219,15 +255,13 @@ def _guessed_at(step: Step) -> bool:
     return sum(each.possible for each in step.expansion.candidates) > 1
 
 
-def _ranked(step: Step) -> dict[int, Candidate]:
-    """The possible splits, best first, by the step that scores each."""
-    candidates = step.expansion.candidates
-    numbers = {each: candidate_step(step, index) for index, each in enumerate(candidates)}
-    return {numbers[each]: each for each in step.expansion.ranked(candidates) if each.possible}
-
-
-def _rows_title(expansion: Expansion, by: Candidate | None) -> str:
-    rows = counted(len(expansion.rows), "row")
+def _rows(expansion: Expansion, by: Candidate | None = None, noun: str = "row") -> Markup:
+    """The node's rows under a title, if it has any."""
+    if not expansion.size:
+        return Markup()
+    title = counted(len(expansion.rows), noun)
     if amount(expansion.size) != amount(len(expansion.rows)):
-        rows += f" that count for {amount(expansion.size)}"
-    return f"{rows}, grouped by {by.title}" if by and by.possible else rows
+        title += f" with a total weight of {amount(expansion.size)}"
+    if by and by.possible:
+        title += f", grouped by {by.title}"
+    return html.titled(title, html.rows_panel(expansion, by))

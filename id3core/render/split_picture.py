@@ -1,6 +1,6 @@
-"""A node's rows as marks, and how a split parts them, so that purity is seen before it is read."""
+"""A node's rows as marks, and how a split divides them, so that purity is seen before it is read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import NamedTuple
@@ -45,21 +45,19 @@ class Heap:
 
 
 def node_picture(expansion: Expansion, places: int, shows: str) -> Markup:
-    """The node alone, with what it `shows`: "rows", "counts", "example", "impurity" or "leaf"."""
+    """The node alone, with what it `shows`: "rows", "counts", "impurity" or "leaf"."""
     rows = [expansion.rows] if _nameable(expansion, expansion.counts[None]) else None
     (heap,) = _heaps(expansion, [""], expansion.counts[None], rows, places)
-    tree, present = expansion.tree, np.flatnonzero(expansion.counts)
-    classes, colour_of = tree.dataset.classes, tree.dataset.colour_of
+    tree = expansion.tree
+    label = tree.dataset.colour_of(tree.label[expansion.node])
     return macro(
         "split.html",
         "node",
         heap,
         _scale(expansion),
         shows,
-        key=[(colour_of(index), classes[index]) for index in present[:MOST_CLASSES].tolist()],
-        target=tree.dataset.target.name,
-        leaf=(colour_of(tree.label[expansion.node]), tree.class_name(expansion.node) or "no class"),
-        example=_example(expansion) if shows == "example" else None,
+        key=_key(expansion),
+        leaf=(label, tree.class_name(expansion.node) or "no class"),
         most=rounded(_most_impurity(expansion), places).rstrip("0").rstrip("."),
     )
 
@@ -72,7 +70,7 @@ def split_picture(
     The node's own impurity is there too, if it is `measured`.
     """
     expansion = candidate.expansion
-    labels, table = _branches(candidate)
+    labels, table = largest_branches(candidate)
     rows = None
     if len(table) == len(candidate.table) and _nameable(expansion, table):
         rows = candidate.rows_by_branch(len(table), MOST_NAMED)
@@ -87,47 +85,21 @@ def split_picture(
         parent,
         _scale(expansion),
         question=candidate.title if scored else candidate.name,
-        # Where to cut a number, or how to part the values, is part of the answer.
+        # Where to cut a number, or how to group the values, is part of the answer.
         branches=_heaps(expansion, labels, table, rows, places) if scored or plain else [],
         left_out=counted(candidate.left_out, "row") if candidate.left_out else "",
         merged=len(table) < len(candidate.table),
         line=_number_line(candidate) if numeric and not rows else None,
         in_order=_in_order(candidate) if numeric and rows else [],
-        balance=_balance(candidate, places) if scored else None,
+        scored=scored,
+        remaining=_remaining(candidate) if scored else 0,
+        key=_key(expansion),
         measured=measured,
     )
 
 
-def line_up(candidates: Mapping[int, Candidate], places: int, scored: bool) -> Markup:
-    """Splits side by side, by the step that works each out. Unscored, they invite a guess."""
-    entries = []
-    for step, candidate in candidates.items():
-        expansion, (labels, table) = candidate.expansion, _branches(candidate)
-        groups = [
-            (label, float(counts.sum()), _by_colour(expansion, counts))
-            for label, counts in zip(labels, table, strict=True)
-            if counts.any()
-        ]
-        countable = expansion.size <= MOST_NAMED and not (table % 1).any()
-        score = rounded(candidate.score, places) if scored else ""
-        chosen = scored and expansion.chosen and expansion.chosen.name == candidate.name
-        entries.append((step, candidate.name, candidate.title, groups, countable, score, chosen))
-    return macro("split.html", "line_up", entries, scored)
-
-
-def _example(expansion: Expansion) -> dict[str, object]:
-    """The first row, to show a newcomer which part is the attributes and which the class."""
-    dataset, row = expansion.tree.dataset, expansion.rows[0]
-    return {
-        "name": dataset.row_labels.text(row),
-        "values": [(column.name, column.text(row)) for column in dataset.attributes[:4]],
-        "more": len(dataset.attributes[4:]),
-        "class": dataset.colour_of(dataset.target.cells[row]),
-        "label": dataset.target.text(row),
-    }
-
-
-def _branches(candidate: Candidate) -> tuple[list[str], Array]:
+def largest_branches(candidate: Candidate) -> tuple[list[str], Array]:
+    """Their labels and counts. Of many branches, the smallest are added together."""
     table = candidate.table
     if len(table) <= MOST_BRANCHES:
         return [candidate.branch_label(index) for index in range(len(table))], table
@@ -145,8 +117,17 @@ def _by_class(counts: Array) -> list[tuple[int, float]]:
     return parts
 
 
-def _by_colour(expansion: Expansion, counts: Array) -> list[tuple[int, float]]:
+def by_colour(expansion: Expansion, counts: Array) -> list[tuple[int, float]]:
     return [(expansion.tree.dataset.colour_of(index), count) for index, count in _by_class(counts)]
+
+
+def _key(expansion: Expansion) -> list[tuple[int, str, str]]:
+    """Each colour at this node, with its class and its rows."""
+    dataset = expansion.tree.dataset
+    return [
+        (dataset.colour_of(at), "others" if at == OTHERS else dataset.classes[at], amount(count))
+        for at, count in _by_class(expansion.counts)
+    ]
 
 
 def _rows_per_mark(expansion: Expansion) -> float:
@@ -201,20 +182,16 @@ def _heaps(
                 narration.count_of(count, dataset.classes[index])
                 for index, count in _by_class(counts)
             )
-        tally = [(colour, amount(count)) for colour, count in _by_colour(expansion, counts)]
+        tally = [(colour, amount(count)) for colour, count in by_colour(expansion, counts)]
         shown = rounded(impurity, places) if marks else ""
         heaps.append(Heap(label, marks, described, tally, shown, round(100 * impurity / most, 1)))
     return heaps
 
 
-def _balance(candidate: Candidate, places: int) -> dict[str, str | float]:
-    """The node's impurity as a bar, parted into what remains and what is gained."""
+def _remaining(candidate: Candidate) -> float:
+    """The remainder, as a percentage of the impurity before the split."""
     before = candidate.impurity
-    return {
-        "remainder": rounded(candidate.remainder, places),
-        "gain": rounded(candidate.gain, places),
-        "gained": round(100 - 100 * candidate.remainder / before, 1) if before else 0,
-    }
+    return round(100 * candidate.remainder / before, 1) if before else 100
 
 
 def _in_order(candidate: Candidate) -> list[tuple[int, str, str, bool]]:

@@ -2,7 +2,6 @@
 
 const READABLE = 0.88; // scale at which to follow a node, when the whole tree would be too small
 const LARGEST_FIT = 1.25;
-const MOST_SIGNS = 3; // on each side
 
 function svgElement(name, attributes, text = "") {
   const element = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -35,7 +34,7 @@ class Diagram {
     this.signs = box.querySelector(".signposts");
     this.signs.onclick = ({ target }) => target.node && this.follow(target.node, this.whole);
     this.listen(onClick);
-    new ResizeObserver(() => this.svg && this.frame()).observe(this.canvas);
+    new ResizeObserver(() => this.svg && this.frame()).observe(box);
   }
 
   load({ key, svg, nodes }) {
@@ -93,11 +92,13 @@ class Diagram {
 
   // Show the whole tree if it stays readable; otherwise start from the node in focus.
   frame() {
-    const { clientWidth: width, clientHeight: height } = this.canvas;
-    if (!width || !height) return;
+    if (!this.box.clientWidth || !this.box.clientHeight) return;
+    this.box.classList.remove("signposted");
     const zoom = Math.max(1, parseFloat(getComputedStyle(this.box).fontSize) / 15);
     const fit = Math.min(this.fitScale(), LARGEST_FIT * zoom);
     this.scale = fit >= (this.whole ? 0.4 : this.smallestFit * zoom) ? fit : READABLE * zoom;
+    // Signposts have a strip of their own below the tree, so that they cover nothing.
+    this.box.classList.toggle("signposted", this.width * this.scale > this.canvas.clientWidth);
     [this.x, this.y] = [Infinity, 12];
     this.bringIntoView(this.focus ?? this.nodes.values().next().value, false);
   }
@@ -144,28 +145,23 @@ class Diagram {
     this.svg.classList.toggle("glide", glide);
     this.svg.style.transform = `translate(${this.x}px, ${this.y}px) scale(${this.scale})`;
     this.canvas.classList.toggle("pannable", spareX < 0 || spareY < 0);
-    this.signpost(width, height);
+    this.signpost(width);
   }
 
   // The layout is the finished tree's, so a node's branches can be screens apart. Name those out of sight.
-  signpost(width, height) {
+  signpost(width) {
     const sides = { left: [], right: [] };
     for (const branch of this.branches) {
       const middle = this.x + (branch.bounds.x + branch.bounds.w / 2) * this.scale;
       if (middle < 0 || middle > width) sides[middle < 0 ? "left" : "right"].push(branch);
     }
     const signs = Object.entries(sides).filter(([, branches]) => branches.length).map(([side, branches]) => {
-      const sign = Object.assign(document.createElement("div"), { className: side });
-      const top = this.y + branches[0].bounds.y * this.scale;
-      sign.style.bottom = `${Math.max(0, Math.min(height - top - 48, height - 48))}px`;
-      for (const node of branches.slice(0, MOST_SIGNS)) {
-        const name = node.edge?.querySelector("text")?.textContent ?? node.where;
-        const counts = node.classes?.startsWith("uncounted") ? [] : (node.counts ?? []);
-        const words = side === "left" ? `← ${name}` : `${name} →`;
-        Object.assign(sign.appendChild(document.createElement("p")), { node, textContent: [words, ...(branches.length > 1 ? [] : counts)].join("\n") });
-      }
-      if (branches.length > MOST_SIGNS) sign.append(`and ${branches.length - MOST_SIGNS} more`);
-      return sign;
+      const node = branches.at(side === "left" ? -1 : 0); // the nearest
+      const name = node.edge?.querySelector("text")?.textContent.trim() ?? node.where;
+      const counts = node.classes?.startsWith("uncounted") ? [] : (node.counts ?? []);
+      const rest = branches.length > 1 ? `and ${branches.length - 1} more` : counts.join(", ");
+      const words = `${side === "left" ? `← ${name}` : `${name} →`}\n${rest}`;
+      return Object.assign(document.createElement("p"), { node, className: side, textContent: words });
     });
     if (signs.length || this.signs.firstChild) this.signs.replaceChildren(...signs);
   }

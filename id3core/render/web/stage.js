@@ -6,44 +6,67 @@ const BROAD = 1100; // pixels of tree, past which its type would be too small be
 const SKIMMING_MS = 400; // between steps; whoever is quicker would see no animation end
 const PREPARE_MS = 60; // after a step, so that it is painted before the next is prepared
 const ANSWER = 9; // past any step's questions
-const icon = (path) => `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
+const EXAMPLE_TREE = `
+  <svg viewBox="0 0 440 262" role="img" aria-label="An example tree. Its root asks for a fruit's colour. Yellow leads to the leaf Banana. Red leads to a question on size: small is Cherry, and large is Apple.">
+    <path class="branch-line" d="M170 48L80 112M170 48l90 64M260 148l-70 66M260 148l70 66"/>
+    <g class="asking"><rect x="122" y="12" width="96" height="36"/><rect x="212" y="112" width="96" height="36"/></g>
+    <g class="answering">
+      <rect x="32" y="112" width="96" height="36" rx="18" color="#e6c000"/>
+      <rect x="142" y="214" width="96" height="36" rx="18" color="#cc79a7"/>
+      <rect x="282" y="214" width="96" height="36" rx="18" color="#d55e00"/>
+    </g>
+    <g font-weight="700">
+      <text x="170" y="36">Colour?</text><text x="260" y="136">Size?</text>
+      <text x="80" y="136">Banana</text><text x="190" y="238">Cherry</text><text x="330" y="238">Apple</text>
+    </g>
+    <text x="92" y="78">yellow</text><text x="238" y="78">red</text><text x="196" y="180">small</text><text x="322" y="180">large</text>
+    <g class="naming">
+      <text x="232" y="35">← <tspan>root</tspan>: the first question</text>
+      <text x="262" y="78">← <tspan>branch</tspan>: an answer</text>
+      <text x="0" y="237"><tspan>leaf</tspan>: a prediction →</text>
+    </g>
+  </svg>`;
 const STAGE = `
-  <p class="sentence" aria-live="polite" aria-atomic="true"><span class="spoken"></span><span data-panel="sentence"></span> <b></b></p>
-  <div class="board">
+  <div class="banner">
+    <p class="sentence" aria-live="polite" aria-atomic="true"><span class="spoken"></span><span data-panel="sentence"></span> <b></b></p>
+    <div class="onward picks">
+      <button type="button" data-page="tree">Try it on the Tree page</button>
+      <button type="button" data-page="practice">Build it yourself in Practice</button>
+    </div>
+  </div>
+  <section class="start" aria-label="What a decision tree is">
+    <h2>A decision tree predicts by asking questions</h2>
+    <p>This small one names a fruit. <span class="algorithm">ID3</span> learns such a tree from a table of examples, one question at a time.</p>
+    ${EXAMPLE_TREE}
+  </section>
+  <section class="tree" aria-label="Tree"><div></div></section>
+  <section class="aside" aria-label="Scores or scatter plot" tabindex="0"><div data-panel="gains"></div><div data-panel="scatter"></div></section>
+  <div class="idea">
     <h2></h2>
-    <section class="tree" aria-label="Tree"><div></div></section>
     <section data-panel="picture" aria-label="Picture of the rows"></section>
+    <section data-panel="working" aria-label="Calculation" tabindex="0"></section>
+    <div class="asks">
+      <button type="button" data-detail="terms"></button>
+      <button type="button" data-detail="rows"></button>
+      <span class="hint"></span>
+      <div class="picks"></div>
+    </div>
   </div>
-  <div class="numbers">
-    <section class="start" aria-label="Start here">
-      <h2>Start here</h2>
-      <p>A <b>decision tree</b> predicts an answer by asking questions. Each <b>row</b> of this table is one
-        example. Its answer is its <b>class</b>, and the columns that we may ask about are its <b>attributes</b>.</p>
-      <p><b class="algorithm">ID3</b> builds the tree. It tries each attribute, keeps the one that best sorts the colours apart,
-        and does the same again in each part. Each box of the tree is a <b>node</b>, and the first is its <b>root</b>.</p>
-      <p class="more">Point at or tap an underlined word to see what it means.</p>
-      <p class="picks"><button type="button" data-do="lessons">New to this? Start with the lessons</button></p>
-    </section>
-    <section data-panel="working" aria-label="Working" tabindex="0"></section>
-    <section class="code" aria-label="Pseudocode" tabindex="0"><h2><span class="algorithm">ID3</span>(S, attributes)</h2><div data-panel="code"></div></section>
-  </div>
-  <div class="side">
-    <section data-panel="gains" aria-label="Scores and counts" tabindex="0"></section>
-    <div class="picks"></div>
-    <section class="data" aria-label="Rows at this node" tabindex="0">
-      <div data-panel="plots"></div><h2></h2><div data-panel="rows" tabindex="0" role="group" aria-label="Table of the rows"></div>
-    </section>
-  </div>
+  <section class="details" aria-label="Details" tabindex="0"><div data-panel="terms"></div><div data-panel="rows"></div><div data-panel="code"></div></section>
   <div class="controls" role="group" aria-label="Step controls">
-    <button type="button" data-do="first" aria-label="First step" title="First step (Home)">${icon("M6 5v14M18 5l-8 7 8 7")}</button>
     <button type="button" data-do="back" title="Back (←)">Back</button>
     <button type="button" data-do="next" title="Next (→)" class="primary">Next</button>
-    <button type="button" data-do="nextNode" title="Next node (↓)">Next node</button>
-    <button type="button" data-do="last" aria-label="Last step" title="Last step (End)">${icon("M18 5v14M6 5l8 7-8 7")}</button>
-    <button type="button" data-do="play" aria-label="Autoplay" title="Autoplay" aria-pressed="false">${icon("M8 5l11 7-11 7z")}${icon("M9 5v14M15 5v14")}</button>
     <input type="range" min="1" aria-label="Step">
     <span class="count"></span>
-    <button type="button" data-do="glossary" title="What each word means">Glossary</button>
+    <button type="button" data-do="more" aria-expanded="false">More</button>
+    <div class="more" hidden>
+      <button type="button" data-do="nextNode">Next node <kbd aria-hidden="true">↓</kbd></button>
+      <button type="button" data-do="first">First step <kbd aria-hidden="true">Home</kbd></button>
+      <button type="button" data-do="last">Last step <kbd aria-hidden="true">End</kbd></button>
+      <button type="button" data-do="play">Autoplay</button>
+      <button type="button" data-detail="code"></button>
+      <button type="button" data-do="glossary">Glossary</button>
+    </div>
     <button type="button" data-do="present" title="Large type, full screen (P)" aria-pressed="false">Present</button>
   </div>
   <dialog aria-label="Glossary">
@@ -54,7 +77,8 @@ const KEYS = {
   ArrowRight: "next", PageDown: "next", ArrowLeft: "back", PageUp: "back",
   ArrowDown: "nextNode", ArrowUp: "backNode", Home: "first", End: "last", p: "present", P: "present",
 };
-const LARGE = ["picture", "working", "plots", "rows"]; // the panels that each candidate fills anew
+const LARGE = ["picture", "working", "scatter", "terms", "rows"]; // the panels that each step may fill anew
+const DETAILS = { terms: "the full calculation", rows: "the rows", code: "the pseudocode" }; // shown on request
 
 // The steps that this browser holds of one tree. It outlasts a visit to another page.
 let held = { name: null };
@@ -65,9 +89,10 @@ async function unpack(run) {
 }
 
 class Stage {
-  // The `host` hears of each move. In the app it also takes picks and opens the lessons.
+  // The `host` hears of each move. In the app it also takes picks and opens other pages.
   constructor(root, host) {
     Object.assign(this, { root, host, step: 1, reveals: ANSWER, waiting: [], guesses: new Map(), journeys: [] });
+    this.details = rememberedDetails();
     root.innerHTML = STAGE;
     root.tabIndex = -1;
     root.classList.toggle("hosted", Boolean(host.pick));
@@ -81,11 +106,11 @@ class Stage {
     addEventListener("keydown", onKey, true);
     // Full screen takes a moment to begin, and Escape may have come first.
     root.onfullscreenchange = () => (document.fullscreenElement && root.matches(".presenting")) || this.present(false);
+    this.$(".controls").addEventListener("focusout", ({ relatedTarget }) => relatedTarget?.closest(".controls") || this.showMore(false));
+    // The steps may have come from a choice in a drop-down, which would keep the keys.
+    if (document.activeElement?.matches('[role="combobox"][aria-expanded="false"]')) root.focus({ preventScroll: true });
     linkRegions(root);
-    new ResizeObserver(() => {
-      this.$('[data-panel="rows"]').style.fontSize = "";
-      if (this.scene) this.fit();
-    }).observe(root);
+    new ResizeObserver(() => this.scene && this.fit()).observe(root);
   }
 
   // A story is the steps of one tree, under a name that changes whenever they do.
@@ -93,7 +118,6 @@ class Stage {
     if (held.name !== name) held = { name, total, steps: new Map(), unpacking: 0 };
     if (this.story === name) return;
     Object.assign(this, { story: name, selected: null, guesses: new Map() });
-    this.$('[data-panel="rows"]').style.fontSize = "";
   }
 
   async receive(run) {
@@ -124,19 +148,40 @@ class Stage {
   }
 
   click(target) {
-    const { do: action, select, guess, node } = target.closest("[data-do], [data-select], [data-guess], [data-node]")?.dataset ?? {};
+    const control = target.closest("button[data-do], button[data-detail], button[data-page], [data-select], [data-guess], [data-node]");
+    const { do: action, detail, page, select, guess, node } = control?.dataset ?? {};
+    this.showMore(action === "more" && this.$(".more").hidden);
+    if (action === "more") return;
     if (action) this.act(action);
+    else if (detail) this.toggle(detail);
+    else if (page) this.host.openPage(page);
     else if (target.pick) this.host.pick(target.pick);
     else if (node) this.jump(this.diagram.nodes.get(node)?.first ?? this.step);
     else if (guess) this.guesses.set(this.scene.path.at(-1), guess);
-    else if (select) this.selected = Number(select) === this.selected ? null : Number(select);
+    else if (select) this.selected = [this.selected, this.step].includes(Number(select)) ? null : Number(select);
     if (guess || select) this.show();
+    // At a decision the list has moved, and the keyboard's place moves with it.
+    if (select) this.$(`[data-select="${select}"]:not(.spare *) button`)?.focus({ preventScroll: true });
+  }
+
+  showMore(on) {
+    const [menu, button] = [this.$(".more"), this.$('[data-do="more"]')];
+    if (menu.hidden !== on) return;
+    if (on || menu.contains(document.activeElement)) button.focus({ preventScroll: true });
+    menu.hidden = !on;
+    button.setAttribute("aria-expanded", on);
+  }
+
+  toggle(detail) {
+    toggleDetail(this.details, detail);
+    this.show();
+    if (this.details.has(detail)) this.$(`[data-panel="${detail}"]`).scrollIntoView({ block: "nearest" });
   }
 
   key(event) {
     const { target, key } = event;
     if (target.closest?.('input:not([type="range"], [type="checkbox"]), textarea, dialog, [role="dialog"], [role="menu"], [role="listbox"]')) return;
-    if (key === "Escape") return this.present(false);
+    if (key === "Escape") return this.$(".more").hidden ? this.present(false) : this.showMore(false);
     if (!KEYS[key] || event.ctrlKey || event.altKey || event.metaKey || (event.shiftKey && key.length > 1)) return;
     event.preventDefault();
     this.act(KEYS[key]);
@@ -145,7 +190,7 @@ class Stage {
   act(action) {
     if (action === "play") return this.play(!this.timer);
     if (action === "present") return this.present(!this.root.matches(".presenting"));
-    if (action === "lessons") return this.host.openLessons();
+    if (action === "compare") return this.go(this.step, this.reveals); // which selects nothing
     if (action === "glossary") {
       this.$("dialog > div").innerHTML = held.glossary ?? "";
       return this.$("dialog").showModal();
@@ -193,7 +238,7 @@ class Stage {
       this.catchUp();
     };
     this.timer = on ? setInterval(tick, AUTOPLAY_MS) : null;
-    this.$('[data-do="play"]').setAttribute("aria-pressed", on);
+    this.$('[data-do="play"]').textContent = on ? "Stop autoplay" : "Autoplay";
   }
 
   present(on) {
@@ -210,26 +255,19 @@ class Stage {
   }
 
   show() {
-    const { step, selected, lacking } = this;
+    const { step, lacking } = this;
     Object.assign(this.scrubber, { max: held.total, value: step });
     this.root.classList.toggle("waiting", Boolean(lacking));
     this.host.moved();
     if (lacking) return;
-    const { scenes, drawing } = held.steps.get(step);
-    const own = scenes[Math.min(this.reveals, scenes.length - 1)];
-    const scene = { ...own, panels: { ...own.panels }, hidden: this.hidden };
-    if (selected) {
-      const other = held.steps.get(selected).scenes.at(-1);
-      for (const name of LARGE) scene.panels[name] = other.panels[name];
-      scene.rowsTitle = other.rowsTitle;
-    }
+    const scene = this.sceneNow();
     const alike = this.scene?.beat === scene.beat && this.scene.path.at(-1) === scene.path.at(-1);
     const changed = this.showScene((this.scene = scene));
     // All that changes the page comes before all that measures or scrolls it, so that it is laid out once.
-    this.paintTree(scene, drawing);
+    this.paintTree(scene, held.steps.get(step).drawing);
     this.root.classList.toggle("broad", scene.beat === "done" && this.diagram.width > BROAD);
-    if (changed.includes("working")) this.$('[data-panel="working"]').scrollTop = 0;
     this.fit(alike);
+    for (const name of ["picture", "working"]) if (changed.includes(name)) this.$(`[data-panel="${name}"]`).scrollTop = 0;
     this.diagram.follow(this.diagram.nodes.get(scene.path.at(-1)), !scene.path.length);
     clearTimeout(this.preparing);
     if (this.predict) this.prepare(null); // an answer that is to be predicted stays off the page
@@ -239,84 +277,106 @@ class Stage {
     this.picturedAt = performance.now();
   }
 
-  prepare(coming) {
-    for (const name of LARGE) this.sheets[name].prepare(coming?.scenes.at(-1).panels[name] ?? "");
+  // The step's own scene, or that of the candidate which the student has selected in it.
+  sceneNow() {
+    const { scenes } = held.steps.get(this.step);
+    const own = { ...scenes[Math.min(this.reveals, scenes.length - 1)], hidden: this.hidden };
+    if (!this.selected) return own;
+    const { panels } = held.steps.get(this.selected).scenes.at(-1);
+    // A decision's comparison makes room, and becomes the list to select from.
+    const gains = own.compares ? own.panels.picture : own.panels.gains;
+    const picks = [own.offers?.[this.selected]].filter(Boolean);
+    return { ...own, beat: "candidate", picks, verdicts: null, panels: { ...panels, gains, code: own.panels.code } };
   }
 
-  showScene({ beat, hidden, button, path, where, rowsTitle, picks, offers, verdicts, panels }) {
-    const { $, root, step, selected } = this;
-    const guess = this.guesses.get(path.at(-1));
-    const texts = {
-      ".count": `Step ${step.toLocaleString("en")} of ${held.total.toLocaleString("en")}`,
-      ".sentence .spoken": `Step ${step}. `,
-      ".sentence > b": step === 1 && !hidden ? `Press Next or → to watch ${held.algorithm} grow this tree.` : (verdicts?.[guess] ?? ""),
-      ".start .algorithm": held.algorithm, ".code .algorithm": held.algorithm,
-      ".board > h2": where, ".data h2": rowsTitle, '[data-do="next"]': button ?? "Next",
-    };
-    for (const [selector, text] of Object.entries(texts)) {
-      if ($(selector).textContent !== text) $(selector).textContent = text;
-    }
+  // A detail that is closed is not put on the page at all.
+  wanted(panels, name) {
+    return name in DETAILS && !this.details.has(name) ? "" : panels[name];
+  }
+
+  prepare(coming) {
+    for (const name of LARGE) this.sheets[name].prepare(coming ? this.wanted(coming.scenes.at(-1).panels, name) : "");
+  }
+
+  showScene(scene) {
+    const { $, root } = this;
     const focused = root.contains(document.activeElement) && document.activeElement;
+    const panels = Object.fromEntries(Object.keys(scene.panels).map((name) => [name, this.wanted(scene.panels, name)]));
     const changed = Object.keys(panels).filter((name) => this.panels?.[name] !== panels[name]);
     this.panels = panels;
     if (changed.includes("picture")) for (const journey of this.journeys.splice(0)) journey.cancel();
     for (const name of changed) {
-      const box = $(`[data-panel="${name}"]`);
-      name in this.sheets ? this.sheets[name].show(panels[name]) : fill(box, panels[name]);
-      if (name === "gains") for (const row of box.querySelectorAll("[data-select]")) row.own = row.matches(".selected");
+      name in this.sheets ? this.sheets[name].show(panels[name]) : fill($(`[data-panel="${name}"]`), panels[name]);
     }
-    for (const row of root.querySelectorAll(".gains [data-select]")) {
-      const on = selected ? Number(row.dataset.select) === selected : row.own;
-      row.classList.toggle("selected", on);
-      row.querySelector("button").setAttribute("aria-pressed", on);
-    }
-    for (const card of root.querySelectorAll("[data-guess]")) card.setAttribute("aria-pressed", card.dataset.guess === guess);
-    const buttons = this.host.pick ? [offers?.[selected], ...(picks ?? [])].filter(Boolean) : [];
-    $(".side .picks").replaceChildren(...buttons.map((pick) =>
-      Object.assign(document.createElement("button"), { type: "button", textContent: pick.label, pick })));
-    if (focused && (!focused.isConnected || focused.closest(".spare"))) root.focus({ preventScroll: true });
+    this.showWords(scene);
+    this.showChoices(scene);
+    if (focused && (!focused.isConnected || focused.closest(".spare, [hidden]"))) root.focus({ preventScroll: true });
 
-    if (root.dataset.beat !== beat) root.dataset.beat = beat;
+    if (root.dataset.beat !== scene.beat) root.dataset.beat = scene.beat;
     const looks = {
-      opening: step === 1,
-      // Until the root has split, the picture of its rows is all the tree that there is.
-      unsplit: path.length === 1 && beat !== "prune" && (beat !== "decision" || hidden),
+      opening: this.step === 1,
       pictured: panels.picture !== "",
-      plotted: panels.plots !== "",
-      calculating: beat === "prune" || beat === "done" || (!hidden && beat !== "rows" && (beat !== "decision" || !panels.plots)),
+      scoring: panels.gains !== "",
+      plotted: panels.scatter !== "",
+      detailed: Object.keys(DETAILS).some((name) => panels[name]),
+      calculating: panels.terms !== "",
     };
     for (const [name, on] of Object.entries(looks)) root.classList.toggle(name, on);
     return changed;
   }
 
-  // A clicker cannot scroll, so what matters is brought into view, and long working is set smaller.
+  showWords({ hidden, button, path, where, compares, verdicts, panels }) {
+    const { $, step } = this;
+    const invitation = `Press Next to watch ${held.algorithm} build the tree.`;
+    const texts = {
+      ".count": `Step ${step.toLocaleString("en")} of ${held.total.toLocaleString("en")}`,
+      ".sentence .spoken": `Step ${step}. `,
+      ".sentence > b": step === 1 && !hidden ? invitation : (verdicts?.[this.guesses.get(path.at(-1))] ?? ""),
+      ".start .algorithm": held.algorithm,
+      ".idea > h2": where,
+      '[data-do="next"]': button ?? "Next",
+    };
+    for (const [name, words] of Object.entries(DETAILS)) {
+      texts[`[data-detail="${name}"]`] = `${this.details.has(name) ? "Hide" : "Show"} ${words}`;
+      $(`[data-detail="${name}"]`).hidden = !panels[name];
+    }
+    texts[".asks .hint"] = !compares || this.selected ? "" : `Select an attribute to see its calculation${this.host.pick ? " or to split on it" : ""}.`;
+    for (const [selector, text] of Object.entries(texts)) {
+      if ($(selector).textContent !== text) $(selector).textContent = text;
+    }
+  }
+
+  showChoices({ path, compares, picks = [] }) {
+    const { root, selected } = this;
+    for (const row of root.querySelectorAll(".aside [data-select]")) {
+      const on = selected ? Number(row.dataset.select) === selected : "own" in row.dataset;
+      row.classList.toggle("selected", on);
+      row.querySelector("button").setAttribute("aria-pressed", on);
+    }
+    const guess = this.guesses.get(path.at(-1));
+    for (const card of root.querySelectorAll("[data-guess]")) card.setAttribute("aria-pressed", card.dataset.guess === guess);
+    const made = (textContent, more) => Object.assign(document.createElement("button"), { type: "button", textContent, ...more });
+    const buttons = this.host.pick ? picks.map((pick) => made(pick.label, { pick })) : [];
+    if (compares && selected) {
+      buttons.unshift(made("Return to the decision"));
+      buttons[0].dataset.do = "compare";
+    }
+    const box = this.$(".asks .picks");
+    if (buttons.length || box.firstChild) box.replaceChildren(...buttons);
+  }
+
+  // A clicker cannot scroll, so what is too long is set smaller, and the newest score is brought into view.
   fit(alike = false) {
     const { $, root } = this;
-    const [working, gains, picture, rows] = ["working", "gains", "picture", "rows"].map((name) => $(`[data-panel="${name}"]`));
+    const [picture, working, aside, details] = ['[data-panel="picture"]', '[data-panel="working"]', ".aside", ".details"].map($);
     // A node's candidates keep a size that was only a little smaller, which saves two layouts a step.
-    for (const { style } of [working, picture]) if (!alike || parseFloat(style.fontSize) < 0.8) style.fontSize = "";
-    // The working comes first; the pseudocode and the definitions have what room it leaves.
-    // Where entropy is first met, its definition matters more than the pseudocode.
-    const { front } = this.sheets.working;
-    const [code, words] = [$(".code"), front.querySelector(".definitions")];
-    if (words?.hidden) words.hidden = false;
-    const folded = code.matches(".folded:not(:focus)") ? code.querySelectorAll("li").length * 1.3 * parseFloat(getComputedStyle(code).fontSize) : 0;
-    const bottom = front.lastElementChild ? front.lastElementChild.getBoundingClientRect().bottom - working.getBoundingClientRect().top + working.scrollTop : 0;
-    const used = bottom / (parseFloat(working.style.fontSize) || 1);
-    const [spare, wordsHeight] = [working.clientHeight - folded - used, words?.offsetHeight ?? 0];
-    const fixed = getComputedStyle(working).flexGrow !== "0";
-    const fold = fixed && spare + (this.step === 2 ? 0 : wordsHeight) < -0.05 * used;
-    code.classList.toggle("folded", fold);
-    if (words && fixed && spare < 0 && this.step !== 2) words.hidden = true;
-    // Rows that are far too wide are left to scroll.
-    const nearlyFits = rows.style.fontSize || rows.scrollWidth * 0.84 < rows.clientWidth;
-    shrinkToFit([[working, root.matches(".presenting") ? 0.62 : 0.88], [picture, 0.6], ...(nearlyFits ? [[rows, 0.84]] : [])]);
-    const row = $(".gains .selected") ?? $(".gains tbody tr:not([data-select])");
+    for (const { style } of [picture, working, aside, details]) if (!alike || parseFloat(style.fontSize) < 0.8) style.fontSize = "";
+    if (root.matches(".presenting")) shrinkToFit([picture, working, aside, details].map((box) => [box, 0.55]));
+    else shrinkToFit([[picture, 0.7], [working, 0.88], [aside, 0.85]]);
+    const row = $(".aside .selected") ?? $(".aside .unknown");
     if (!row) return;
-    const head = $(".gains thead").offsetHeight;
-    if (row.matches(".winner") && !this.selected) gains.scrollTop = 0;
-    const top = row.getBoundingClientRect().top - gains.getBoundingClientRect().top;
-    if (top < head - 2 || top + row.offsetHeight > gains.clientHeight) gains.scrollTop += top - (gains.clientHeight + head - row.offsetHeight) / 2;
+    const top = row.getBoundingClientRect().top - aside.getBoundingClientRect().top;
+    if (top < 0 || top + row.offsetHeight > aside.clientHeight) aside.scrollTop += top - (aside.clientHeight - row.offsetHeight) / 2;
   }
 
   paintTree({ hidden, path }, drawing) {

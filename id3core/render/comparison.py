@@ -1,0 +1,129 @@
+"""A node's candidates side by side: to guess the best, as they are scored, and at the decision."""
+
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from id3core.data.dataset import Array
+from id3core.explain.expansion import Candidate
+from id3core.explain.steps import Step
+from id3core.formula import rounded
+from id3core.render import tables
+from id3core.render.html import macro
+from id3core.render.split_picture import MOST_NAMED, by_colour, largest_branches
+
+MOST_CANDIDATES = 50
+MOST_LABELLED = 6  # candidates; more leave no room to name their branches
+MOST_LETTERS = 48  # in the names of one candidate's branches
+BINS = 12  # along a number whose threshold is not yet known
+MOST_BINNED = 2_000  # rows; a sample gives the same picture
+
+
+class Strip(NamedTuple):
+    """A node's rows in a line of groups. Each has its label, its size and its rows by colour."""
+
+    groups: list[tuple[str, float, list[tuple[int, float]]]]
+    countable: bool  # whether there are few enough rows for a mark each
+
+    @property
+    def letters(self) -> int:
+        return sum(len(label) for label, _, _ in self.groups)
+
+
+def candidate_steps(step: Step) -> dict[Candidate, int]:
+    """The step that scores each candidate of this node. They follow its rows and its entropy."""
+    first = int(step.steps.first[step.node]) + 2
+    return {each: number for number, each in enumerate(step.expansion.candidates, first)}
+
+
+def guess_panel(step: Step) -> Markup:
+    """Every candidate's picture, with no score, threshold or subset."""
+    entries = [
+        {"step": number, "name": each.name, "strip": _unscored_strip(each)}
+        for each, number in candidate_steps(step).items()
+        if each.possible
+    ]
+    labelled = _has_room_for_labels([entry["strip"] for entry in entries])
+    return macro("comparison.html", "guesses", entries, labelled)
+
+
+def gain_panel(step: Step, places: int, current: Candidate | None, known: int) -> Markup:
+    """The candidates from left to right, with the scores of those that are `known`."""
+    expansion, numbers = step.expansion, candidate_steps(step)
+    start = max(0, step.scored - MOST_CANDIDATES)
+    listed = expansion.candidates[start : start + MOST_CANDIDATES]
+    # Bars share a scale that no hidden score affects: the most that any split could gain.
+    full = 1.0 if expansion.criterion.ratio else expansion.impurity
+    rows = [
+        {
+            "step": numbers[each],
+            "selected": each is current,
+            "title": each.title if index < known else each.name,
+            "known": index < known,
+            "score": rounded(each.score, places) if each.possible else "–",
+            "share": min(100, round(100 * each.score / full, 1)) if full else 0,
+        }
+        for index, each in enumerate(listed, start)
+    ]
+    more = len(expansion.candidates) - len(rows)
+    return macro("comparison.html", "gains", rows, expansion.criterion.score_name, more)
+
+
+def decision_panel(step: Step, places: int) -> Markup:
+    """The candidates, best first, each with its picture, its scores and what became of it."""
+    expansion, numbers = step.expansion, candidate_steps(step)
+    table = tables.gain_table(step, places)
+    ranked = expansion.ranked(expansion.candidates)[:MOST_CANDIDATES]
+    strips = [_strip(each, *largest_branches(each)) if each.possible else None for each in ranked]
+    rows = [
+        {
+            "step": numbers[each],
+            "title": title,
+            "strip": strip,
+            "scores": scores,
+            "verdict": verdict,
+            "chosen": expansion.chosen is not None and expansion.chosen.name == each.name,
+        }
+        for each, strip, (title, *scores, verdict) in zip(ranked, strips, table.rows, strict=False)
+    ]
+    labelled = _has_room_for_labels([strip for strip in strips if strip])
+    more = len(expansion.candidates) - len(rows)
+    return macro("comparison.html", "ranking", rows, table.header[1:-1], labelled, more)
+
+
+def _has_room_for_labels(strips: list[Strip]) -> bool:
+    """Labels are whole or absent, since two that were cut short could look the same."""
+    return len(strips) <= MOST_LABELLED and all(each.letters <= MOST_LETTERS for each in strips)
+
+
+def _strip(candidate: Candidate, labels: list[str], table: Array) -> Strip:
+    expansion = candidate.expansion
+    groups = [
+        (label, float(counts.sum()), by_colour(expansion, counts))
+        for label, counts in zip(labels, table, strict=True)
+        if counts.any()
+    ]
+    return Strip(groups, countable=expansion.size <= MOST_NAMED and not (table % 1).any())
+
+
+def _unscored_strip(candidate: Candidate) -> Strip:
+    """Where to cut a number, or how to group the values, is part of the answer."""
+    if candidate.title == candidate.name:
+        return _strip(candidate, *largest_branches(candidate))
+    expansion, column = candidate.expansion, candidate.cells
+    known = np.flatnonzero(~column.missing)
+    known = known[:: len(known) // MOST_BINNED + 1]
+    values, groups = np.unique(column.cells[known], return_inverse=True)
+    if len(values) > BINS:
+        groups = groups * BINS // len(values)
+    table = np.zeros((groups.max() + 1, len(expansion.counts)))
+    classes = expansion.tree.dataset.target.cells[expansion.rows[known]]
+    weights = 1 if expansion.weights is None else expansion.weights[known]
+    np.add.at(table, (groups, classes), weights)
+    labels = [""] * len(table)
+    if column.numeric:
+        labels[0], labels[-1] = "low", "high"
+    elif len(values) <= BINS:
+        labels = [column.domain[value] for value in values]
+    return _strip(candidate, labels, table)
