@@ -4,6 +4,7 @@ import json
 import zlib
 from base64 import b64encode
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from typing import Any
 
 from id3core.explain.node_state import on_show
@@ -38,7 +39,16 @@ def _place(step: Step) -> tuple[object, ...] | None:
 
 
 def packed_run(steps: Steps, numbers: range, places: int, questions: bool = True) -> str:
-    """The scenes of some steps with their diagrams, as deflated JSON in base 64.
+    """The content of a run, as deflated JSON in base 64."""
+    content = run_content(steps, numbers, places, questions)
+    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+    return b64encode(zlib.compress(text.encode(errors="replace"))).decode()
+
+
+def run_content(
+    steps: Steps, numbers: Iterable[int], places: int, questions: bool = True
+) -> dict[str, Any]:
+    """The scenes of some steps with their diagrams.
 
     The `questions` are for Predict first, and nearly double the work.
     """
@@ -76,5 +86,4 @@ def packed_run(steps: Steps, numbers: range, places: int, questions: bool = True
     content: dict[str, Any] = {"steps": run, "panels": panels, "drawings": list(drawings.values())}
     content["algorithm"] = steps.tree.settings.rule_set.algorithm
     content["glossary"] = definitions_panel()
-    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
-    return b64encode(zlib.compress(text.encode(errors="replace"))).decode()
+    return content

@@ -123,7 +123,11 @@ class Stage {
   async receive(run) {
     const into = held;
     into.unpacking++;
-    const { steps, panels, drawings, glossary, algorithm } = await unpack(run).finally(() => into.unpacking--);
+    this.take(await unpack(run).finally(() => into.unpacking--), into);
+  }
+
+  // The steps go `into` the story that they were sent for, which may no longer be the one on show.
+  take({ steps, panels, drawings, glossary, algorithm }, into = held) {
     if (into.steps.size > KEPT_STEPS) into.steps.clear();
     for (const [number, step] of Object.entries(steps)) {
       step.drawing = drawings.find(({ key }) => key === step.drawing);
