@@ -6,8 +6,8 @@ from pages.step_parts import challenge, stage
 
 def main() -> None:
     with toolbar.toolbar(stepping=True):
-        challenge.own_splits()
         toolbar.predict_switch()
+        challenge.own_splits()
     reader_notes.guesses()
     stage.stage()
 

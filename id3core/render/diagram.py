@@ -1,6 +1,6 @@
 """The diagram of a tree, as DOT."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from html import escape
 
 import numpy as np
@@ -75,7 +75,7 @@ def to_dot(
             dot.edge(
                 f"n{tree.parent[node]}",
                 f"n{node}",
-                f"< {label_text(tree.branch_label(node))} >",
+                f"< {label_text(_branch_label(tree, node))} >",
                 id=f"e{node}",
                 style="invis" if style == "invis" else None,
                 color=ACCENT if node in lit else None,
@@ -86,10 +86,37 @@ def to_dot(
 
 def label_text(text: str) -> str:
     """The user's text, made safe for an HTML-like label."""
-    if len(text) > _LONGEST_LABEL:
-        text = text[: _LONGEST_LABEL - 1] + "…"
+    text = _shortened(text)
     # Graphviz expands \N, \G and the like even in HTML labels, and takes \\ for one backslash.
     return escape(one_line(text), quote=False).replace("\\", "\\\\") or " "
+
+
+def _shortened(text: str) -> str:
+    """A long text keeps both ends, since names often differ only at one of them."""
+    if len(text) <= _LONGEST_LABEL:
+        return text
+    return f"{text[:45]}…{text[-25:]}"
+
+
+def _told_apart(name: str, names: Iterable[str]) -> str:
+    """One of some names, shortened, with its number among any that would then look the same."""
+    short = _shortened(name)
+    if short == name:
+        return name
+    alike = [each for each in names if _shortened(each) == short]
+    return short if len(alike) < 2 else f"{short} ({alike.index(name) + 1})"
+
+
+def _branch_label(tree: Tree, node: int) -> str:
+    siblings = map(tree.branch_label, tree.children(int(tree.parent[node])))
+    return _told_apart(tree.branch_label(node), siblings)
+
+
+def _short_title(tree: Tree, node: int, state: State) -> str:
+    title = node_title(tree, node, state)
+    if state == "pruned" or tree.is_leaf(node):
+        return _told_apart(title, tree.dataset.classes)
+    return _told_apart(title, (column.name for column in tree.dataset.attributes))
 
 
 def shown_as_leaf(tree: Tree, node: int, state: State) -> bool:
@@ -106,7 +133,7 @@ def _node_label(tree: Tree, node: int, state: State, folded: bool, remarks: Sequ
     lines = [*counts_lines(tree, node), *remarks]
     clear = ' color="#ffffff00"' if STYLES[state] == "dashed" else ""
     rows = [
-        f"<font{clear}><b>{label_text(node_title(tree, node, state))}</b></font>",
+        f"<font{clear}><b>{label_text(_short_title(tree, node, state))}</b></font>",
         _share_bar(tree, node),
         *(f'<font point-size="12">{label_text(line)}</font>' for line in lines),
     ]
@@ -136,9 +163,9 @@ def counts_lines(tree: Tree, node: int) -> list[str]:
     """A node's class counts: on one line if that is short, since wide nodes make a tree small."""
     counts, classes = tree.counts[node], tree.dataset.classes
     present = np.flatnonzero(counts).tolist()
-    parts = [count_of(counts[index], classes[index]) for index in present[:4]]
-    if len(present) > 3:
-        majority = count_of(counts.max(), classes[int(counts.argmax())])
-        parts = [majority, f"{amount(counts.sum() - counts.max())} other"]
+    named = present if len(present) <= 3 else [int(counts.argmax())]
+    parts = [count_of(counts[index], _told_apart(classes[index], classes)) for index in named]
+    if len(named) < len(present):
+        parts.append(f"{amount(counts.sum() - counts.max())} other")
     line = ", ".join(parts) or "no rows"
     return [line] if len(line) <= 16 else parts

@@ -9,7 +9,7 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from id3core.data.dataset import Array, Column
+from id3core.data.dataset import Array, Column, Dataset
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.glossary import GLOSSARY, find_terms
 from id3core.explain.pseudocode import current_line, pseudocode
@@ -25,6 +25,8 @@ WEB = Path(__file__).parent / "web"  # the scripts and styles that the app share
 PANEL_CSS = (FOLDER / "panels.css").read_text(encoding="utf-8")  # styles what is inside .id3
 MOST_ROWS = 24
 MOST_COLUMNS = 12
+MOST_COLUMNS_AT_FIRST = 16
+NARROW = 32  # letters in the attributes' names
 
 templates = Environment(
     loader=FileSystemLoader(FOLDER),
@@ -79,6 +81,11 @@ def definitions_panel() -> Markup:
     return macro("panels.html", "definitions", GLOSSARY)
 
 
+def is_wide(dataset: Dataset) -> bool:
+    """Whether a table of its rows needs more room than a column of the page has."""
+    return sum(max(len(column.name), 4) for column in dataset.attributes) > NARROW
+
+
 def rows_panel(
     expansion: Expansion, by: Candidate | None = None, with_roles: bool = False
 ) -> Markup:
@@ -96,11 +103,12 @@ def rows_panel(
             (by.branch_label(index), rows)
             for index, rows in enumerate(by.rows_by_branch(MOST_ROWS, each))
         ]
-    more_columns = max(0, len(columns) - MOST_COLUMNS)
-    columns = columns[:MOST_COLUMNS]
+    columns = columns[: MOST_COLUMNS_AT_FIRST if with_roles else MOST_COLUMNS]
+    more_columns = len(dataset.attributes) - len(columns)
     # The class comes early where a wide table would push it out of sight.
-    narrow = sum(max(len(column.name), 4) for column in columns) <= 32
-    class_at = len(columns) + 1 if narrow else 2 if by else 1
+    class_at = len(columns) + 1
+    if is_wide(dataset):
+        class_at = 2 if by else 1
     columns.insert(0, dataset.row_labels)
     columns.insert(class_at, dataset.target)
     if expansion.weights is not None:

@@ -88,6 +88,7 @@ class Scenes:
             "beat": step.beat.value,
             "path": [f"n{above}" for above in tree.lineage(node)[-50:]],
             "where": f"Where {narration.where(tree, node, 2)}" if node else "At the root",
+            "wide": html.is_wide(tree.dataset),
             "panels": dict.fromkeys(PANELS, Markup()) | panels,
         }
 
@@ -112,10 +113,15 @@ class Scenes:
             return {"working": notes + html.rows_panel(expansion, with_roles=True)}
         algorithm = step.tree.settings.rule_set.algorithm
         recursion = f"{algorithm} now repeats the same steps, with the rows that reach this node."
-        return {
+        panels = {
             "picture": node_picture(expansion, self.places, "counts" if revealed else "rows"),
-            "working": Markup("<p>{}</p>").format(recursion) + html.rows_panel(expansion),
+            "working": Markup("<p>{}</p>").format(recursion),
         }
+        if html.is_wide(step.tree.dataset):
+            panels["rows"] = _rows(expansion)
+        else:
+            panels["working"] += html.rows_panel(expansion)
+        return panels
 
     def _entropy_panels(self, step: Step, revealed: bool) -> Panels:
         expansion, places = step.expansion, self.places
@@ -214,7 +220,8 @@ class Scenes:
 
         current = None if step.beat is Beat.DONE else shown.node
         trying = step.candidate if revealed and step.beat is Beat.CANDIDATE else None
-        return regions.regions_panel(top, plane, state, current, trying, height=200)
+        plot = regions.regions_panel(top, plane, state, current, trying, height=200)
+        return Markup('<div class="scatter">{}</div>').format(plot)
 
     def _choices(self, step: Step) -> Scene:
         """What the student may change at a decision, and what to say of each guess."""

@@ -19,6 +19,7 @@ from id3core.render.plots import Plot, span
 from id3core.words import capitalised
 
 MOST_POINTS = 400
+FEW_ALTERNATIVES = 14  # a projector has room for these
 MOST_LINES = 40  # of a table of terms
 HEADINGS = {  # by the name that a formula begins with
     "Remainder": "Remainder: the weighted average of the branches",
@@ -59,7 +60,7 @@ def score_panel(candidate: Candidate, places: int = PLACES) -> Markup:
     measure = candidate.expansion.criterion.impurity_name
     parts = []
     if candidate.neighbours:
-        parts.append(Markup("<p><b>Threshold:</b> {}</p>").format(_midpoint(candidate)))
+        parts.append(_midpoint(candidate))
     for formula in working.score_formulas(candidate, places):
         name = str(formula.left[0][0])
         heading = HEADINGS.get(name, "Before the split: the {} of the rows that have a value")
@@ -132,7 +133,7 @@ def _terms(expansion: Expansion, labels: Sequence[str], table: Array, places: in
     return macro("panels.html", "terms", header, labels, groups, criterion.symbol)
 
 
-def _midpoint(candidate: Candidate) -> str:
+def _midpoint(candidate: Candidate) -> Markup:
     """Where the threshold came from."""
     assert candidate.neighbours
     (below, above), threshold = candidate.neighbours, candidate.threshold
@@ -143,10 +144,11 @@ def _midpoint(candidate: Candidate) -> str:
         f"{value:.{digits}g}".replace("-", "−") for value in (below, above, middle, threshold)
     )
     high = f"({high})" if above < 0 else high
-    worked = "the midpoint of two neighbouring values, " + equation(f"({low} + {high}) ÷ 2", half)
-    if cut == half:
-        return f"{worked}."
-    return f"{worked}. These rules write it as {cut}, which divides these rows in the same way."
+    worked = Markup("<p>{}</p>").format(equation(f"({low} + {high}) ÷ 2", half))
+    if cut != half:
+        worked += notes_panel([f"These rules write it as {cut}, which gives the same split."])
+    meaning = "the midpoint of two neighbouring values"
+    return macro("panels.html", "explained", "Threshold", meaning, worked)
 
 
 def alternatives_panel(candidate: Candidate, places: int = PLACES) -> Markup:
@@ -154,7 +156,8 @@ def alternatives_panel(candidate: Candidate, places: int = PLACES) -> Markup:
     table = tables.alternatives_table(candidate, places)
     if table is None:
         return Markup()
-    listing = Markup('<div class="wrapping alternatives">{}</div>').format(table_panel(table))
+    many = " many" if len(table.rows) > FEW_ALTERNATIVES else ""
+    listing = Markup('<div class="alternatives{}">{}</div>').format(many, table_panel(table))
     if not candidate.column.numeric:
         return titled("Each way to group the values", listing)
     plot = _threshold_plot(candidate) if candidate.possible else ""

@@ -10,14 +10,17 @@ from id3core.teach.compare.views import size_table
 from pages.shared import panels, state
 
 HOW = (
-    "**Overrule {0}** at any decision step: click another attribute in the list of gains and "
-    "split on it, or make the node a leaf. {0} grows the rest, and you can overrule it again."
+    "Can your choices give a smaller tree than {0}'s? At any decision you can split on another "
+    "attribute, or make a leaf. {0} builds the rest."
 )
 
 
 def own_splits() -> None:
-    picks, label = state.work().picks, f"Beat {state.work().settings.rule_set.algorithm}"
-    panels.popover(f"{label} ({len(picks)})" if picks else label, "challenge", _content)
+    """There is nothing to compare until the student has changed a split."""
+    work = state.work()
+    if work.picks:
+        label = f"Beat {work.settings.rule_set.algorithm} ({len(work.picks)})"
+        panels.popover(label, "challenge", _content)
 
 
 def _content() -> None:
@@ -25,15 +28,14 @@ def _content() -> None:
     key = state.reading_key(), work.settings
     smallest = state.cached("smallest", key, _search)
     algorithm = work.settings.rule_set.algorithm
-    trees = {f"{algorithm}'s": id3} | ({"Yours": own} if work.picks else {})
+    trees = {f"{algorithm}'s": id3, "Yours": own}
     with st.container(width=470, gap="small"):
         st.markdown(HOW.format(algorithm))
         show = False
         with st.container(horizontal=True, vertical_alignment="center"):
             if isinstance(smallest, Tree):
                 trees["Smallest"], show = smallest, st.toggle("Show a smallest tree")
-            if work.picks:
-                st.button("Clear my splits", on_click=setattr, args=(work, "picks", {}))
+            st.button("Clear my splits", on_click=setattr, args=(work, "picks", {}))
         if show:
             panels.tree_viewer(trees["Smallest"], "smallest", height=300)
             return
@@ -47,7 +49,7 @@ def _content() -> None:
 def _search() -> Tree | str:
     """The smallest tree, or why there is none to show."""
     if pruners(state.work().settings):
-        return "Turn pruning off to try for the smallest tree that gets every row right."
+        return "Turn pruning off to look for the smallest tree that classifies every row correctly."
     try:
         return smallest_tree(state.dataset(), state.work().settings)
     except NoSmallest as reason:

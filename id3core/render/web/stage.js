@@ -9,8 +9,8 @@ const ANSWER = 9; // past any step's questions
 const EXAMPLE_TREE = `
   <svg viewBox="0 0 440 262" role="img" aria-label="An example tree. Its root asks for a fruit's colour. Yellow leads to the leaf Banana. Red leads to a question on size: small is Cherry, and large is Apple.">
     <path class="branch-line" d="M170 48L80 112M170 48l90 64M260 148l-70 66M260 148l70 66"/>
-    <g class="asking"><rect x="122" y="12" width="96" height="36"/><rect x="212" y="112" width="96" height="36"/></g>
-    <g class="answering">
+    <g class="questions"><rect x="122" y="12" width="96" height="36"/><rect x="212" y="112" width="96" height="36"/></g>
+    <g class="leaves">
       <rect x="32" y="112" width="96" height="36" rx="18" color="#e6c000"/>
       <rect x="142" y="214" width="96" height="36" rx="18" color="#cc79a7"/>
       <rect x="282" y="214" width="96" height="36" rx="18" color="#d55e00"/>
@@ -320,10 +320,10 @@ class Stage {
     const looks = {
       opening: this.step === 1,
       pictured: panels.picture !== "",
-      scoring: panels.gains !== "",
+      wide: Boolean(scene.wide),
       plotted: panels.scatter !== "",
       detailed: Object.keys(DETAILS).some((name) => panels[name]),
-      calculating: panels.terms !== "",
+      asking: this.details.size > 0,
     };
     for (const [name, on] of Object.entries(looks)) root.classList.toggle(name, on);
     return changed;
@@ -376,7 +376,7 @@ class Stage {
     // A node's candidates keep a size that was only a little smaller, which saves two layouts a step.
     for (const { style } of [picture, working, aside, details]) if (!alike || parseFloat(style.fontSize) < 0.8) style.fontSize = "";
     if (root.matches(".presenting")) shrinkToFit([picture, working, aside, details].map((box) => [box, 0.55]));
-    else shrinkToFit([[picture, 0.7], [working, 0.88], [aside, 0.85]]);
+    else shrinkToFit([[picture, 0.7], [working, 0.88], [aside, 0.85], ...(details.scrollWidth > details.clientWidth ? [[details, 0.85]] : [])]);
     const row = $(".aside .selected") ?? $(".aside .unknown");
     if (!row) return;
     const top = row.getBoundingClientRect().top - aside.getBoundingClientRect().top;
