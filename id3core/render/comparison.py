@@ -74,21 +74,25 @@ def decision_panel(step: Step, places: int) -> Markup:
     """The candidates, best first, each with its picture, its scores and what became of it."""
     expansion, numbers = step.expansion, candidate_steps(step)
     table = tables.gain_table(step, places)
-    ranked = expansion.ranked(expansion.candidates)[:MOST_CANDIDATES]
+    ranked = expansion.ranked(expansion.candidates)
+    # A student's own threshold or subset has the last row, and no step of its own.
+    if expansion.picked and len(table.rows) > len(ranked):
+        ranked.append(expansion.picked)
+    ranked = ranked[:MOST_CANDIDATES]
     strips = [_strip(each, *largest_branches(each)) if each.possible else None for each in ranked]
     rows = [
         {
-            "step": numbers[each],
+            "step": numbers.get(each),
             "title": title,
             "strip": strip,
             "scores": scores,
             "verdict": verdict,
-            "chosen": expansion.chosen is not None and expansion.chosen.name == each.name,
+            "chosen": expansion.chosen is not None and expansion.chosen.split == each.split,
         }
         for each, strip, (title, *scores, verdict) in zip(ranked, strips, table.rows, strict=False)
     ]
     labelled = _has_room_for_labels([strip for strip in strips if strip])
-    more = len(expansion.candidates) - len(rows)
+    more = len(table.rows) - len(rows)
     return macro("comparison.html", "ranking", rows, table.header[1:-1], labelled, more)
 
 

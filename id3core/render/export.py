@@ -62,5 +62,5 @@ def folding_note(tree: Tree, form: str) -> str | None:
         return None
     return (
         f"{FORMATS[form].title} shows about {most:,} of {len(tree):,} nodes, from the top, and "
-        "marks the folds. DOT, text and JSON hold them all."
+        "marks where nodes are hidden. DOT, text and JSON have every node."
     )

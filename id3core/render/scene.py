@@ -21,6 +21,7 @@ from id3core.formula import PLACES, rounded
 from id3core.learn.tree import Reason
 from id3core.render import comparison, html, regions, working_panels
 from id3core.render.split_picture import node_picture, split_picture
+from id3core.render.tables import TextTable
 from id3core.render.text import rule_lines
 from id3core.words import amount, counted
 
@@ -71,7 +72,7 @@ class Scenes:
             sentence = f"{sentence} {tree_notes.overruled(self.steps.final)}".strip()
         scene = self._scene(step, sentence, self._panels(step, revealed=True), revealed=True)
         if step.beat is Beat.DONE:
-            return scene | {"where": "The tree as rules", "path": []}
+            return scene | {"where": "The finished tree", "path": []}
         if step.beat is Beat.DECISION and step.scored:
             return scene | self._choices(step)
         return scene
@@ -165,20 +166,19 @@ class Scenes:
             panels["picture"] = node_picture(expansion, places, "counts")
             if step.scored:
                 panels["gains"] = comparison.gain_panel(step, places, None, known=step.scored)
-        elif step.scored:
+            return panels
+        panels["working"] = working_panels.weighing_panel(step, places)
+        panels["terms"] = working_panels.weighing_terms_panel(step, places)
+        if step.scored:
             panels["picture"] = comparison.decision_panel(step, places)
-            panels["working"] = working_panels.weighing_panel(step, places)
-            panels["terms"] = working_panels.weighing_terms_panel(step, places)
-            chosen = expansion.chosen
-            # A student's own threshold or subset was worked out at no earlier step.
-            if chosen and chosen not in expansion.candidates and has_working(chosen):
-                panels["working"] += working_panels.score_panel(chosen, places)
-                panels["terms"] += working_panels.branch_terms_panel(chosen, places)
         else:
             shows = "leaf" if step.tree.is_leaf(step.node) else "counts"
             panels["picture"] = node_picture(expansion, places, shows)
-            if not expansion.size:
-                panels["working"] = working_panels.parent_panel(step)
+        if not expansion.size:
+            panels["working"] += working_panels.parent_panel(step)
+        # A student's own threshold or subset was calculated at no earlier step.
+        if expansion.picked and expansion.picked not in expansion.candidates:
+            panels["terms"] += working_panels.candidate_panel(expansion.picked, places)
         return panels
 
     def _pruning_panels(self, step: Step, revealed: bool) -> Panels:
@@ -194,7 +194,9 @@ class Scenes:
         notes = [f"Each rule is one leaf. {tree_notes.brackets(tree)}"]
         if tree.leaves > MOST_RULES:
             notes.append(f"These are the first {MOST_RULES} of {tree.leaves:,} rules.")
-        rules = html.macro("panels.html", "rules", islice(rule_lines(tree), MOST_RULES))
+        lines = [[rule] for rule in islice(rule_lines(tree), MOST_RULES)]
+        table = html.table_panel(TextTable(["The tree as rules"], lines))
+        rules = Markup('<div class="wrapping">{}</div>').format(table)
         return {"working": rules + html.notes_panel(notes)}
 
     @cached_property

@@ -1,4 +1,4 @@
-"""A node's rows as marks, and how a split divides them, so that purity is seen before it is read."""
+"""A node's rows as marks, and how a split divides them: purity is seen before it is read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

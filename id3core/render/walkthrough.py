@@ -31,7 +31,7 @@ def shareable(reading: Reading) -> Dataset:
 def check_length(steps: Steps) -> None:
     if len(steps) > MOST_STEPS:
         raise UserError(
-            f"This tree takes {len(steps):,} steps, and a walkthrough holds at most "
+            f"This tree takes {len(steps):,} steps, and a walkthrough can have at most "
             f"{MOST_STEPS:,}. Set a maximum depth, or leave out some attributes."
         )
 

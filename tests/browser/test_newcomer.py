@@ -19,7 +19,7 @@ def test_a_notice_of_two_lines_leaves_the_step_controls_in_view(new_page):
 
 
 def test_a_phone_names_the_whole_branch(new_page):
-    heading = opened(new_page(**PHONE), step=16).locator(".board > h2")
+    heading = opened(new_page(**PHONE), step=16).locator(".idea > h2")
     expect(heading).to_contain_text("Humidity = Normal")
     assert heading.evaluate("(each) => each.scrollWidth <= each.clientWidth")
 
@@ -59,8 +59,9 @@ def test_the_gain_lesson_explains_a_sum_that_seems_wrong(new_page):
 
 def test_firefox_wraps_the_marks_of_a_heap_evenly(address, tmp_path):
     with other_browsers.firefox(tmp_path) as firefox, firefox.visitor() as tab:
-        tab.visit(f"{address}/step?dataset=play_tennis&step=1")
+        tab.visit(f"{address}/step?dataset=play_tennis&step=2")
         tab.shows(".sheet .parent i", "D14")
+        tab.value("document.querySelector('.sheet .parent').style.width = '24em'")  # room for 12
         marks = "[...document.querySelectorAll('.sheet .parent i')]"
         tops = tab.value(f"{marks}.map((each) => each.offsetTop)")
     assert list(Counter(tops).values()) == [7, 7]

@@ -11,15 +11,57 @@ def shown_nodes(page):
     return page.locator(".stage .node:not(.unseen)")
 
 
+def from_the_menu(page, item):
+    page.get_by_role("button", name="More", exact=True).click()
+    page.get_by_role("button", name=item).click()
+
+
 def test_a_first_visit_is_ready_to_step_and_fits_the_screen(page):
     page.goto("/")
     expect(page.locator(".sentence")).to_contain_text("Press Next")
-    expect(page.get_by_role("heading", name="Start here")).to_be_in_viewport()
+    expect(page.locator(".sentence")).to_contain_text("whether someone plays tennis")
+    expect(page.get_by_role("img", name="An example tree")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".stage").get_by_role("button", name=re.compile("esson"))).to_have_count(0)
     press(page, "ArrowRight", 6)
-    expect(page.locator(".sentence")).to_contain_text("Outlook has the highest gain (0.247")
-    for part in (".stage .canvas", ".gains", ".controls", "[aria-current=step]"):
+    expect(page.locator(".sentence")).to_contain_text("Outlook has the highest gain")
+    from_the_menu(page, "Show the pseudocode")
+    for part in (".stage .canvas", ".sheet .gains", ".controls", "[aria-current=step]"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     expect(page.locator("[aria-current=step]")).to_contain_text("split on the best")
+
+
+@pytest.mark.parametrize(
+    ("button", "address"),
+    [("Try it on the Tree page", "/tree"), ("Build it yourself in Practice", "/practice")],
+)
+def test_the_last_step_leads_on_with_the_same_table(page, button, address):
+    opened(page, "dataset=xor", step=22).get_by_role("button", name=button).click()
+    page.wait_for_url(re.compile(rf"{address}\?dataset=xor"))
+
+
+def test_the_logarithms_open_on_request_and_stay_open(page):
+    terms = opened(page, step=3).locator(".sheet .terms")
+    expect(terms).to_have_count(0)
+    page.get_by_role("button", name="Show the full calculation").click()
+    expect(terms).to_contain_text("−0.737")
+    press(page, "ArrowRight", 7)  # past a decision and a node's rows, which have none
+    expect(terms).to_contain_text("Mild")
+    page.wait_for_url(re.compile("step=10"))
+    page.reload()
+    expect(terms).to_contain_text("Mild")
+    page.get_by_role("button", name="Hide the full calculation").click()
+    expect(terms).to_have_count(0)
+
+
+def test_the_menu_moves_and_closes(page):
+    opened(page)
+    for item, step in (("Next node", 8), ("Last step", 30), ("First step", 1)):
+        from_the_menu(page, item)
+        at_step(page, step)
+        expect(page.get_by_role("button", name=item)).to_be_hidden()
+    page.get_by_role("button", name="More", exact=True).click()
+    press(page, "Escape")
+    expect(page.get_by_role("button", name="Glossary")).to_be_hidden()
 
 
 def test_quick_presses_are_all_counted_and_leave_no_history(page):
@@ -38,7 +80,7 @@ def test_quick_presses_are_all_counted_and_leave_no_history(page):
     page.get_by_role("slider", name="Step").fill("9")
     page.wait_for_url(re.compile("step=9"))
     assert page.evaluate("history.length") == history
-    page.get_by_role("button", name="Autoplay").click()
+    from_the_menu(page, "Autoplay")
     at_step(page, 11)
 
 
@@ -58,10 +100,16 @@ def test_the_tree_grows_in_place_and_nodes_lead_to_their_step(page):
 def test_selecting_a_candidate_shows_its_working_and_picking_it_changes_the_tree(page):
     opened(page, step=7)
     page.get_by_role("button", name="Wind", exact=True).click()
-    expect(page.locator(".data h2")).to_have_text("14 rows, grouped by Wind")
+    page.get_by_role("button", name="Show the rows").click()
+    expect(page.locator(".details .sheet h3")).to_have_text("14 rows, grouped by Wind")
     expect(page.locator(".sheet .formula").last).to_contain_text("0.940 − 0.892 = 0.048")
+    page.get_by_role("button", name="Return to the decision").click()
+    expect(page.locator(".sentence")).to_contain_text("Outlook has the highest gain")
+    expect(page.get_by_role("button", name="Beat ID3")).to_have_count(0)
+    page.get_by_role("button", name="Wind", exact=True).click()
     page.get_by_role("button", name="Split on Wind instead").click()
-    expect(page.locator(".sentence")).to_contain_text("giving up 0.199")
+    expect(page.get_by_role("button", name="Beat ID3 (1)")).to_be_visible()
+    expect(page.locator(".sentence")).to_contain_text("whose gain is higher")
     expect(shown_nodes(page)).to_have_count(3)
     refresh_once_stored(page, "Wind")
     page.get_by_role("button", name="Let ID3 choose").click()
@@ -161,7 +209,7 @@ def test_keys_step_after_a_choice_and_settings_stays_open(page):
 def test_a_term_shows_its_meaning(page):
     opened(page, step=2).locator(".sentence dfn", has_text="entropy").hover()
     expect(page.locator(".meaning")).to_contain_text("How mixed the classes are")
-    page.get_by_role("button", name="Glossary").click()
+    from_the_menu(page, "Glossary")
     expect(page.get_by_role("dialog")).to_contain_text("remainder")
 
 
@@ -177,9 +225,11 @@ def test_a_rectangle_of_the_scatter_is_linked_to_its_node(page):
 def test_other_rules_keep_the_place_and_a_page_switch_loses_nothing(page):
     opened(page, "dataset=restaurant", step=13)
     choose(page, "Rule set", "ID3: a course's R script")
-    expect(page.locator(".pseudocode")).to_contain_text("first row's class")
+    page.wait_for_url(re.compile("rules=r"))
     press(page, "PageDown")  # the drop-down still has the focus
     at_step(page, 14)
+    from_the_menu(page, "Show the pseudocode")
+    expect(page.locator(".pseudocode")).to_contain_text("first row's class")
     go_to(page, "Tree")
     go_to(page, "Step")
     at_step(page, 14)
@@ -201,6 +251,15 @@ def test_the_matlab_rules_offer_an_encoding(page):
     expect(page.locator(".sentence")).to_contain_text("9 not none and 15 none")
     choose(page, "Rule set", "ID3: Mitchell, Russell & Norvig")
     expect(page.locator(".sentence")).to_contain_text("15 none, 5 soft and 4 hard")
+
+
+def test_the_keys_step_after_other_rules_are_chosen_at_the_matlab_warning(page):
+    page.goto("/step?dataset=play_tennis&rules=matlab")
+    expect(page.get_by_role("button", name="Encode the table")).to_be_visible()
+    choose(page, "Rule set", "ID3: Mitchell, Russell & Norvig")
+    at_step(page, 1)
+    press(page, "ArrowRight")
+    at_step(page, 2)
 
 
 def test_a_big_tree_can_be_stepped_anywhere(page):
@@ -235,9 +294,9 @@ def test_a_clicker_sees_the_winning_gain_and_all_its_working(page):
     page.set_viewport_size({"width": 1024, "height": 768})
     opened(page, "dataset=voting", 18)
     press(page, "p")
-    press(page, "PageDown")
-    expect(page.locator(".gains .winner")).to_be_in_viewport(ratio=0.95)
     expect(page.locator(".sheet .formula").last).to_be_in_viewport(ratio=0.95)
+    press(page, "PageDown")
+    expect(page.locator(".sheet .gains .winner")).to_be_in_viewport(ratio=0.95)
 
 
 def test_a_new_branch_that_is_out_of_sight_is_named_and_can_be_reached(page):
@@ -251,7 +310,7 @@ def test_a_new_branch_that_is_out_of_sight_is_named_and_can_be_reached(page):
 
 def test_a_step_looks_the_same_however_it_was_reached(page):
     def panels():
-        rows = page.locator(".stage .gains tbody tr")
+        rows = page.locator(".stage .aside .gains tbody tr")
         looks = rows.evaluate_all("(rows) => rows.map((row) => [...row.classList].sort())")
         return page.locator(
             ".stage :is(.sheet, [data-panel]:not(:has(.sheet)))"

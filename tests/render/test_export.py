@@ -63,10 +63,11 @@ def test_a_nodes_score_is_the_one_that_its_step_gives(criterion, missing):
 def test_an_overruled_tree_says_so_in_every_form_and_still_reads_back(name, rules, attribute):
     dataset, settings = bundled(name), Settings(rules)
     tree, plain = fit(dataset, settings, {(): Pick(attribute)}), fit(dataset, settings)
-    note = f"This is not {settings.rule_set.algorithm}'s tree: it was overruled by hand at 1 node."
+    algorithm = settings.rule_set.algorithm
+    note = f"This is not {algorithm}'s tree: its choice was changed by hand at 1 node."
     assert note in unescape(walkthrough(Steps(tree)))
     assert note in svg_texts(export(tree, "svg"))
-    assert "overruled" in PdfReader(io.BytesIO(export(tree, "pdf"))).pages[0].extract_text()
+    assert "by hand" in PdfReader(io.BytesIO(export(tree, "pdf"))).pages[0].extract_text()
     for form in FORMATS.keys() - {"svg", "png", "pdf"}:
         text = export(tree, form).decode()
         assert note in text and b"overruled" not in export(plain, form)

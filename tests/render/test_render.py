@@ -94,3 +94,15 @@ def test_share_bars_are_in_proportion_even_in_a_wide_node():
 def test_dot_with_no_labels_reads_the_same_after_a_drawing():
     draw("digraph { a -> b }")
     assert parsed("digraph { Wind -> Yes }") == ({"Wind": "", "Yes": ""}, [("Wind", "Yes", "")])
+
+
+def test_long_names_that_differ_never_look_the_same_in_the_diagram():
+    def long(middle):
+        return f"{'start ' * 12}{middle}{' end' * 12}"
+
+    rows = [[long("p"), long("x")], [long("q"), long("y")], [f"{long('p')}ing", long("y")]]
+    dot = to_dot(fit(dataset_of(["a", "c"], rows)))
+    branches = re.findall(r"label=< (.*?) >", dot)
+    leaves = re.findall(r"<b>(start.*?)</b>", dot)
+    assert (len(set(branches)), len(set(leaves))) == (3, 2)
+    assert all(len(name) <= 80 for name in branches + leaves)

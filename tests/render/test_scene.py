@@ -7,6 +7,7 @@ from base64 import b64decode
 from collections import Counter
 from dataclasses import replace
 from html import unescape
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -60,8 +61,8 @@ def unpacked(steps):
 def test_outlook_parts_the_days_as_in_mitchells_figure():
     sunny, overcast, rain = map(words, branches(panel(steps_of("play_tennis"), 3, "picture")))
     assert sunny == "Sunny D1 D2 D8 D9 D11 3 No, 2 Yes entropy 0.971"
-    assert overcast == "Overcast D3 D7 D12 D13 4 Yes pure: 0.000"
-    assert rain == "Rain D6 D14 D4 D5 D10 2 No, 3 Yes entropy 0.971 remainder 0.694 gain 0.247"
+    assert overcast == "Overcast D3 D7 D12 D13 4 Yes entropy 0.000"
+    assert rain == "Rain D6 D14 D4 D5 D10 2 No, 3 Yes entropy 0.971 remainder gain"
 
 
 def test_every_row_is_one_mark_in_its_own_branch():
@@ -88,18 +89,47 @@ def test_many_rows_classes_and_branches_make_a_small_picture():
     picture = panel(steps, 3, "picture")
     assert "Each mark is 500 rows" in picture and "295 more" in picture
     assert sum(marks(picture).values()) == pytest.approx(100, abs=0.2)
-    assert len(picture + panel(steps, 3, "working")) < 60_000
+    assert len(picture + panel(steps, 3, "working") + panel(steps, 3, "terms")) < 60_000
 
 
-def test_the_working_is_in_a_students_order_down_to_the_calculator():
+def test_the_first_step_says_what_is_predicted():
+    tennis = bundled("play_tennis")
+    assert "predict whether someone plays tennis" in words(panel(steps_of(tennis), 1, "sentence"))
+    wind = replace(tennis, attributes=tennis.attributes[:3], target=tennis.attributes[3])
+    assert "predict the column “Wind”" in words(panel(steps_of(wind), 1, "sentence"))
+
+
+def test_the_logarithms_are_kept_apart_from_the_remainder_and_the_gain():
     steps = steps_of("play_tennis")
-    assert "Yes 9/14 = 0.643 −0.637 0.410" in words(panel(steps, 2, "working"))
-    working = words(panel(steps, 3, "working"))
-    order = ["Sunny 3 2 5/14", "3/5 −0.737 0.442", "ln p ÷ ln 2", "= 0.694", "− 0.694 = 0.247"]
-    assert sorted(order, key=working.index) == order
-    assert "9/14 = 0.643 0.413" in words(
-        panel(steps_of("play_tennis", criterion="gini"), 2, "working")
-    )
+    assert "Yes 9/14 = 0.643 −0.637 0.410" in words(panel(steps, 2, "terms"))
+    terms, working = (words(panel(steps, 3, name)) for name in ("terms", "working"))
+    order = ["Sunny 3 2 5/14", "3/5 −0.737 0.442", "ln p ÷ ln 2"]
+    assert sorted(order, key=terms.index) == order
+    assert working.index("= 0.694") < working.index("− 0.694 = 0.247")
+    assert "−0.737" not in working
+    gini = steps_of("play_tennis", criterion="gini")
+    assert "9/14 = 0.643 0.413" in words(panel(gini, 2, "terms"))
+
+
+def test_a_decision_shows_each_gain_once_and_no_earlier_calculation():
+    panels = Scenes(steps := steps_of("play_tennis")).answer(steps.at(7))["panels"]
+    shown = words(panels["picture"] + panels["working"] + panels["gains"])
+    assert re.findall(r"\d\.\d+", shown) == ["0.247", "0.152", "0.048", "0.029"]
+
+
+def test_a_students_own_threshold_has_a_row_and_a_calculation():
+    steps = Steps(fit(bundled("iris"), Settings(), {(): Pick("petal_length", 4.75)}))
+    (winner,) = re.findall(r'<tr class="winner".*?</tr>', panel(steps, 7, "picture"), re.DOTALL)
+    assert "petal_length ≤ 4.75" in words(winner)
+    assert "Gain(S, petal_length ≤ 4.75)" in words(panel(steps, 7, "terms"))
+
+
+def test_a_large_node_lists_its_midpoints():
+    steps = steps_of("iris")
+    widths = sorted(set(steps.tree.dataset.attributes[3].cells.tolist()))
+    listing = panel(steps, 6, "terms").split('class="alternatives')[1].split("</table>")[0]
+    midpoints = [float(each) for each in re.findall(r">≤ ([\d.]+)<", listing)]
+    assert midpoints == pytest.approx([(low + high) / 2 for low, high in pairwise(widths)])
 
 
 def test_a_threshold_is_worked_as_a_midpoint():
@@ -118,8 +148,17 @@ def test_the_guess_and_the_questions_hold_no_score():
     assert guess["panels"]["picture"].count("data-guess") == 4
     assert not re.search(r"0\.(247|029|152|048|971|694)", str([guess, question]))
     assert len(Scenes(steps).of(steps.at(7))) == 1  # every gain is on show by now
-    iris = steps_of("iris")
-    assert "2.45" not in words(str(Scenes(iris).question(iris.at(5))["panels"]["picture"]))
+
+
+@pytest.mark.parametrize(("table", "rules"), [("iris", "textbook"), ("play_tennis", "cart")])
+def test_nothing_that_is_asked_shows_a_threshold_or_a_subset(table, rules):
+    steps = steps_of(table, rules=rules)
+    guess, question, answer = (
+        unescape("".join(scene["panels"].values())) for scene in Scenes(steps).of(steps.at(3))
+    )
+    label = steps.at(3).candidate.branch_label(0)  # "≤ 5.55", or "Sunny, Rain"
+    assert label in answer
+    assert label not in guess and label not in question
 
 
 def test_a_name_in_the_table_is_not_taken_for_a_term():
@@ -130,8 +169,9 @@ def test_a_name_in_the_table_is_not_taken_for_a_term():
 
 def test_the_scatter_gains_a_cut_at_each_decision():
     steps = steps_of("iris")
-    assert [panel(steps, number, "plots").count("data-node") for number in (6, 7, 16)] == [1, 3, 5]
-    assert panel(steps_of("play_tennis"), 7, "plots") == ""
+    assert [panel(steps, number, "scatter").count("data-node") for number in (7, 16)] == [3, 5]
+    assert panel(steps, 6, "terms").count("data-node") == 1
+    assert panel(steps_of("play_tennis"), 7, "scatter") == ""
 
 
 def test_each_row_lies_in_a_rectangle_of_its_own_class():
@@ -239,5 +279,5 @@ def test_the_ends_say_what_was_held_out_and_what_was_overruled():
     settings = Settings(prune="reduced_error")
     steps = Steps(fit(bundled("play_tennis"), settings, {(): Pick("Temperature")}))
     first, last = (Scenes(steps).answer(steps.at(n))["panels"] for n in (1, len(steps)))
-    assert "not grown on the 5 validation rows" in first["rows"]
-    assert "overruled by hand" in last["sentence"]
+    assert "not grown on the 5 validation rows" in first["working"]
+    assert "changed by hand" in last["sentence"]
