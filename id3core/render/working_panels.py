@@ -11,7 +11,7 @@ from id3core.explain import narration, working
 from id3core.explain.alternatives import threshold_curve
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.steps import Step
-from id3core.formula import MOST_TERMS, PLACES, equation, rounded, signed
+from id3core.formula import MOST_TERMS, PLACES, Formula, equation, rounded, signed
 from id3core.render import tables
 from id3core.render.colours import ACCENT, INK
 from id3core.render.html import formulas_panel, macro, notes_panel, table_panel, titled
@@ -96,12 +96,25 @@ def candidate_panel(candidate: Candidate, places: int = PLACES) -> Markup:
 def weighing_panel(step: Step, places: int = PLACES) -> Markup:
     """Whatever is compared besides the scores: a pruner's numbers, or the average gain."""
     panels = map(table_panel, tables.pruning_tables(step, places))
-    formulas, notes = tables.step_formulas(step, places), tables.step_notes(step, places)
+    details, their_notes = _pruning_details(step, places)
+    formulas = [each for each in tables.step_formulas(step, places) if each not in details]
+    notes = [each for each in tables.step_notes(step, places) if each not in their_notes]
     return Markup("").join(panels) + formulas_panel(formulas) + notes_panel(notes)
 
 
 def weighing_terms_panel(step: Step, places: int = PLACES) -> Markup:
-    return Markup()
+    """A pruner's long formulas, if it has any."""
+    details, notes = _pruning_details(step, places)
+    if not details:
+        return Markup()
+    return titled("Where these numbers come from", formulas_panel(details) + notes_panel(notes))
+
+
+def _pruning_details(step: Step, places: int) -> tuple[Sequence[Formula], Sequence[str]]:
+    judged = step.judged(places)
+    if judged is None or not judged.judgement.details:
+        return (), ()
+    return judged.judgement.details, judged.judgement.notes
 
 
 def parent_panel(step: Step) -> Markup:

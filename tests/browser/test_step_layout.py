@@ -20,21 +20,24 @@ LAST_STEPS = {
     "long_names.csv": 6,
 }
 NEEDED = ".sentence, .idea > h2, .idea .sheet :is(figure, .formula, .gains tr), .aside tr"
-# The text of each element that is partly outside the screen or a box that clips it, or is cut short.
+# The text of each element that is partly outside the screen or a box, or that may be cut short.
 CUT_OFF = """([selector, mayScroll]) => {
   const isOutside = (box, frame) =>
-    box.left < frame.left - 1 || box.right > frame.right + 1 || box.top < frame.top - 1 || box.bottom > frame.bottom + 1;
+    box.left < frame.left - 1 || box.right > frame.right + 1 ||
+    box.top < frame.top - 1 || box.bottom > frame.bottom + 1;
   const stage = document.querySelector(".stage");
-  const screen = { left: 0, right: innerWidth, top: -Infinity, bottom: mayScroll ? Infinity : innerHeight };
+  const bottom = mayScroll ? Infinity : innerHeight;
   const isCutOff = (element) => {
-    const frames = [screen];
+    const frames = [{ left: 0, right: innerWidth, top: -Infinity, bottom }];
     for (let above = element.parentElement; above !== stage; above = above.parentElement) {
-      if (getComputedStyle(above).overflow !== "visible") frames.push(above.getBoundingClientRect());
+      const clips = getComputedStyle(above).overflow !== "visible";
+      if (clips) frames.push(above.getBoundingClientRect());
     }
     return frames.some((frame) => isOutside(element.getBoundingClientRect(), frame));
   };
-  const shown = (selector) => [...stage.querySelectorAll(selector)].filter((each) => each.checkVisibility());
-  const shortened = shown("*").filter((each) => getComputedStyle(each).textOverflow === "ellipsis");
+  const shown = (selector) =>
+    [...stage.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+  const shortened = shown("*").filter((each) => getComputedStyle(each).textOverflow !== "clip");
   return [...shown(selector).filter(isCutOff), ...shortened].map((each) => each.textContent);
 }"""
 # The gains and the attributes' names lead to their calculation, and are not counted.
