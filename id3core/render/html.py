@@ -26,7 +26,8 @@ PANEL_CSS = (FOLDER / "panels.css").read_text(encoding="utf-8")  # styles what i
 MOST_ROWS = 24
 MOST_COLUMNS = 12
 MOST_COLUMNS_AT_FIRST = 16
-NARROW = 32  # letters in the attributes' names
+SAMPLE_AT_FIRST = 12  # rows, of a table that is too long to show whole
+NARROW, WIDE = 32, 60  # in letters: what fits half of the page, and two thirds of a projector
 
 templates = Environment(
     loader=FileSystemLoader(FOLDER),
@@ -81,9 +82,9 @@ def definitions_panel() -> Markup:
     return macro("panels.html", "definitions", GLOSSARY)
 
 
-def is_wide(dataset: Dataset) -> bool:
-    """Whether a table of its rows needs more room than a column of the page has."""
-    return sum(max(len(column.name), 4) for column in dataset.attributes) > NARROW
+def width_in_letters(dataset: Dataset) -> int:
+    """About how wide a table of its rows is."""
+    return sum(max(len(column.name), 4) for column in dataset.attributes)
 
 
 def rows_panel(
@@ -96,6 +97,10 @@ def rows_panel(
     dataset = expansion.tree.dataset
     columns: list[Column] = list(dataset.attributes)
     groups: list[tuple[str, Array]] = [("", expansion.rows[:MOST_ROWS])]
+    if with_roles and len(expansion.rows) > MOST_ROWS:
+        # From all over the table, since its first rows may all be of one class.
+        sample = np.linspace(0, len(expansion.rows) - 1, SAMPLE_AT_FIRST).astype(np.intp)
+        groups = [("", expansion.rows[sample])]
     if by and by.possible:
         columns.sort(key=lambda column: column is not by.column)
         each = MOST_ROWS if len(expansion.rows) <= MOST_ROWS else max(2, MOST_ROWS // len(by.table))
@@ -107,7 +112,7 @@ def rows_panel(
     more_columns = len(dataset.attributes) - len(columns)
     # The class comes early where a wide table would push it out of sight.
     class_at = len(columns) + 1
-    if is_wide(dataset):
+    if width_in_letters(dataset) > NARROW:
         class_at = 2 if by else 1
     columns.insert(0, dataset.row_labels)
     columns.insert(class_at, dataset.target)

@@ -89,7 +89,7 @@ class Scenes:
             "beat": step.beat.value,
             "path": [f"n{above}" for above in tree.lineage(node)[-50:]],
             "where": f"Where {narration.where(tree, node, 2)}" if node else "At the root",
-            "wide": html.is_wide(tree.dataset),
+            "wide": step.number == 1 and html.width_in_letters(tree.dataset) > html.WIDE,
             "panels": dict.fromkeys(PANELS, Markup()) | panels,
         }
 
@@ -118,7 +118,7 @@ class Scenes:
             "picture": node_picture(expansion, self.places, "counts" if revealed else "rows"),
             "working": Markup("<p>{}</p>").format(recursion),
         }
-        if html.is_wide(step.tree.dataset):
+        if html.width_in_letters(step.tree.dataset) > html.NARROW:
             panels["rows"] = _rows(expansion)
         else:
             panels["working"] += html.rows_panel(expansion)

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import at_step, go_to, opened, press, upload
+from tests.browser.test_step_page import predicting
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "layout"
 LAPTOP, PROJECTOR, PHONE = (1280, 720), (1024, 768), (390, 760)
@@ -40,8 +41,8 @@ CUT_OFF = """([selector, mayScroll]) => {
   const shortened = shown("*").filter((each) => getComputedStyle(each).textOverflow !== "clip");
   return [...shown(selector).filter(isCutOff), ...shortened].map((each) => each.textContent);
 }"""
-# The gains and the attributes' names lead to their calculation, and are not counted.
-CONTROLS = ":is(button, input, select, summary, a):not(.gains *, .signposts *)"
+# A drop-down and its arrow are one control. The rows of the table of gains are its content.
+CONTROLS = ":is(button, input, select, summary, a):not([role=combobox] ~ button, .gains *)"
 
 
 def at_the_start_of(page, table):
@@ -111,7 +112,7 @@ def test_a_phone_has_one_row_of_tools_and_next_on_its_first_screen(page):
     opened(page)
     assert page.locator(".st-key-toolbar").bounding_box()["height"] < 50
     expect(page.get_by_role("button", name="Next", exact=True)).to_be_in_viewport(ratio=1)
-    page.get_by_text("Predict first").click()
+    predicting(page)
     press(page, "ArrowRight")
     expect(page.get_by_role("button", name="Reveal")).to_be_in_viewport(ratio=1)
 

@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from id3core.learn.rules import RULE_SETS
 from tests.browser.steps import at_step, choose, go_to, opened, press
 from tests.browser.stored import refresh_once_stored
 
@@ -224,7 +225,7 @@ def test_a_rectangle_of_the_scatter_is_linked_to_its_node(page):
 
 def test_other_rules_keep_the_place_and_a_page_switch_loses_nothing(page):
     opened(page, "dataset=restaurant", step=13)
-    choose(page, "Rule set", "ID3: a course's R script")
+    choose(page, "Rule set", RULE_SETS["r"].choice)
     page.wait_for_url(re.compile("rules=r"))
     press(page, "PageDown")  # the drop-down still has the focus
     at_step(page, 14)
@@ -237,11 +238,11 @@ def test_other_rules_keep_the_place_and_a_page_switch_loses_nothing(page):
 
 
 def test_a_choice_still_applies_after_several_page_switches(page):
-    choose(opened(page), "Rule set", "ID3: Weka's Id3")
+    choose(opened(page), "Rule set", RULE_SETS["weka"].choice)
     page.wait_for_url(re.compile("rules=weka"))
     for title in ("Tree", "Practice"):
         go_to(page, title)
-    choose(page, "Rule set", "ID3: Mitchell, Russell & Norvig")
+    choose(page, "Rule set", RULE_SETS["textbook"].choice)
     page.wait_for_url(re.compile("rules=textbook"))
 
 
@@ -249,14 +250,14 @@ def test_the_matlab_rules_offer_an_encoding(page):
     page.goto("/step?dataset=contact_lenses&rules=matlab")
     page.get_by_role("button", name="Encode the table").click()
     expect(page.locator(".sentence")).to_contain_text("9 not none and 15 none")
-    choose(page, "Rule set", "ID3: Mitchell, Russell & Norvig")
+    choose(page, "Rule set", RULE_SETS["textbook"].choice)
     expect(page.locator(".sentence")).to_contain_text("15 none, 5 soft and 4 hard")
 
 
 def test_the_keys_step_after_other_rules_are_chosen_at_the_matlab_warning(page):
     page.goto("/step?dataset=play_tennis&rules=matlab")
     expect(page.get_by_role("button", name="Encode the table")).to_be_visible()
-    choose(page, "Rule set", "ID3: Mitchell, Russell & Norvig")
+    choose(page, "Rule set", RULE_SETS["textbook"].choice)
     at_step(page, 1)
     press(page, "ArrowRight")
     at_step(page, 2)
