@@ -105,8 +105,12 @@ class Split:
         return f"{cell} is None" if branch == self.branches else self._python(branch, cell)
 
     def bound(self, branch: int) -> Hashable:
-        """Of several conditions on a path with the same bound, the last says it all."""
+        """Of several conditions on a path with the same bound, one implies the others."""
         return self.attribute, self.branch_name(branch)
+
+    def implies(self, branch: int, other: Split) -> bool:
+        """Whether this branch is at least as strict as another split's with the same bound."""
+        return True
 
     def subset(self, branch: int) -> list[str]:
         """The categories that take a branch. "?" and the branches of a number have none."""
@@ -432,6 +436,9 @@ class Threshold(_OnNumber):
 
     def _python(self, branch: int, cell: str) -> str:
         return f"{cell} {self._name(branch)}"
+
+    def implies(self, branch: int, other: Split) -> bool:
+        return self.threshold >= other.cut if branch else self.threshold <= other.cut
 
     def choice(self, branch: int | None = None) -> Choice:
         return self.threshold, None

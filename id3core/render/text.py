@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from id3core.learn.split import Split
 from id3core.learn.tree import Tree
 from id3core.words import amount
 
@@ -47,15 +48,19 @@ def _rule_condition(tree: Tree, node: int) -> str:
 
 
 def rule_lines(tree: Tree) -> Iterator[str]:
-    """A rule for each leaf. Of several bounds on one side of a number, the last says it all."""
-    above: list[dict[Hashable, str]] = [{}]  # the conditions at each depth of the path
+    """A rule for each leaf. Of several bounds on one side of a number, the strictest is enough."""
+    above: list[dict[Hashable, tuple[Split, str]]] = [{}]  # the conditions at each depth
     for node in tree.depth_first:
         if node:
             del above[tree.depth[node] :]
-            bound = tree.split(tree.parent[node]).bound(tree.branch[node])
-            above.append({**above[-1], bound: _rule_condition(tree, node)})
+            split, branch = tree.split(tree.parent[node]), tree.branch[node]
+            conditions, bound = dict(above[-1]), split.bound(branch)
+            if bound not in conditions or split.implies(branch, conditions[bound][0]):
+                conditions[bound] = split, _rule_condition(tree, node)
+            above.append(conditions)
         if tree.is_leaf(node):
-            test = f"IF {' AND '.join(above[-1].values())} THEN" if node else "ALWAYS"
+            joined = " AND ".join(condition for _, condition in above[-1].values())
+            test = f"IF {joined} THEN" if node else "ALWAYS"
             yield f"{test} {tree.dataset.target.name} = {_outcome(tree, node)}"
 
 
