@@ -121,8 +121,6 @@ def _gain_terms(calculation: Calculation, places: int) -> tuple[Term, ...]:
     terms[0] = ("+ (" if mistake == "added" else "− (", *terms[0])
     terms[-1] += (")",)
     terms.insert(0, (rounded(calculation.before(), places),))
-    if calculation.kind is QuantityKind.REMAINDER:
-        return tuple(terms)
     if calculation.missing and mistake != "unscaled":
         terms[0] = ("[", *terms[0])
         terms.append(("] × ", share(sum(sizes), sum(calculation.parts))))

@@ -21,7 +21,11 @@ _IMPURITIES = {
     "Gini": "Gini = 1 − Σ p², where p is each class's proportion of the rows.",
     "Error": "Error = 1 − the proportion of the rows that have the most common class.",
 }
-
+_PRUNING_IDEA = (
+    "A split may fit only noise in the training rows. Pruning tests whether it is likely to do "
+    "better than a leaf on new rows."
+)
+_NO_ROWS = "There are no rows to count here."
 
 Content = str | Formula | Sequence[Formula | TextTable]
 
@@ -32,8 +36,10 @@ class Hint(NamedTuple):
 
 
 def hints(sheet: Sheet | PruningSheet, box: Box, places: int = PLACES) -> list[Hint]:
-    if isinstance(sheet, PruningSheet):
-        stages, contents = ("Method", "Numbers"), _pruning(sheet, box, places)
+    if isinstance(sheet, PruningSheet) and box == DECISION:
+        stages, contents = ("Rule", "Numbers"), _pruning_decision(sheet)
+    elif isinstance(sheet, PruningSheet):
+        stages, contents = ("Method", "With numbers"), _pruning_number(sheet, box, places)
     elif box.kind == "choice":
         stages, contents = ("Method", "Numbers"), _choice(sheet, box.attribute or "", places)
     elif box == DECISION:
@@ -128,19 +134,24 @@ def _choice(sheet: Sheet, name: str, places: int) -> list[Content]:
     ]
 
 
-def _pruning(sheet: PruningSheet, box: Box, places: int) -> list[Content]:
+def _pruning_number(sheet: PruningSheet, box: Box, places: int) -> list[Content]:
+    judgement = sheet.judged.judgement
+    method = judgement.methods[box.label or ""]
+    if method.formulas:
+        *earlier, last = method.formulas
+        numbers: Content = [*earlier, replace(last, result=UNKNOWN)]
+    else:
+        tables = [replace(each, total=()) for each in judgement.tables]
+        numbers = [figures_table(sheet.judged.tree, each) for each in tables] or _NO_ROWS
+    answer = f"{box.label}: {amount(sheet.numbers[box], max(places, PLACES))}."
+    return [_PRUNING_IDEA, " ".join(method.steps), numbers, answer]
+
+
+def _pruning_decision(sheet: PruningSheet) -> list[Content]:
     judged = sheet.judged
     tables = [figures_table(judged.tree, each) for each in judged.judgement.tables]
-    unfinished = [replace(each, result=UNKNOWN) for each in judged.judgement.formulas[:1]]
-    answer = narration.verdict(judged)
-    if box != DECISION:
-        answer = f"{box.label}: {amount(sheet.numbers[box], max(places, PLACES))}."
-    return [
-        "A split may fit only noise in the training rows. Pruning tests whether it is useful.",
-        unfinished if unfinished and box != DECISION else sheet.rule,
-        [*tables, *judged.judgement.formulas],
-        answer,
-    ]
+    numbers = [*tables, *judged.judgement.formulas] or _NO_ROWS
+    return [_PRUNING_IDEA, sheet.rule, numbers, narration.verdict(judged)]
 
 
 def _decision(expansion: Expansion, places: int) -> list[Content]:

@@ -102,12 +102,11 @@ class PruningSheet:
         is_exactly = f"the exact value is {rounded(exact, 6)}"
         if book := MISPRINTS.get((round(exact, 3), number.value)):
             return Mark(Grade.RIGHT, f"Right, as printed in {book}; {is_exactly}.")
+        if exact % 1 and number.rounds(exact, SLACK + RELATIVE_SLACK * exact):
+            words = f"Right, allowing for rounding in earlier steps; {is_exactly}."
+            return Mark(Grade.RIGHT, words)
         if any(map(number.rounds, self.numbers.values())):
             return wrong(["other-choice"])
-        if exact % 1 and number.rounds(exact, SLACK + RELATIVE_SLACK * exact):
-            return Mark(
-                Grade.RIGHT, f"Right, allowing for rounding in earlier steps; {is_exactly}."
-            )
         mistakes = self.tree.mistakes[self.node], self.tree.mistakes[self.leaves].sum()
         rows = self.tree.counts[self.node].sum()
         training = [*mistakes, *(each / rows for each in mistakes)]

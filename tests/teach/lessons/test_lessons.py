@@ -1,10 +1,12 @@
 import pytest
 
 from id3core.explain.glossary import find_terms
+from id3core.render.formulas import formula_text
 from id3core.teach.lessons import exhibits
 from id3core.teach.lessons.course import lessons
 from id3core.teach.lessons.formula_sheet import formula_sheet
 from id3core.teach.lessons.views import book_table
+from tests.printed import faults_in
 
 QUESTIONS = {each.name: each for lesson in lessons().values() for each in lesson.questions}
 # (right, wrong), from the books or by hand.
@@ -116,6 +118,14 @@ def test_no_lesson_uses_a_measure_before_the_lesson_that_explains_it():
         asked = [f"{each.prompt} {each.moral}" for each in lesson.questions]
         text = " ".join([lesson.heading, lesson.idea, lesson.task, *asked])
         assert not waiting.keys() & {term for _, term in find_terms(text)}, name
+
+
+def test_every_printed_sum_is_true_or_says_that_it_is_rounded():
+    passages = [each for section in formula_sheet().sections for each in section.passages]
+    formulas = [formula for each in (*passages, *QUESTIONS.values()) for formula in each.formulas]
+    lines = [*map(formula_text, formulas), *(each.moral for each in QUESTIONS.values())]
+    assert any("0.940 − 0.694 = 0.247 (0.246" in line for line in lines)
+    assert [fault for line in lines for fault in faults_in(line)] == []
 
 
 def test_the_formula_sheets_examples():

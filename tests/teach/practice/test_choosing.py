@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 from id3core.data.dataset import Column, Dataset
+from id3core.learn.settings import PRUNING_METHODS
+from id3core.render.formulas import formula_text
 from id3core.teach.marking.marker import Grade
 from id3core.teach.practice import views
 from id3core.teach.practice.answers import DECISION, Box
+from id3core.teach.practice.hints import hints
 from id3core.teach.practice.pruning import CHOICES
 from tests.teach.practice.sittings import answered, pruning_for, sitting_for
 
@@ -120,6 +123,21 @@ def test_wittens_health_plan_is_pruned():
     assert sitting.summing_up and "1 leaf" in sitting.coach({}).striptags()
 
 
+def test_the_hints_teach_c45s_estimate_for_each_leaf():
+    sitting = pruning_for("play_tennis", rules="c45")  # two pure leaves, of 3 rows and 2
+    split, leaf = sitting.sheet.numbers
+    _, method, numbers, answer = (each.content for each in hints(sitting.sheet, split))
+    assert "e = 1 − 0.25^(1/N)" in method and "N × e" in method
+    lines = [formula_text(each) for each in numbers]
+    pure = [1 - 0.25 ** (1 / rows) for rows in (3, 2)]
+    for rows, rate in zip((3, 2), pure, strict=True):
+        assert any(line.endswith(f"1 − 0.25^(1/{rows}) = {rate:.3f}") for line in lines)
+    total = f"{3 * pure[0] + 2 * pure[1]:.2f}"
+    assert lines[-1].endswith("= ?") and total not in "".join(lines) and total in answer
+    _, method, numbers, _ = (each.content for each in hints(sitting.sheet, leaf))
+    assert "z²" in method and "(2 + 0.5)/5" in formula_text(numbers[0])
+
+
 def test_reduced_error_shows_the_validation_rows_and_counts_their_mistakes():
     data = replace(of_counts(p=(3, 0), q=(0, 2)), validation=of_counts(p=(1, 0), q=(1, 3)))
     sitting = pruning_for(data, prune="reduced_error")
@@ -130,17 +148,7 @@ def test_reduced_error_shows_the_validation_rows_and_counts_their_mistakes():
     assert answered(sitting, DECISION, KEEP).credit
 
 
-@pytest.mark.parametrize(
-    "prune",
-    [
-        "reduced_error",
-        "early_stop",
-        "chi_square",
-        "pessimistic",
-        "pessimistic_plain",
-        "cost_complexity",
-    ],
-)
+@pytest.mark.parametrize("prune", [name for name in PRUNING_METHODS if name != "none"])
 @pytest.mark.parametrize("rules", ["textbook", "c45", "cart"])
 def test_every_pruning_can_be_worked_to_its_end(rules, prune):
     draw = np.random.default_rng(3)
