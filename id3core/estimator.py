@@ -59,6 +59,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> ID3Classifier:
+        """A weight counts rows. Weights with a mean below 1 are first scaled to a mean of 1."""
         shared = {name: getattr(self, name) for name in OPTIONS if name in _DEFAULTS}
         seed = self.random_state
         if not isinstance(seed, Integral):
@@ -171,7 +172,9 @@ def _weight(sample_weight: Any, rows: int) -> Column:
         raise UserError(f"sample_weight must be {rows:,} numbers, one a row, and none negative.")
     if not weights.any():
         raise UserError("sample_weight must have at least one weight that is not zero.")
-    return Column("sample_weight", weights)
+    # Boosting gives shares that add up to 1. As counts, they would make the whole table one row.
+    mean = weights[weights > 0].mean()
+    return Column("sample_weight", weights / min(mean, 1))
 
 
 def _target(y: Any) -> tuple[Column, Array]:

@@ -175,7 +175,7 @@ _SCRIPTS = (
     RuleSet(
         "r",
         "R script",
-        "Original script: id3.r",
+        "id3.r (original script)",
         "One course's own ID3 script in R, which is not rpart. It stops at zero gain, gives a "
         "mixed leaf its first row's class, and makes no empty branch.",
         stop_below=TIE,
@@ -186,7 +186,7 @@ _SCRIPTS = (
     RuleSet(
         "matlab",
         "MATLAB script",
-        "Original script: decision_tree.m",
+        "decision_tree.m (original script)",
         "One course's own ID3 script in MATLAB, which is not fitctree. Each column has two values, "
         "and a split with an empty branch becomes a majority leaf.",
         empty_branch="collapse",

@@ -245,7 +245,7 @@ OPTIONS = {
     "min_rows": Option("Minimum rows to split", "A node with fewer rows is a leaf.", int, low=1),
     "min_gain": Option("Minimum gain", "No split is made for a lower gain.", float, step=0.01),
     "min_branch": Option(
-        "Minimum rows in a branch", "Two branches need this many each.", int, rare=True
+        "Minimum rows in a branch", "At least two branches need this many.", int, rare=True
     ),
     "midpoints": Option(
         "Thresholds", "Which ones to try for a number.", choices=_MIDPOINTS, rare=True

@@ -1,19 +1,23 @@
 """A widget for each setting, from the one description of them. The toolbar and Compare share it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from id3core.errors import UserError
+from id3core.explain.setting_help import setting_help
+from id3core.learn.prune import pruners
 from id3core.learn.settings import OPTIONS, Settings
+from id3core.words import listed
 from pages.shared import panels, state
 
+Keep = Callable[[Settings], None]
 
-def field(
-    name: str, settings: Settings, keep: Callable[[Settings], None], key: str, **looks: Any
-) -> None:
+
+def field(name: str, settings: Settings, keep: Keep, key: str, **looks: Any) -> None:
     """`keep` is given the new settings. An emptied box goes back to the rule set's default."""
     option, value = OPTIONS[name], getattr(settings, name)
 
@@ -36,28 +40,64 @@ def field(
     panels.bound(widget, option.label, value, change, key=f"{key} {name}", **looks)
 
 
-def form(
-    settings: Settings, keep: Callable[[Settings], None], key: str, classes: Sequence[str]
-) -> DeltaGenerator:
+@contextmanager
+def with_help(line: str) -> Iterator[None]:
+    """A control, and then its line of help."""
+    with st.container(gap=None):
+        yield
+        st.caption(panels.literal(line))
+
+
+def _explained(name: str, settings: Settings, keep: Keep, key: str, **looks: Any) -> None:
+    """A setting that has no effect under the others is locked, and shows what holds instead."""
+    shown = setting_help(name, settings, state.dataset())
+    with with_help(shown.line):
+        if shown.in_effect:
+            label = OPTIONS[name].label
+            st.selectbox(label, [shown.in_effect], disabled=True, key=f"{key} locked {name}")
+        else:
+            field(name, settings, keep, key, **looks)
+
+
+def form(settings: Settings, keep: Keep, key: str, classes: Sequence[str]) -> DeltaGenerator:
     """All but the rule set, in two columns. What few courses need is folded away.
 
-    Returns the second column, for any controls that the page adds.
+    Returns the first column, for any controls that the page adds.
     """
     names = [name for name in OPTIONS if settings.uses(name) and name not in ("rules", "positive")]
-    left, right = st.columns(2)
-    for name in names:
-        option = OPTIONS[name]
-        if not option.rare:
-            with left if option.choices or option.pruners else right:
-                field(name, settings, keep, key)
-    if len(classes) > 2 or settings.positive:
-        classes = [*classes[:100], *filter(None, [settings.positive])]
-        titles = {name: f"{name} against the rest" for name in classes}
-        with left:
-            field("positive", settings, keep, key, titles=titles, index=None, placeholder="All")
-    with st.expander("Ties, thresholds and more", key=f"{key} more"):
-        columns = st.columns(2)
-        for position, name in enumerate(name for name in names if OPTIONS[name].rare):
-            with columns[position % 2]:
-                field(name, settings, keep, key)
-    return right
+    with st.container(gap="xsmall"):
+        left, right = st.columns(2)
+        for name in names:
+            option = OPTIONS[name]
+            if not option.rare:
+                with right if option.kind is not str and not option.pruners else left:
+                    _explained(name, settings, keep, key)
+        if len(classes) > 2 or settings.positive:
+            classes = [*classes[:100], *filter(None, [settings.positive])]
+            titles = {name: f"{name} against the rest" for name in classes}
+            looks = {"titles": titles, "index": None, "placeholder": "All"}
+            with right:
+                _explained("positive", settings, keep, key, **looks)
+        with st.expander("Ties, thresholds and more", key=f"{key} more"):
+            columns = st.columns(2)
+            for position, name in enumerate(name for name in names if OPTIONS[name].rare):
+                with columns[position % 2]:
+                    _explained(name, settings, keep, key)
+    return left
+
+
+def panel(settings: Settings, keep: Keep) -> DeltaGenerator:
+    """The toolbar's Settings: the rule set in words, and the form. Returns as `form` does."""
+    rules, usual = settings.rule_set, Settings(settings.rules)
+    with st.container(width=560, gap="xsmall", key="settings-panel"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{panels.literal(rules.title)} rules**", width="stretch")
+            st.button("Reset the settings", on_click=keep, args=[usual], disabled=settings == usual)
+        with st.container(gap="xsmall", key="settings-scroller"):
+            changed = listed([OPTIONS[name].label for name in settings.changed])
+            about = [rules.summary, rules.limits, changed and f"You have changed: {changed}."]
+            st.caption(panels.literal(" ".join(filter(None, about))))
+            column = form(settings, keep, "setting", state.dataset().classes)
+            if in_force := pruners(settings):
+                st.caption(panels.literal(" ".join(pruner.statement for pruner in in_force)))
+    return column

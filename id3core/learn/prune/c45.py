@@ -161,17 +161,17 @@ class Pessimistic(Estimating):
         case, before = Case.of(leaf), []
         if case is Case.NO_MISTAKES and leaf.rows:
             power = (f"1 − {plain(self.settings.confidence)}", Power(f"1/{amount(leaf.rows)}"))
-            before = [Formula((Word("e"), Sub(leaf.name)), ((power,),), rounded(leaf.rate, places))]
+            before = [Formula((Word("e"), Sub(leaf.name)), ((power,),), leaf.rate_text(places))]
         elif case is Case.NORMAL:
-            f = (leaf.wrong + 0.5) / leaf.rows
-            before = bound_formulas(leaf, f"{amount(leaf.wrong)} + 0.5", f, self.z, places)
+            f, e = (leaf.wrong + 0.5) / leaf.rows, leaf.rate_text(places)
+            before = bound_formulas(leaf, f"{amount(leaf.wrong)} + 0.5", f, self.z, e)
         elif case is Case.UNDER_ONE:
             for whole in self._with_whole_mistakes(leaf):
                 before += self._formulas(whole, places)
         return [*before, self._estimate_formula(leaf, places, (Word("Estimate"), Sub(leaf.name)))]
 
     def _estimate_formula(self, leaf: Leaf, places: int, name: Term) -> Formula:
-        terms: list[Term] = [(f"{amount(leaf.rows)} × {rounded(leaf.rate, places)}",)]
+        terms: list[Term] = [(f"{amount(leaf.rows)} × {leaf.rate_text(places)}",)]
         if Case.of(leaf) is Case.UNDER_ONE:
             none, one = (rounded(each.estimate, places) for each in self._with_whole_mistakes(leaf))
             terms = [
@@ -209,7 +209,7 @@ def _because(decision: PruningDecision, largest: int | None, places: int) -> str
 def _table(title: str, leaves: Sequence[Leaf], places: int, instead: Leaf | None = None) -> Figures:
     def line(leaf: Leaf) -> list[str]:
         has_rate = leaf.name and leaf.rows and Case.of(leaf) is not Case.UNDER_ONE
-        rate = rounded(leaf.rate, places) if has_rate else "–"
+        rate = leaf.rate_text(places) if has_rate else "–"
         estimate = rounded(leaf.estimate, places)
         return [leaf.title, amount(leaf.rows), amount(leaf.wrong), rate, estimate]
 

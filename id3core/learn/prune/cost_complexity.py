@@ -25,6 +25,7 @@ from id3core.learn.prune.pruner import (
 from id3core.learn.tree import Decisions, Ground, Tree, Verdict
 from id3core.words import amount, counted
 
+MOST_SUBTREES = 8  # in their table, around the one in hand
 SAVED_PER_LEAF = "Mistakes saved for each added leaf"
 ALPHA_IS = "A split's α is (mistakes as one leaf − mistakes with the split) ÷ (its leaves − 1)."
 
@@ -185,7 +186,7 @@ class _Links:
         tree = self.tree
         rows = [
             [
-                f"{tree.split(node).name} at {tree.condition(node) if node else 'the root'}",
+                _name(tree, node),
                 amount(tree.mistakes[node]),
                 amount(self.as_split[node]),
                 amount(self.leaves[node]),
@@ -196,8 +197,14 @@ class _Links:
         ]
         if more := len(self.splits) - len(rows):
             lowest = rounded(self.alphas[MOST_LISTED], places)
-            rows.append([f"{more:,} more", "", "", "", f"≥ {lowest}", ""])
+            rows.append([f"{more:,} more", "", "", "", f"from {lowest}", ""])
         return Figures(["Split", "Mistakes as a leaf", "With the split", "Leaves", "α", ""], rows)
+
+
+def _name(tree: Tree, node: int) -> str:
+    """A split, with the last two conditions that lead to it."""
+    conditions = [tree.condition(each) for each in (tree.parent[node], node) if each > 0]
+    return f"{tree.split(node).name} ({', '.join(conditions) or 'the root'})"
 
 
 def _subtrees_table(decision: PruningDecision, cost: float, places: int) -> Figures:
@@ -205,8 +212,8 @@ def _subtrees_table(decision: PruningDecision, cost: float, places: int) -> Figu
     alphas, wrong, leaves = map(
         decision.record.overall.__getitem__, ("alpha", "mistakes", "leaves")
     )
-    start = max(0, min(decision.at - 3, len(alphas) - MOST_LISTED))
-    end = min(start + MOST_LISTED, len(alphas))
+    start = max(0, min(decision.at - 2, len(alphas) - MOST_SUBTREES))
+    end = min(start + MOST_SUBTREES, len(alphas))
     rows = [
         [
             f"T{index}" + (" (now)" if index == decision.at else ""),
@@ -219,6 +226,6 @@ def _subtrees_table(decision: PruningDecision, cost: float, places: int) -> Figu
     ]
     if start == 0 and alphas[1] < 0:
         rows[0][1] = "–"  # the whole tree is not the best even when a leaf costs nothing
-    if end < len(alphas):
-        rows.append([f"{len(alphas) - end:,} more", "", "", "", ""])
+    if others := len(alphas) - len(rows):
+        rows.append([counted(others, "other"), "", "", "", ""])
     return Figures(["Subtree", "Best from α", "Leaves", "Mistakes", "Cost"], rows)

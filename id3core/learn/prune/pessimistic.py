@@ -53,8 +53,12 @@ class Leaf(NamedTuple):
     def rate(self) -> float:
         return self.estimate / self.rows if self.rows else 0.0
 
+    def rate_text(self, places: int) -> str:
+        """With more places for more rows, so that N × e still gives the estimate."""
+        return rounded(self.rate, places + len(str(int(self.rows))) - 1)
 
-def bound_formulas(leaf: Leaf, wrong: str, f: float, z: float, places: int) -> list[Formula]:
+
+def bound_formulas(leaf: Leaf, wrong: str, f: float, z: float, e: str) -> list[Formula]:
     """The error rate f, as `wrong` / N, and then its upper bound e."""
     rows, rate, z_squared = amount(leaf.rows), rounded(f, 4), f"{plain(z, 4)}²"
     terms: list[Term] = [
@@ -66,7 +70,7 @@ def bound_formulas(leaf: Leaf, wrong: str, f: float, z: float, places: int) -> l
     ]
     return [
         Formula((Word("f"), Sub(leaf.name)), (((Fraction(wrong, rows),),),), rate),
-        Formula((Word("e"), Sub(leaf.name)), (tuple(terms),), rounded(leaf.rate, places)),
+        Formula((Word("e"), Sub(leaf.name)), (tuple(terms),), e),
     ]
 
 
@@ -169,6 +173,6 @@ class PlainPessimistic(Estimating):
         formulas = []
         for leaf in leaves:
             if leaf.name and leaf.rows:
-                f = leaf.wrong / leaf.rows
-                formulas += bound_formulas(leaf, amount(leaf.wrong), f, self.settings.z, places)
+                f, e = leaf.wrong / leaf.rows, rounded(leaf.rate, places)
+                formulas += bound_formulas(leaf, amount(leaf.wrong), f, self.settings.z, e)
         return formulas

@@ -22,8 +22,8 @@ def rows_table(decision: PruningDecision, totals: tuple[str, str]) -> Figures:
 
     listed = np.arange(len(rows))
     if len(rows) > MOST_LISTED:
-        # Only the rows on which the two choices differ can decide anything, so they come first.
-        listed = np.argsort(split_is_wrong == leaf_is_wrong, kind="stable")
+        # First the rows that decide it, where only one choice is wrong. Then those where both are.
+        listed = np.lexsort((~split_is_wrong, split_is_wrong == leaf_is_wrong))
     listed, rest = listed[:MOST_LISTED], listed[MOST_LISTED:]
 
     columns = [validation.row_labels, *_tested(decision, validation), validation.target]
@@ -43,8 +43,8 @@ def rows_table(decision: PruningDecision, totals: tuple[str, str]) -> Figures:
     ):
         header.append(name)
         for line, at in zip(lines, listed, strict=True):
-            line.append(label_of(tree, nodes[at]) + (" ✗" if is_wrong[at] else ""))
-        more.append(f"{amount(weights[rest] @ is_wrong[rest])} ✗")
+            line.append(label_of(tree, nodes[at]) + (" (wrong)" if is_wrong[at] else ""))
+        more.append(f"{amount(weights[rest] @ is_wrong[rest])} wrong")
     return Figures(header, [*lines, more] if len(rest) else lines, total=total)
 
 
