@@ -17,7 +17,7 @@ from id3core.learn.measures import CRITERIA
 from id3core.learn.rules import RULE_SETS
 from id3core.learn.settings import PRUNING_METHODS
 from id3core.learn.tree import Tree
-from id3core.render import html, tables, working_panels
+from id3core.render import html, working_panels
 from id3core.render.score_plots import size_plot
 from id3core.render.split_picture import split_picture
 from id3core.teach.lessons import exhibits, views
@@ -176,8 +176,8 @@ def thresholds() -> None:
         best = exhibits.candidate(root, _pick("Attribute", numeric, label_visibility="collapsed"))
     cuts = threshold_curve(best)[0].tolist()
     split = best.at(right.select_slider(f"Threshold on {best.name}", cuts, format_func=number_text))
-    counts = html.table_panel(tables.count_table(split))
-    panels.show(working_panels.threshold_panel(split) + counts + _score_working(split), "a")
+    curve = working_panels.alternatives_panel(split)
+    _side_by_side(split_picture(split, PLACES), curve + _score_working(split))
 
 
 def noise() -> None:
