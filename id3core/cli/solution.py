@@ -22,9 +22,13 @@ def register(commands: argparse._SubParsersAction) -> None:
     solution = commands.add_parser("solution", help="write a worked solution")
     solution.set_defaults(run=write_solution)
     add = solution.add_argument
-    add("--format", choices=_FORMS.values(), help="default: by the suffix of --out, or html")
+    add(
+        "--format",
+        choices=[*_FORMS.values(), "print"],
+        help="default: by the suffix of --out, or html. print is the slides as HTML",
+    )
     add("--out", type=Path, metavar="FILE", help=".html, .tex, .pdf or .zip (default: print it)")
-    add("--depth", type=int, metavar="N", help="work only this many levels of splits")
+    add("--depth", type=int, metavar="N", help="show only this many levels of splits")
     add("--at", action="append", default=[], metavar="ATTR=VALUE", help="start at this node")
     add("--order", choices=ORDERS, default="depth")
     output.add_places_argument(solution)

@@ -118,6 +118,10 @@ CATALOGUE: dict[str, Entry] = {
 _NAMES = {*CATALOGUE, *(entry.test.name for entry in CATALOGUE.values() if entry.test)}
 
 
+def title_of(name: str) -> str:
+    return CATALOGUE[name].title if name in CATALOGUE else name
+
+
 def is_bundled(name: str) -> bool:
     """Whether this names a bundled dataset or one of their test sets."""
     return name in _NAMES

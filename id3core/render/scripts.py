@@ -1,4 +1,4 @@
-"""Joins scripts into one, so that a page needs no build and a file makes no request.
+"""Joins scripts, and style sheets, so that a page needs no build and a file makes no request.
 
 A module (.mjs) imports what it takes and exports what it gives. The plain scripts (.js) share one
 scope, in which they also see the modules' exports.
@@ -16,6 +16,11 @@ _EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))",
 def scripts_in(*folders: Path) -> list[Path]:
     files = [file for folder in folders for file in folder.rglob("*js")]
     return sorted(files, key=lambda file: file.name)
+
+
+def styles_in(*folders: Path) -> str:
+    files = [file for folder in folders for file in folder.rglob("*.css")]
+    return "\n".join(map(_text, sorted(files, key=lambda file: file.name)))
 
 
 def joined(files: Iterable[Path]) -> str:

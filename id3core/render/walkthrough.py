@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from markupsafe import Markup
 
-from id3core.data.catalogue import CATALOGUE, is_bundled
+from id3core.data.catalogue import is_bundled, title_of
 from id3core.data.dataset import Dataset
 from id3core.data.read.as_used import used_columns
 from id3core.data.read.reader import Reading
@@ -15,7 +15,7 @@ from id3core.explain.tree_notes import overruled
 from id3core.formula import PLACES
 from id3core.render.html import PANEL_CSS, WEB, templates
 from id3core.render.runs import packed_run
-from id3core.render.scripts import joined, scripts_in
+from id3core.render.scripts import joined, scripts_in, styles_in
 
 MOST_STEPS = 2_000
 
@@ -40,11 +40,10 @@ def walkthrough(steps: Steps, places: int = PLACES, predict: bool = False) -> st
     check_length(steps)
     run = packed_run(steps, range(1, len(steps) + 1), places)
     script = joined(scripts_in(WEB))
-    style = "\n".join(file.read_text(encoding="utf-8") for file in sorted(WEB.glob("*.css")))
+    style = styles_in(WEB)
     tree = steps.final
-    name = tree.dataset.name
     return templates.get_template("walkthrough.html").render(
-        title=CATALOGUE[name].title if name in CATALOGUE else name,
+        title=title_of(tree.dataset.name),
         overruled=overruled(tree),
         rules=tree.settings.rule_set,
         style=Markup(PANEL_CSS + style),

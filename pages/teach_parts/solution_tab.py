@@ -18,8 +18,10 @@ MOST_SUBTREES = 300
 FORMS = {
     "html": ("Handout", "One HTML file. Print it, or save it as PDF."),
     "latex": ("LaTeX", "The same, as source that you can edit."),
-    "deck": ("Slide deck", "One PDF, with a 16:9 page for each step."),
-    "slides": ("Slide pictures", "The same pages, as SVG and PNG."),
+    "print": (
+        "Slides",
+        "A 16:9 page for each step. Open the file, and print it as a PDF.",
+    ),
 }
 
 
@@ -44,11 +46,11 @@ def tab() -> None:
             view = top_view(grown, extent.top, min(len(extent.nodes), panels.WHOLE_UP_TO))
             panels.tree_viewer(grown, "solution tree", height=440, view=view)
         key = state.tree_key(), extent.top, extent.depth, work.order, work.places, form
-        note = f"{counted(len(extent.numbers), 'step')}, each with its working."
+        note = f"{counted(len(extent.numbers), 'step')}, each with its calculation."
         if grown is not state.tree():
             note += " The picture is the tree before pruning; the last steps prune it."
         if extent.unworked and extent.depth == extent.deepest:
-            note += f" Any deeper would pass {MOST_STEPS} steps; choose a subtree to go on."
+            note += f" The limit is {MOST_STEPS} steps, so choose a subtree to go deeper."
         st.caption(note)
         make = partial(solution_file, extent, form)
         made = jobs.on_request("Make the solution", key, make, "Making the solution")

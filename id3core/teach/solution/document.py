@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from id3core.data.catalogue import CATALOGUE
+from id3core.data.catalogue import title_of
 from id3core.data.dataset import Array, Dataset
 from id3core.explain import narration, tree_notes
 from id3core.explain.node_state import on_show, states_at
@@ -24,7 +24,7 @@ MOST_DOWN = 7
 
 def solution(extent: Extent) -> Document:
     dataset, settings = extent.tree.dataset, extent.tree.settings
-    name = CATALOGUE[dataset.name].title if dataset.name in CATALOGUE else dataset.name
+    name = title_of(dataset.name)
     about = f"{settings.rule_set.title} rules. Numbers are rounded only when they are shown."
     if not extent.whole:
         levels = f", to depth {extent.depth}" if extent.unworked else ""
@@ -52,7 +52,7 @@ def working(extent: Extent, partial_trees: bool = True) -> list[Section]:
     if extent.whole:
         sections[-1].passages[:] = _finished(extent.tree, passage)
     elif _fits(extent.steps.tree, extent.nodes):
-        figure = replace(growing(extent, extent.steps.at(extent.numbers[-1])), lit=())
+        figure = replace(_growing(extent, extent.steps.at(extent.numbers[-1])), lit=())
         sections.append(Section("The tree so far", [Passage(figure=figure)]))
     return sections
 
@@ -92,7 +92,7 @@ def _with_rows(
     return [replace(passage, rows=table, notes=notes), *continued]
 
 
-def growing(extent: Extent, step: Step) -> Figure:
+def _growing(extent: Extent, step: Step) -> Figure:
     """The part as it stands after a step. Until pruning reshapes it, the layout is the same."""
     shown, nodes = on_show(step), extent.nodes
     tree = shown.tree
@@ -119,7 +119,7 @@ def _fits(tree: Tree, nodes: Sequence[int]) -> bool:
 def _printable(extent: Extent, step: Step) -> Figure:
     """The tree so far or, where that would be too small to read, just the new split."""
     if _fits(step.tree, extent.nodes):
-        return growing(extent, step)
+        return _growing(extent, step)
     children = step.tree.children(step.node)
     gaps = (children[MOST_ACROSS:],) if len(children) > MOST_ACROSS else ()
     view = VisibleNodes((step.node, *children[:MOST_ACROSS]), frozenset(), gaps)

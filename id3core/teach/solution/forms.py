@@ -6,14 +6,16 @@ from id3core.render.documents.html_file import to_html
 from id3core.render.documents.latex import to_latex
 from id3core.teach.solution.document import solution
 from id3core.teach.solution.extent import Extent
-from id3core.teach.solution.slides import deck, slides
+from id3core.teach.solution.slides import deck, slide_pictures, slides_page
 
-SUFFIXES = {"html": "html", "latex": "tex", "deck": "pdf", "slides": "zip"}
+SUFFIXES = {"html": "html", "latex": "tex", "print": "html", "deck": "pdf", "slides": "zip"}
 
 
 def solution_file(extent: Extent, form: str, progress: Progress = quiet) -> bytes:
     if form == "slides":
-        return zipped(slides(extent, progress))
+        return zipped(slide_pictures(extent, progress))
+    if form == "print":
+        return slides_page(extent, progress)
     if form == "deck":
         return deck(extent, progress)
     document = solution(extent)

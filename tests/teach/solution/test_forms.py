@@ -1,8 +1,3 @@
-import io
-import re
-
-from pypdf import PdfReader
-
 from id3core.data.read.reader import read
 from id3core.data.source import Source
 from id3core.learn.fit import fit
@@ -14,13 +9,6 @@ from id3core.teach.solution.forms import solution_file
 
 def whole(source):
     return Extent(fit(read(source).dataset, Settings()))
-
-
-def test_the_deck_has_a_wide_page_for_each_step():
-    pages = PdfReader(io.BytesIO(solution_file(whole(Source("play_tennis")), "deck"))).pages
-    assert {(page.mediabox.width, page.mediabox.height) for page in pages} == {(960, 540)}
-    steps = [re.search(r"Step\s*(\d+)\.", page.extract_text())[1] for page in pages]
-    assert steps == [str(number) for number in range(1, 31)]
 
 
 def test_long_names_leave_no_attribute_out_of_the_handout():

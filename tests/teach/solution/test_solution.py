@@ -1,13 +1,8 @@
-import io
 import re
-import struct
 import subprocess
-import zipfile
 from html import unescape
-from xml.etree import ElementTree
 
 import pytest
-from pypdf import PdfReader
 
 from id3core.cli import main
 from id3core.data.read.reader import read
@@ -46,11 +41,6 @@ def grown(name, picks=None, **settings):
 def words(extent):
     page = solution_file(extent, "html").decode().partition("<body")[2]
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", page)).split())
-
-
-def slides(extent):
-    archive = zipfile.ZipFile(io.BytesIO(solution_file(extent, "slides")))
-    return {name: archive.read(name) for name in archive.namelist()}
 
 
 def test_the_handout_has_the_books_numbers_and_every_step():
@@ -113,28 +103,6 @@ def test_a_big_tree_is_refused_with_a_depth_that_works():
     assert len(Extent(tree, depth=depth).numbers) <= MOST_STEPS < Extent(tree).size(depth + 1)
 
 
-def test_slides_share_one_canvas_and_show_no_future():
-    files = slides(Extent(grown("play_tennis"), depth=1))
-    assert len(files) == 2 * 9
-    sizes = {struct.unpack(">II", png[16:24]) for name, png in files.items() if "png" in name}
-    assert sizes == {(1920, 1080)}
-    places = set()
-    for name in filter(lambda name: "svg" in name, files):
-        svg = ElementTree.fromstring(files[name])
-        root = svg.find(".//*[@id='n0']/{*}polygon").get("points")
-        places.add((svg.get("viewBox"), svg.find("{*}g").get("transform"), root))
-    assert len(places) == 1
-    assert not any("…".encode() in svg for name, svg in files.items() if "svg" in name)
-    assert b"Sunny" not in files["svg/step-06.svg"] and b"Sunny" in files["svg/step-07.svg"]
-
-
-def test_the_last_slide_is_the_pruned_tree():
-    tree = grown("play_tennis", {(): Pick("Wind")}, prune="chi_square", significance=0.0001)
-    assert len(tree) == 1
-    last = max(slides(Extent(tree)).items())[1].decode()
-    assert last.count('class="node"') == 1 and "Wind" not in last
-
-
 def skip_if_partial(engine, folder):
     """A partial TeX has the program, but not the packages or fonts that any such document loads."""
     preamble = (SITE / "id3core/render/templates/preamble.tex").read_text(encoding="utf-8")
@@ -173,7 +141,7 @@ def test_latex_compiles_with_awkward_names(engine, tmp_path):
     ],
     ids=str,
 )
-def test_the_successors_compile_and_make_slides(settings, tmp_path):
+def test_the_successors_compile(settings, tmp_path):
     # Under c45 this table has rows that are shared out, and a subtree that is raised.
     extent = Extent(fit(dataset_of(*random_table(4)), Settings(**settings)), depth=2)
     (tmp_path / "s.tex").write_bytes(source := solution_file(extent, "latex"))
@@ -182,14 +150,12 @@ def test_the_successors_compile_and_make_slides(settings, tmp_path):
         skip_if_partial("pdflatex", tmp_path)
         pytest.fail((tmp_path / "s.log").read_text("latin-1")[-2000:])
     assert source.isascii()
-    assert len(PdfReader(io.BytesIO(solution_file(extent, "deck"))).pages) == len(extent.numbers)
 
 
 def test_a_solution_says_that_it_was_overruled_and_which_rows_were_held_out():
     extent = Extent(grown("play_tennis", {(): Pick("Wind")}, prune="reduced_error"), depth=1)
-    pictures = [unescape(file.decode()) for name, file in slides(extent).items() if "svg" in name]
-    assert all("changed by hand at 1 node" in text for text in [words(extent), *pictures])
-    assert "not grown on the 5 validation rows" in words(extent) and "validation" in pictures[0]
+    assert "changed by hand at 1 node" in words(extent)
+    assert "not grown on the 5 validation rows" in words(extent)
 
 
 def test_a_shared_row_shows_what_it_counts_for():
@@ -210,3 +176,11 @@ def test_the_command(tmp_path, capsys):
     ]:
         assert main(["solution", *arguments]) == 1
         assert message in capsys.readouterr().err
+
+
+def test_slides_with_no_browser_say_what_to_do(tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("CHROMIUM", str(tmp_path / "none"))
+    assert main(["solution", "xor", "--out", str(tmp_path / "s.pdf")]) == 1
+    assert "Chrome, Edge or Chromium" in capsys.readouterr().err
+    assert main(["solution", "xor", "--format", "print", "--out", str(tmp_path / "s.html")]) == 0
+    assert [file.name for file in tmp_path.iterdir()] == ["s.html"]
