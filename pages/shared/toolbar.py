@@ -9,7 +9,6 @@ from streamlit.delta_generator import DeltaGenerator
 from id3core.data.catalogue import CATALOGUE
 from id3core.data.encode import NotBinary
 from id3core.explain.steps import ORDERS
-from id3core.learn.prune import pruners
 from id3core.learn.settings import Settings
 from id3core.teach.work.model import PLACES_CHOICES
 from pages.shared import browser_store, panels, settings_form, sharing, state
@@ -63,25 +62,12 @@ def predict_switch() -> None:
 
 
 def _settings(stepping: bool) -> None:
-    settings = state.work().settings
-    st.caption(f"**{settings.rule_set.title} rules.** {settings.rule_set.summary}")
-    with st.container(width=560):
-        column = settings_form.form(settings, _keep, "setting", state.dataset().classes)
-        with column, st.container(horizontal=True):
+    with settings_form.panel(state.work().settings, _keep), st.container(horizontal=True):
+        with settings_form.with_help("For display only."):
             _view(st.selectbox, "Decimal places", "places", options=PLACES_CHOICES)
-            if stepping:
+        if stepping:
+            with settings_form.with_help("Which node is next."):
                 _view(st.selectbox, "Order", "order", titles=ORDERS)
-        in_force = pruners(settings)
-        if any(pruner.needs_validation for pruner in in_force):
-            column.caption(
-                "Your own validation rows are used, so no share is set aside."
-                if state.dataset().validation
-                else "To name the validation rows yourself, open **How this was read** on Data."
-            )
-        if in_force:
-            st.caption(" ".join(pruner.statement for pruner in in_force))
-    if settings.changed:
-        st.button("Reset the settings", on_click=_keep, args=[Settings(settings.rules)])
 
 
 def offer_encoding(error: NotBinary) -> None:
