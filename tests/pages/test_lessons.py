@@ -47,7 +47,7 @@ def test_every_lesson_can_be_finished_and_leaves_the_students_table_alone():
         ("trees", "Outlook", "Overcast", "Yes, because Outlook = Overcast"),
         ("entropy", "No rows", 0, "= 0.000"),
         ("greedy", "Root", "Dress", "7 nodes"),
-        ("thresholds", "Threshold on temperature", 84.0, "0.113"),
+        ("thresholds", "Threshold on temperature", 84.0, "0.940 − 0.827 = 0.113"),
         ("missing", "What to do with D12", "fractional", "0.199"),
     ],
 )

@@ -40,7 +40,7 @@ def trees() -> Lesson:
     return Lesson(
         "Trees",
         "A decision tree predicts an answer by asking questions",
-        "Each row of this table is one day. We want to predict whether tennis is played: that is "
+        "Each row of the table is one day. We want to predict whether tennis is played: that is "
         "the class. The other columns are attributes. Each box of the tree is a node. Start at the "
         "top node, the root, and follow the branches for your day until a leaf gives the class. "
         "Point at or tap an underlined word to see its meaning.",
