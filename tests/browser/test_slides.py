@@ -48,7 +48,7 @@ def test_the_deck_has_a_wide_page_for_each_step():
 @pytest.mark.usefixtures("touch_browser")
 def test_the_pictures_are_named_by_their_steps():
     archive = zipfile.ZipFile(io.BytesIO(solution_file(Extent(tennis(), depth=1), "slides")))
-    assert archive.namelist() == [f"png/step-{n:02}.png" for n in (1, 2, 3, 4, 5, 6, 7, 17, 18)]
+    assert archive.namelist() == [f"png/step-{n:02}.png" for n in (1, 2, 3, 4, 5, 6, 7, 18, 19)]
     sizes = {struct.unpack(">II", archive.read(name)[16:24]) for name in archive.namelist()}
     assert sizes == {(1920, 1080)}
 

@@ -14,7 +14,8 @@ from id3core.render.tables import TextTable
 _PREAMBLE = (FOLDER / "preamble.tex").read_text(encoding="utf-8")
 _SIGNS = {"−": "-", "×": r"\times ", "≤": r"\le ", "≥": r"\ge ", "χ": r"\chi ", "²": "^2"}
 _SIGNS |= {"α": r"\alpha ", "Σ": r"\Sigma ", "÷": r"\div ", "₂": "_2", "∈": r"\in "}
-_MATHS = str.maketrans(_SIGNS | {"…": r"\dots ", "√": r"\surd "})
+_SIGNS |= {"√": r"\surd "}
+_MATHS = str.maketrans(_SIGNS | {"…": r"\dots "})
 _TEXT = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
     | {sign: f"${maths.strip()}$" for sign, maths in _SIGNS.items()}
