@@ -11,7 +11,7 @@ from id3core.explain import narration, working
 from id3core.explain.alternatives import threshold_curve
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.steps import Step
-from id3core.formula import MOST_TERMS, PLACES, Formula, equation, rounded, signed
+from id3core.formula import MOST_TERMS, PLACES, Formula, equation, plain, rounded, signed
 from id3core.render import tables
 from id3core.render.colours import ACCENT, INK
 from id3core.render.html import formulas_panel, macro, notes_panel, table_panel, titled
@@ -136,7 +136,7 @@ def _terms(expansion: Expansion, labels: Sequence[str], table: Array, places: in
         for line, index in enumerate(shown.tolist()):
             share = "/".join(map(str, working.share(counts[index], counts.sum())))
             if not labels:
-                share += f" = {rounded(shares[line], places)}"
+                share = equation(share, rounded(shares[line], places))
             cells = [rounded(column[line], places) for column in columns.values()]
             lines.append((expansion.tree.dataset.colour_of(index), classes[index], [share, *cells]))
         groups.append((lines, len(present) - len(shown), rounded(impurity, places)))
@@ -153,9 +153,8 @@ def _midpoint(candidate: Candidate) -> Markup:
     middle = below / 2 + above / 2
     # Enough digits to tell the neighbours apart, and no more than a student would copy.
     digits = next((n for n in range(7, 17) if f"{below:.{n - 2}g}" != f"{above:.{n - 2}g}"), 17)
-    low, high, half, cut = (
-        f"{value:.{digits}g}".replace("-", "−") for value in (below, above, middle, threshold)
-    )
+    digits = max(digits, len(f"{max(-below, above):.0f}") + 1)  # a whole number looks exact
+    low, high, half, cut = (plain(value, digits) for value in (below, above, middle, threshold))
     high = f"({high})" if above < 0 else high
     worked = Markup("<p>{}</p>").format(equation(f"({low} + {high}) ÷ 2", half))
     if cut != half:
@@ -173,11 +172,11 @@ def alternatives_panel(candidate: Candidate, places: int = PLACES) -> Markup:
     listing = Markup('<div class="alternatives{}">{}</div>').format(many, table_panel(table))
     if not candidate.column.numeric:
         return titled("Each way to group the values", listing)
-    plot = _threshold_plot(candidate) if candidate.possible else ""
+    plot = threshold_plot(candidate) if candidate.possible else ""
     return titled("Each midpoint", Markup(plot) + listing)
 
 
-def _threshold_plot(candidate: Candidate) -> str:
+def threshold_plot(candidate: Candidate) -> str:
     thresholds, scores = threshold_curve(candidate)
     if not len(scores):
         return ""
