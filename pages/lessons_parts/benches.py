@@ -176,7 +176,7 @@ def thresholds() -> None:
         best = exhibits.candidate(root, _pick("Attribute", numeric, label_visibility="collapsed"))
     cuts = threshold_curve(best)[0].tolist()
     split = best.at(right.select_slider(f"Threshold on {best.name}", cuts, format_func=number_text))
-    curve = working_panels.alternatives_panel(split)
+    curve = Markup(working_panels.threshold_plot(split))
     _side_by_side(split_picture(split, PLACES), curve + _score_working(split))
 
 
