@@ -3,6 +3,8 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_wine
+from sklearn.ensemble import AdaBoostClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -98,3 +100,19 @@ def test_bad_input_is_named():
         ID3Classifier(max_depth=-1).fit(X, y)
     with pytest.raises(id3core.UserError, match="“n” must hold numbers"):
         ID3Classifier().fit(X, y).predict(pd.DataFrame({"n": ["many"]}))
+
+
+@pytest.mark.parametrize("settings", [{"rules": "c45"}, {"min_rows": 5}])
+def test_boosting_works_although_its_weights_add_up_to_one(settings):
+    X, y = load_wine(return_X_y=True)
+    boosted = AdaBoostClassifier(ID3Classifier(**settings), n_estimators=5, random_state=0)
+    assert boosted.fit(X, y).score(X, y) > 0.99
+
+
+def test_whole_weights_count_as_rows_and_shares_as_one_row_on_average():
+    X, y = [[1.0], [2.0], [3.0]], ["a", "a", "b"]
+    model = ID3Classifier(min_rows=4)
+    assert model.fit(X, y, sample_weight=[1, 1, 2]).tree_.nodes.leaves == 2
+    assert model.fit(X, y, sample_weight=[0.25, 0.25, 0.5]).tree_.nodes.counts.tolist() == [
+        [1.5, 1.5]
+    ]
