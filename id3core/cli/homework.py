@@ -46,11 +46,11 @@ def register(commands: argparse._SubParsersAction) -> None:
     add("--criterion", choices=OPTIONS["criterion"].choices, help="default: the rule set's own")
     add("--rules", choices=OPTIONS["rules"].choices, help="default: textbook")
     add("--theme", choices=THEMES, help="default: a mixture")
-    add("--tie", action="store_true", help="plant a tie between two attributes")
-    add("--empty-branch", action="store_true", help="plant a branch with no rows")
-    add("--numeric", action="store_true", help="plant a numeric attribute")
-    add = homework.add_argument_group("your own table, in place of made-up ones").add_argument
-    add("--table", metavar="DATA", help="all of it, or with --rows a draw for each student")
+    add("--tie", action="store_true", help="include a tie between two attributes")
+    add("--empty-branch", action="store_true", help="include a branch with no rows")
+    add("--numeric", action="store_true", help="include a numeric attribute")
+    add = homework.add_argument_group("your own table, instead of generated ones").add_argument
+    add("--table", metavar="DATA", help="all of it, or with --rows a sample for each student")
     add("--target", metavar="NAME", help="the class column")
     add("--ignore", metavar="NAME", action="append", default=[], help="leave a column out")
     add("--categorical", metavar="NAME", action="append", default=[], help="not as numbers")
@@ -65,7 +65,7 @@ def register(commands: argparse._SubParsersAction) -> None:
         type=Path,
         nargs="+",
         metavar="HAND_INS",
-        help="a platform's zip, a folder, files, a form's export, or answers.csv filled in",
+        help="any mix of platforms' zips, folders, files, forms' exports and answers.csv filled in",
     )
     add("--id-column", metavar="NAME", help="default: the column that holds the set's ids")
     add("--sheet", metavar="NAME", help="default: the workbook's sheet that holds answers")
@@ -119,7 +119,7 @@ def _recipe(args: argparse.Namespace) -> Recipe | OwnTable:
         return Recipe(**given)
     rows = given.pop("rows", None)
     if idle := [name for name in given if name not in ("rules", "criterion")]:
-        raise UserError(f"--{idle[0].replace('_', '-')} is for made-up tables, not for --table.")
+        raise UserError(f"--{idle[0].replace('_', '-')} is for generated tables, not for --table.")
     dataset = reading_from(argparse.Namespace(data=args.table, **reading)).dataset
     return OwnTable(dataset, sheet_settings(**given), rows)
 
@@ -142,6 +142,7 @@ def _students(args: argparse.Namespace) -> tuple[list[Student], list[dict[str, s
 def write_marks(args: argparse.Namespace) -> None:
     from id3core.teach.homework import set_file
     from id3core.teach.homework.gradebook import mark_class
+    from id3core.teach.homework.platforms import moodle_steps
     from id3core.teach.homework.reports import marked_files, mistakes_table
 
     path = args.set / set_file.SET_FILE if args.set.is_dir() else args.set
@@ -161,6 +162,8 @@ def write_marks(args: argparse.Namespace) -> None:
     lines += [f"  {one_line(str(each))}" for each in gradebook.to_check]
     if gradebook.mistakes():
         lines.append(table_text(mistakes_table(gradebook)))
+    if args.out and gradebook.scored:
+        lines += ["To import moodle.csv:", *(f"  {each}" for each in moodle_steps(gradebook))]
     print(*lines, sep="\n", file=sys.stderr)
 
 
@@ -178,12 +181,23 @@ def _hand_ins(paths: list[Path]) -> list[Source]:
     """A file in a folder keeps its path there, which is how a platform names its sender."""
     from id3core.teach.homework.archives import MOST_BYTES, check_size, is_hidden
 
-    named = [(path.name, path) for path in paths if not path.is_dir()]
+    named = [(_name_of(path), path) for path in paths if not path.is_dir()]
     for folder in filter(Path.is_dir, paths):
-        inside = ((path.relative_to(folder).as_posix(), path) for path in sorted(folder.rglob("*")))
-        named += [(name, path) for name, path in inside if path.is_file() and not is_hidden(name)]
+        for path in sorted(folder.rglob("*")):
+            inside = path.relative_to(folder).as_posix()
+            if path.is_file() and not is_hidden(inside):
+                named.append((f"{_name_of(folder)}/{inside}", path))
     check_size(len(named), sum(path.stat().st_size for _, path in named))
     return [Source(name, _start_of(path, MOST_BYTES)) for name, path in named]
+
+
+def _name_of(path: Path) -> str:
+    """With any folder above it that Moodle named, as when the shell expands `submissions/*/*`."""
+    from id3core.teach.homework.senders import is_moodle_name
+
+    parts = path.resolve().parts
+    start = next((at for at, part in enumerate(parts) if is_moodle_name(part)), len(parts) - 1)
+    return "/".join(parts[start:])
 
 
 def _start_of(path: Path, most: int) -> bytes:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import secrets
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +12,7 @@ import numpy as np
 from id3core.data.write import csv_of_rows, file_stem
 from id3core.errors import UserError
 from id3core.progress import Progress, quiet, tracked
-from id3core.teach.homework.class_list import Student, check_students, id_key
+from id3core.teach.homework.class_list import Student, check_students, id_key, is_made_up
 from id3core.teach.homework.generator import Recipe
 from id3core.teach.homework.own_table import OwnTable
 from id3core.teach.homework.problems import Problem
@@ -86,7 +85,7 @@ def make_homework(
         else:
             raise UserError(
                 f"These settings give too few different tables for {len(students):,} students. "
-                "Allow more rows, attributes or themes, or draw fewer rows from your own table."
+                "Allow more rows, attributes or themes, or sample fewer rows from your own table."
             )
         tables.add(table)
         assignments.append(replace(each, identity=identities[place]) if identities else each)
@@ -97,7 +96,7 @@ def _assign(
     student: Student, recipe: Recipe | OwnTable, seed: str, topics: Collection[str]
 ) -> Assignment:
     # Ids that we made up go by position in the list, which a late joiner would shift.
-    who = (student.name if re.fullmatch(r"s\d{3,4}", student.id) else "") or student.id
+    who = (student.name if is_made_up(student.id) else "") or student.id
     own_seed = int.from_bytes(sha256(f"{seed} {id_key(who)}".encode()).digest()[:8])
     problem = recipe.problem(own_seed)
     questions = questions_for(problem, np.random.default_rng(own_seed), topics)

@@ -18,10 +18,11 @@ MOST_STUDENTS = 1_000
 MOST_BYTES = 5_000_000  # of a class list or an answer spreadsheet
 LONGEST_ID, LONGEST_NAME = 60, 200
 
+LOGIN_HEADER = r"user ?name|user|login|sis login id"
 # Headers that mean an id, the surest first.
 ID_HEADERS = [
     r"((student|sis|user|sis user|candidate|exam)[ _-]?)?(id|id ?number|number|no\.?)|sid|matri.*",
-    r"user ?name|user|login|sis login id",
+    LOGIN_HEADER,
     r"e-?mail( address)?",
 ]
 # What Canvas writes before the marks. Its importer wants them back in this order.
@@ -71,6 +72,10 @@ def id_key(text: str) -> str:
 def numbered(count: int) -> list[Student]:
     _check_count(count)
     return [Student(f"s{number:03}") for number in range(1, count + 1)]
+
+
+def is_made_up(id_: str) -> bool:
+    return bool(re.fullmatch(r"s\d{3,4}", id_))
 
 
 def _check_count(count: int) -> None:
@@ -137,7 +142,7 @@ class ClassList:
 
     def described(self) -> str:
         if self.id_column is None:
-            return "The list has no ids, so tell each student theirs from answers.csv."
+            return "The list has no ids. Tell each student the id that answers.csv gives them."
         return f"Students will enter their {self.id_column}."
 
     @property
@@ -159,7 +164,7 @@ def read_class_list(
     headed = _is_header(rows)
     for note in table.notes:
         if note.kind == Kind.SKIPPED or (note.kind == Kind.TITLE and not headed):
-            raise UserError(f"A line of the class list is not like the others. {note}")
+            raise UserError(f"One line of the class list differs from the others. {note}")
     header, rows = (rows[0], rows[1:]) if headed else ([""] * len(rows[0]), rows)
     titles = [
         title if title and title not in header[:place] else default_name(place)
@@ -180,7 +185,7 @@ def read_class_list(
         if id_column != ids[0]:
             notes.append(f"Some students have no {ids[0]}, so the id is the {id_column}.")
         elif id_column == "ID" and is_canvas(titles):
-            notes.append("The only id is Canvas's own, which you will have to tell each student.")
+            notes.append("The only id is Canvas's own number. Tell each student theirs.")
     if name_columns is not None:
         names = [find(title, titles) for title in name_columns]
     elif not names:
@@ -233,7 +238,7 @@ def _without_other_rows(
         return empty and folded(row[0]) in _ABOUT_THE_MARKS
 
     others = [quoted(next(filter(None, row), "")) for row in rows if is_other(row)]
-    notes = [f"Left out what is not a student: {listed(others)}."] if others else []
+    notes = [f"These rows are not students, so they are left out: {listed(others)}."] if others else []
     return [row for row in rows if not is_other(row)], notes
 
 

@@ -1,8 +1,11 @@
-"""The code that a student hands in. web/posted.js writes it, and this reads it.
+"""The code that a student hands in. web/code.mjs writes it, and this reads it.
 
-A code is ID3-1-<body>-END, where 1 is the format's version. The body is base 32, which survives
-any text box and any change of letter case. It holds UTF-8 fields parted by tabs (the id, the
-problem's digest, the time in base 36, then each answer), followed by their CRC-32.
+A code is ID3-2-<body>-END, where 2 is the format's version. The body is base 32, which survives
+any text box and any change of letter case. It holds UTF-8 fields with tabs between them (the id,
+the problem's digest, the time in base 36, then each answer), followed by their CRC-32.
+
+The versions differ only in the answer that holds a whole tree: see menu_tree.py for version 2, and
+version_1_tree.py for version 1. tests/fixtures/homework holds codes of each.
 """
 
 import base64
@@ -11,8 +14,10 @@ import re
 import zlib
 from typing import NamedTuple
 
-_CODE = re.compile(r"ID3-(\d)-([A-Z\d]{8,})", re.IGNORECASE)
+VERSION = 2
+_CODE = re.compile(r"ID3-(\d)-([A-Z\d]{8,})(-END)?", re.IGNORECASE)
 _END = re.compile(r"[A-Z2-7]{24}-END", re.IGNORECASE)
+_TIME = re.compile(r"[\da-z]{1,7}")
 _TAG = re.compile(r"<[^<>]{0,2000}>")
 _NO_WIDTH = dict.fromkeys(map(ord, "\0\xad\u200b\u2060"))
 
@@ -20,8 +25,9 @@ _NO_WIDTH = dict.fromkeys(map(ord, "\0\xad\u200b\u2060"))
 class Code(NamedTuple):
     id: str  # of a damaged code, only a guess
     digest: str = ""
-    time: int = 0  # seconds since 1970, by the student's clock
+    time: int = 0  # seconds since 1970, by the student's clock; 0 if it is not known
     answers: tuple[str, ...] | None = None  # None if the code is cut or mistyped
+    version: int = VERSION
 
 
 def codes_in(text: str) -> list[Code]:
@@ -29,18 +35,21 @@ def codes_in(text: str) -> list[Code]:
     text = "".join(html.unescape(_TAG.sub("", text)).translate(_NO_WIDTH).split())
     # A cut code would otherwise run on into the one after it.
     pieces = re.split(r"(?i)(?=ID3-\d-)", text)
-    codes = [_read(*found.groups()) for piece in pieces if (found := _CODE.match(piece))]
+    matches = filter(None, map(_CODE.match, pieces))
+    codes = [_read(int(found[1]), found[2], has_end=bool(found[3])) for found in matches]
     return codes or ([Code("")] if _END.search(text) else [])
 
 
-def _read(version: str, body: str) -> Code:
+def _read(version: int, body: str, has_end: bool) -> Code:
     content = _bytes(body)
     fields = content[:-4].decode(errors="replace").split("\t")
-    if version == "1" and len(fields) > 3 and zlib.crc32(content[:-4]).to_bytes(4) == content[-4:]:
-        id_, digest, time, *answers = fields
-        if re.fullmatch(r"[\da-z]{1,7}", time):
-            return Code(id_, digest, int(time, 36), tuple(answers))
-    return Code(fields[0] if len(fields) > 1 else "")
+    if len(fields) < 4 or not _TIME.fullmatch(fields[2]):
+        return Code(fields[0] if len(fields) > 1 else "")
+    id_, digest, time, *answers = fields
+    if 1 <= version <= VERSION and zlib.crc32(content[:-4]).to_bytes(4) == content[-4:]:
+        return Code(id_, digest, int(time, 36), tuple(answers), version)
+    # The start of a cut code is as it was written. A mistyped one may be wrong anywhere.
+    return Code(id_, time=0 if has_end else int(time, 36))
 
 
 def _bytes(body: str) -> bytes:

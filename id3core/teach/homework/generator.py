@@ -74,9 +74,9 @@ class Recipe:
         if depth > self.attributes:
             return f"A path tests an attribute once, so depth {depth} needs {depth} attributes."
         if self.sizes[0] < 3 * depth + 1:
-            return f"Depth {depth} needs {3 * depth + 1} rows or more to have clear winners."
+            return f"Depth {depth} needs {3 * depth + 1} rows or more, for a clear best split."
         if self.tie and (depth < 2 or self.attributes < 3):
-            return "A tie is planted below the root, so it needs depth 2 and 3 attributes or more."
+            return "The tie is placed below the root, so it needs depth 2 and 3 attributes or more."
         no_empty = rules.empty_branch in ("omit", "collapse") or rules.categories.reusable
         if self.empty_branch and no_empty:
             return f"The {rules.title} rules make no empty branch. Choose other rules."
@@ -135,10 +135,10 @@ def generate(seed: int, **options: Any) -> Problem:
             break
     # Ties and empty branches are accidents of small nodes.
     crowded = (recipe.tie or recipe.empty_branch) and min(sizes) > 7 * recipe.depth
-    advice = "fewer rows" if crowded else "more rows, less depth, or fewer planted cases"
+    advice = "fewer rows" if crowded else "more rows, less depth, or fewer special cases"
     raise UserError(
-        f"Tables of {min(sizes)} rows and {recipe.attributes} attributes hardly ever give such a "
-        f"tree of depth {recipe.depth} with clear winners. Try {advice}."
+        f"Tables of {min(sizes)} rows and {recipe.attributes} attributes almost never give such a "
+        f"tree of depth {recipe.depth} with clear best splits. Try {advice}."
     )
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,8 +11,11 @@ from id3core.data.write import csv_of_rows
 from id3core.progress import Progress, quiet, tracked
 from id3core.teach.homework.assignment import Assignment, Homework
 from id3core.teach.homework.class_list import Student
-from id3core.teach.homework.hand_ins import HandIn, read_hand_ins
+from id3core.teach.homework.hand_in import HandIn, Remark
+from id3core.teach.homework.hand_ins import read_hand_ins
 from id3core.teach.homework.script import mark_script, right_answers
+from id3core.teach.homework.senders import MOODLE, Sender
+from id3core.teach.homework.settle import Settled, settle
 from id3core.teach.marking.marker import Grade, Mark
 from id3core.teach.marking.mistakes import MISTAKES
 from id3core.words import counted, listed, quoted
@@ -26,7 +28,7 @@ class Result:
     note: str = ""
     marks: tuple[Mark, ...] = ()  # none if nothing was scored
     assignment: Assignment | None = None
-    hand_in: HandIn | None = None  # the one that was scored
+    settled: Settled | None = None
 
     def __str__(self) -> str:
         return f"{self.student} ({self.status}): {self.note}"
@@ -47,7 +49,7 @@ class Result:
             if mark.verdict is not Grade.RIGHT:
                 lines.append(f"Q{number}: {final_words(mark)}")
                 if question.kind != "tree":
-                    lines.append(f"ID3 gives {right}.")
+                    lines.append(f"The key has {right}.")
         return " ".join(lines) or "Every answer is right."
 
 
@@ -112,62 +114,60 @@ def mark_class(
     strays = by_owner.pop(None, [])
     if strays and not by_owner:
         notes += ["No hand-in has an id that is in this set. Check that the two belong together."]
-    assignments = tracked(homework.assignments, progress, "Marking")
-    results = [_result(each, by_owner[each]) for each in assignments]
-    for each in strays:
-        note = "This id is not in the set." if each.claimed.id else "A row has no id."
-        results.append(Result(each.claimed, *(each.fault or ("unknown", note))))
-    return Gradebook(homework, results, tuple(notes))
+    results, others, withheld = [], [], []
+    for assignment in tracked(homework.assignments, progress, "Marking"):
+        settled = settle(assignment, by_owner[assignment])
+        results.append(_result(assignment, settled))
+        others += [_rival(sender, assignment) for sender in settled.rivals]
+        if results[-1].marks and not settled.recipients:
+            senders = (each.sender for each in by_owner[assignment] if each.sender)
+            withheld += [(assignment, s) for s in senders if s.address.platform == MOODLE]
+    # Two downloads of one assignment hold the same files.
+    others += {(e.claimed, e.fault, e.answers, e.received): _stray(e) for e in strays}.values()
+    return Gradebook(homework, results + others, (*notes, *_on_withheld(withheld)))
 
 
-def _result(assignment: Assignment, hand_ins: list[HandIn]) -> Result:
-    student = assignment.student
-    filled = [each for each in hand_ins if not each.fault and any(each.answers)]
-    # A photo of the working beside a code is no fault.
-    faults = [each.fault for each in hand_ins if each.fault]
-    serious = [fault for fault in faults if fault[0] != "no code"]
-    if not hand_ins:
-        return Result(student, "missing", "Nothing was handed in under this id.")
-    if not filled:
-        return Result(student, *(serious or faults or [("blank", "There are no answers.")])[0])
-    last = _last(filled)
-    if last is None:
-        note = f"{len(filled)} hand-ins differ, and none is the last. Keep one and mark again."
-        return Result(student, "repeated", note)
-    marks = mark_script(assignment, last.answers)
-    if all(mark.verdict is Grade.UNREADABLE for mark in marks):
-        return Result(student, "unreadable", "None of the answers can be read.")
+def _rival(sender: Sender, assignment: Assignment) -> Result:
+    note = f"Their code has the id {quoted(assignment.student.id)}, which someone else used too."
+    return Result(Student(str(sender.address)), "clash", note)
 
-    doubts = [
-        (status, f"One hand-in was scored, and another was not. {why}")
-        for status, why in serious[:1]
+
+def _stray(hand_in: HandIn) -> Result:
+    note = "This id is not in the set." if hand_in.claimed.id else "A row has no id."
+    return Result(hand_in.claimed, *(hand_in.fault or ("unknown", note)))
+
+
+def _on_withheld(withheld: list[tuple[Assignment, Sender]]) -> list[str]:
+    """Why some students who handed in on Moodle have no page in the zip for it."""
+    if not withheld:
+        return []
+    if all(sender.is_group for _, sender in withheld):
+        why = "Moodle's file names look like those of groups, and all members would see each page"
+    else:
+        why = "Moodle might show it to another student"
+    ids = list(dict.fromkeys(assignment.student.id for assignment, _ in withheld))
+    return [
+        f"There is no page to upload to Moodle for {listed(ids, 6)}: {why}. "
+        "Send each of them their own page from the feedback folder."
     ]
+
+
+def _result(assignment: Assignment, settled: Settled) -> Result:
+    remarks, marks = list(settled.remarks), []
+    if settled.answers:
+        marks = mark_script(assignment, settled.answers)
+        if all(mark.verdict is Grade.UNREADABLE for mark in marks):
+            return Result(assignment.student, "unreadable", "None of the answers can be read.")
     unread = [
-        f"Q{number} {quoted(typed, 20)}"
-        for number, (typed, mark) in enumerate(zip(last.answers, marks, strict=True), 1)
-        if typed and mark.verdict is Grade.UNREADABLE
+        f"Q{number} {quoted(str(answer), 20)}"
+        for number, (answer, mark) in enumerate(zip(settled.answers, marks, strict=True), 1)
+        if answer and mark.verdict is Grade.UNREADABLE
     ]
     if unread:
-        doubts.append(("unreadable", f"Cannot read {listed(unread)}, which earned nothing."))
-    if (count := len(hand_ins) - len(faults)) > 1:
-        if last.received or last.written:
-            doubts.append(("marked", f"The last of {count} hand-ins counts."))
-        else:
-            doubts.append(("repeated", f"{count} rows have this id, and do not conflict."))
-    status, note = doubts[0][0] if doubts else "marked", " ".join(why for _, why in doubts)
-    return Result(student, status, note, tuple(marks), assignment, last)
-
-
-def _last(hand_ins: Sequence[HandIn]) -> HandIn | None:
-    """By the form's clock, then by the student's. None if the times leave it open."""
-    latest = list(hand_ins)
-    if all(each.received for each in latest):
-        ends = [max(times) for times in zip(*(each.received for each in latest), strict=True)]
-        latest = [each for each in latest if any(map(float.__eq__, ends, each.received))]
-    if all(each.written for each in latest):
-        end = max(each.written for each in latest)
-        latest = [each for each in latest if each.written == end]
-    return latest[0] if len({each.answers for each in latest}) == 1 else None
+        remarks.append(Remark("unreadable", f"Cannot read {listed(unread)}, which got no mark."))
+    status = next((each.status for each in remarks if each.status != "marked"), "marked")
+    note = " ".join(each.words for each in remarks)
+    return Result(assignment.student, status, note, tuple(marks), assignment, settled)
 
 
 def final_words(mark: Mark) -> str:

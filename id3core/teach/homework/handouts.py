@@ -12,6 +12,7 @@ from id3core.render.documents.html_file import to_html
 from id3core.render.tables import TextTable
 from id3core.teach.homework import moodle, posted, set_file
 from id3core.teach.homework.assignment import Assignment, Homework
+from id3core.teach.homework.key_check import check_key
 from id3core.teach.homework.problems import TASK
 from id3core.teach.homework.script import right_answers
 from id3core.teach.solution.document import working
@@ -23,9 +24,12 @@ def posted_name(homework: Homework) -> str:
 
 def homework_files(homework: Homework, progress: Progress = quiet) -> dict[str, bytes]:
     """By path. Whatever gives an answer away is in keys/, and post/ is for the whole class."""
-    files, sheets, gaps = {}, [], []
+    files, sheets, gaps, checked = {}, [], [], set()
     key = [["ID", "Name", "Problem", *homework.columns]]
     for each in tracked(homework.assignments, progress, "Writing the sheets and keys"):
+        if each.code not in checked:  # everyone may have the same problem
+            check_key(each)
+            checked.add(each.code)
         answers = right_answers(each)
         name = each.student.file_name
         sheets.append(_sheet(each, homework.title))
@@ -50,7 +54,7 @@ def _questions(assignment: Assignment, answers: Sequence[str]) -> Passage:
     rows = []
     for number, (question, answer) in enumerate(zip(assignment.questions, answers, strict=True), 1):
         if question.kind == "tree":
-            answer = "drawn at the end" if answer else "draw it overleaf"
+            answer = "drawn at the end" if answer else "draw it on the back"
         rows.append([f"Q{number}", question.text, answer])
     return Passage(rows=TextTable(["", "Question", "Answer"], rows))
 

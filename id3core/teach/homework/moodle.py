@@ -9,16 +9,16 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from id3core.render.documents.blocks import whole_table
 from id3core.render.text import rule_lines
+from id3core.teach.homework.answers import right_answer
 from id3core.teach.homework.assignment import Assignment
 from id3core.teach.homework.problems import TOLERANCE, Problem, mistaken_numbers
 from id3core.teach.homework.questions import HomeworkQuestion
-from id3core.teach.homework.script import right_answer
 from id3core.teach.marking.choices import mark_choice
 from id3core.teach.marking.mistakes import advice_on, causes_of
 
 # Moodle takes the decimal mark from the student's language, and in English reads 0,940 as 940.
 _TASK = (
-    "Grow a tree by ID3. Keep three decimal places or more, on the way and in your answers. Type "
+    "Grow a tree by ID3. Keep three decimal places or more, in every step and answer. Type "
     "the decimal mark of the language that this site is shown in: in English a point, as in 0.125."
 )
 _COMMA = "Your decimal mark was read as a thousands separator. In English, type a point."

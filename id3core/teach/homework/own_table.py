@@ -41,7 +41,7 @@ class OwnTable:
         if self.rows is None and size > most:
             raise UserError(
                 f"The table has {size:,} rows, and a sheet holds {most}. "
-                "Choose how many rows to draw for each student."
+                "Choose how many rows to sample for each student."
             )
         if self.rows is not None and not fewest <= self.rows <= min(most, size - 1):
             raise UserError(
@@ -58,7 +58,7 @@ class OwnTable:
             if _is_fair(problem):
                 return problem
         raise UserError(
-            f"Draws of {counted(self.rows, 'row')} from this table hardly ever give a tree with a "
+            f"Samples of {counted(self.rows, 'row')} from this table almost never give a tree with a "
             "clear root and a split below it. Try another number of rows, or the whole table."
         )
 

@@ -4,10 +4,12 @@ Both hold scored students only. Moodle abandons the whole import at one unknown 
 either platform an empty mark would erase one that had been given by hand.
 """
 
+import re
 from collections.abc import Mapping
 
+from id3core.data.names import folded
 from id3core.data.write import csv_of_rows
-from id3core.teach.homework.class_list import CANVAS_COLUMNS, is_canvas
+from id3core.teach.homework.class_list import CANVAS_COLUMNS, LOGIN_HEADER, is_canvas, is_made_up
 from id3core.teach.homework.gradebook import Gradebook, Result
 
 
@@ -16,8 +18,8 @@ def _identity(result: Result) -> Mapping[str, str]:
     return result.assignment.identity
 
 
-def moodle_marks(gradebook: Gradebook) -> bytes:
-    """The lecturer maps the columns on import, so their names are free."""
+def _moodle_people(gradebook: Gradebook) -> dict[str, list[str]]:
+    """The columns that say who each scored student is."""
     scored = gradebook.scored
     # Moodle gives a row with an empty id to the student above it, so no such column is offered.
     titles = [
@@ -25,13 +27,41 @@ def moodle_marks(gradebook: Gradebook) -> bytes:
         for title in gradebook.homework.assignments[0].identity
         if all(_identity(each)[title] for each in scored)
     ]
-    listed = bool(scored) and scored[0].student.id in map(_identity(scored[0]).get, titles)
-    header = [*titles, *(() if listed else ("Student id", "Student name"))]
-    rows = []
-    for each in scored:
-        who = [*map(_identity(each).get, titles), *(() if listed else each.student)]
-        rows.append([*who, each.total, each.feedback])
-    return csv_of_rows([[*header, gradebook.homework.title, "Feedback"], *rows])
+    columns = {title: [_identity(each)[title] for each in scored] for title in titles}
+    ids = [each.student.id for each in scored]
+    if not scored or ids not in columns.values():
+        columns |= {"Student id": ids, "Student name": [each.student.name for each in scored]}
+    return columns
+
+
+def moodle_marks(gradebook: Gradebook) -> bytes:
+    """The lecturer maps the columns on import, so their names are free."""
+    people, scored = _moodle_people(gradebook), gradebook.scored
+    marks = [each.total for each in scored], [each.feedback for each in scored]
+    header = [*people, gradebook.homework.title, "Feedback"]
+    return csv_of_rows([header, *zip(*people.values(), *marks, strict=True)])
+
+
+def moodle_steps(gradebook: Gradebook) -> list[str]:
+    """The file cannot hold a maximum or a mapping, and Moodle's defaults for both are wrong."""
+    out_of, title = len(gradebook.columns), gradebook.homework.title
+    ids = [each.student.id for each in gradebook.scored]
+    column = next(name for name, cells in _moodle_people(gradebook).items() if cells == ids)
+    field = "ID number"
+    if ids and all("@" in each for each in ids):
+        field = "Email address"
+    elif re.fullmatch(LOGIN_HEADER, folded(column)):
+        field = "Username"
+    steps = [
+        f"First set the maximum grade of the assignment or grade item to {out_of}. With Moodle's "
+        f"default, {out_of} out of {out_of} becomes {out_of} out of 100.",
+        f"In Grades, Import, map from “{column}” to “{field}”. Do not keep “User ID”: that is "
+        "Moodle's own number, and may belong to another student.",
+        f"Map “{title}” to that grade item, and “Feedback” to its feedback.",
+    ]
+    if ids and all(map(is_made_up, ids)):
+        steps.insert(1, f"Moodle does not know ids such as {ids[0]}. Replace each with its ID number.")
+    return steps
 
 
 def canvas_marks(gradebook: Gradebook) -> bytes:

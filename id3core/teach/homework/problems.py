@@ -75,6 +75,11 @@ class Problem:
         return rules_in_force(self.settings, self.dataset, either_side=True)
 
     @property
+    def groups_values(self) -> bool:
+        """Whether a branch may take several values, which the student then has to choose."""
+        return self.settings.rule_set.categories.groups_values
+
+    @property
     def may_give_no_class(self) -> bool:
         return self.settings.rule_set.empty_branch == "no_class"
 

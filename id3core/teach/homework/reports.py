@@ -1,6 +1,6 @@
 """What marking gives: a feedback page for each student, the marks, and a report on the class."""
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from id3core.data.write import zipped
 from id3core.explain import working
@@ -21,7 +21,7 @@ from id3core.teach.marking.contrast import contrasts
 from id3core.teach.marking.marker import Grade, Mark
 from id3core.words import capitalised, listed
 
-_CARRIED = "* The right method, on your own earlier answers. A mistake costs its mark only once."
+_CARRIED = "* The method is right for your own earlier answers. A mistake loses only one mark."
 
 
 def marked_files(gradebook: Gradebook, progress: Progress = quiet) -> dict[str, bytes]:
@@ -35,23 +35,34 @@ def marked_files(gradebook: Gradebook, progress: Progress = quiet) -> dict[str, 
     for_moodle = {}
     for each in tracked(gradebook.scored, progress, "Writing the feedback"):
         page = to_html([feedback(each, gradebook.homework.title)])
-        files[f"feedback/{each.student.file_name}.html"] = page
-        if each.hand_in and each.hand_in.participant:
-            for_moodle[platforms.moodle_feedback_name(each.hand_in.participant)] = page
+        files[f"feedback/{each.student.file_name}.html"] = named = _with_name(page, each)
+        for sender in each.settled.recipients if each.settled else ():
+            name = platforms.moodle_feedback_name(sender.address.number)
+            # Any other sender is known only by the id that they typed, which may not be theirs.
+            for_moodle[name] = named if sender.student else page
     if for_moodle:
         files["moodle-feedback.zip"] = zipped(for_moodle)
     return files
 
 
+def _with_name(page: bytes, result: Result) -> bytes:
+    """The same page, without drawing its tree again."""
+    assert result.assignment
+    line = escape(f"Problem {result.assignment.code}.")
+    return page.replace(line.encode(), (escape(f"{result.student}. ") + line).encode(), 1)
+
+
 def feedback(result: Result, title: str) -> Document:
-    assignment, hand_in = result.assignment, result.hand_in
-    assert assignment and hand_in
+    """It has no name or id."""
+    assignment, settled = result.assignment, result.settled
+    assert assignment and settled
     tree, rows, sections = assignment.problem.tree, [], []
     same_root = True  # so far; below another root, their numbers are about other rows
     answered = zip(
-        assignment.questions, hand_in.answers, right_answers(assignment), result.marks, strict=True
+        assignment.questions, settled.answers, right_answers(assignment), result.marks, strict=True
     )
-    for number, (question, typed, right, mark) in enumerate(answered, 1):
+    for number, (question, answer, right, mark) in enumerate(answered, 1):
+        typed = str(answer)
         pair = ["below", "below"] if question.kind == "tree" else [typed or "–", right]
         label = " ".join(filter(None, [f"Q{number}", question.attribute, question.title]))
         earned = "1*" if mark.verdict is Grade.CARRIED else str(int(mark.credit))
@@ -59,7 +70,7 @@ def feedback(result: Result, title: str) -> Document:
         if question.kind == "attribute" and question.row is None:
             same_root = typed.casefold() == tree.column(0).name.casefold()
         if question.kind == "tree":
-            lines = [line.replace("|", "│\u2003") for line in typed.splitlines()]
+            lines = typed.splitlines()
             theirs = TextTable(["Your tree"], [[line] for line in lines])
             passages = [Passage(final_words(mark), rows=theirs if lines else None)]
         elif mark.verdict is Grade.RIGHT:
@@ -71,10 +82,12 @@ def feedback(result: Result, title: str) -> Document:
         sections.append(Section(f"Q{number}. {question.text}", passages))
     answers = TextTable(["Question", "Yours", "Right", "Mark"], rows)
     notes = [_CARRIED] if any(row[-1] == "1*" for row in rows) else []
+    if earlier := listed(settled.taken_from_earlier):
+        notes.append(f"Your last hand-in has no answer to {earlier}, so an earlier one is used.")
     drawing = Figure(tree, top_view(tree, size=len(tree)))
     return Document(
         f"{title}: {result.total} out of {len(rows)}",
-        f"{assignment.student}. Problem {assignment.code}.",
+        f"Problem {assignment.code}.",
         [
             Section("Your answers", [Passage(rows=answers, notes=notes)]),
             *sections,
@@ -90,7 +103,7 @@ def _working(
     """How the right answer comes about, after the arithmetic that gives the student's."""
     tree = node.tree
     path = [tree.condition(each) for each in tree.lineage(node.node) if each]
-    where = f"The working, where {listed(path)}:" if path else "The working:"
+    where = f"The calculation, where {listed(path)}:" if path else "The calculation:"
     if question.kind == "class":
         return [Passage(f"The example follows {listed(path)}.")]
     if question.kind == "attribute":
@@ -101,7 +114,7 @@ def _working(
     if question.row is None or (same_root and question.kind == "impurity"):
         for calculation in mark.calculations[:1]:
             formulas = [each.theirs for each in contrasts(calculation, quantity)]
-            passages.append(Passage("How your number comes about:", formulas=formulas))
+            passages.append(Passage("This calculation gives your number:", formulas=formulas))
     if candidate := quantity.candidate:
         table = tables.count_table(candidate)
         formulas = [*working.branch_formulas(candidate), *working.score_formulas(candidate)]
@@ -118,10 +131,15 @@ def mistakes_table(gradebook: Gradebook) -> TextTable:
 def report(gradebook: Gradebook) -> bytes:
     mistakes = mistakes_table(gradebook)
     chart = Passage(bars=mistakes) if mistakes.rows else Passage("No known mistake was made.")
-    sections = [Section("Commonest mistakes", [chart])]
-    for heading, scored in (("Marked, but to check", True), ("Not in the files to import", False)):
+    sections = [Section("Most common mistakes", [chart])]
+    for heading, scored in (
+        ("Marked, but please check", True),
+        ("Not in the files to import", False),
+    ):
         if lines := [str(each) for each in gradebook.to_check if bool(each.marks) == scored]:
             sections.append(Section(heading, [Passage(points=lines)]))
+    steps = Passage(points=platforms.moodle_steps(gradebook))
+    sections.append(Section("To import moodle.csv", [steps]))
     title = f"{gradebook.homework.title}: the class"
     return to_html([Document(title, " ".join([gradebook.summary(), *gradebook.notes]), sections)])
 

@@ -19,15 +19,15 @@ from id3core.errors import UserError
 from id3core.explain.alternatives import alternatives_of
 from id3core.explain.books import BOOK_TOLERANCE
 from id3core.explain.expansion import Candidate, Expansion
-from id3core.formula import rounded
 from id3core.learn.measures import TIE
 from id3core.learn.picks import Pick, Picks
 from id3core.learn.signs import COMPARISON
 from id3core.learn.tree import Reason, Tree
-from id3core.render.text import tree_lines
 from id3core.teach.compare.difference import Difference, Parting, differences
 from id3core.teach.compare.read.pasted import read_tree
+from id3core.teach.homework.answers import Answer, right_answer
 from id3core.teach.homework.assignment import Assignment
+from id3core.teach.homework.menu_tree import MenuTree
 from id3core.teach.homework.problems import MOST_WAYS, NO_CLASS_TEXT, Problem
 from id3core.teach.homework.questions import HomeworkQuestion
 from id3core.teach.marking import choices, marker
@@ -39,8 +39,9 @@ from id3core.teach.marking.typed import Number, read_number
 
 MOST_TREES = 200  # that are tried, of those that ties leave open
 _FOLLOWS = Mark(Grade.CARRIED, "This is right for the tree that you chose.")
-_OWN_TIE = Mark(Grade.RIGHT, "Right, for the side of a tie that you took.")
-_ROUNDED = Mark(Grade.RIGHT, "Right, allowing for rounding to two places on the way.")
+_OWN_TIE = Mark(Grade.RIGHT, "Right, for the attribute that you chose in a tie.")
+_ROUNDED = Mark(Grade.RIGHT, "Right, if you round the steps to two decimal places.")
+_UNFINISHED = Mark(Grade.WRONG, "The tree is not finished.")
 _WRONG_CLASS = Mark(Grade.WRONG, "Not right. Follow the example's values to a leaf.")
 
 
@@ -48,18 +49,7 @@ def right_answers(assignment: Assignment) -> list[str]:
     return [right_answer(each, assignment.problem) for each in assignment.questions]
 
 
-def right_answer(question: HomeworkQuestion, problem: Problem) -> str:
-    tree, expansion = problem.tree, question.node(problem)
-    if question.kind == "tree":
-        return "\n".join(tree_lines(tree))
-    if question.kind == "class":
-        return tree.class_name(expansion.node) or NO_CLASS_TEXT
-    if question.kind == "attribute":
-        return " or ".join(each.name for each in expansion.tied)
-    return rounded(question.quantity(expansion).exact)
-
-
-def mark_script(assignment: Assignment, answers: Sequence[str]) -> list[Mark]:
+def mark_script(assignment: Assignment, answers: Sequence[Answer]) -> list[Mark]:
     asked = list(zip(assignment.questions, answers, strict=True))
     script = _Script(assignment.problem)
     marks = [script.mark(*pair) for pair in asked]
@@ -119,8 +109,8 @@ class _Script:
         self._every_split = cache(_every_split)
         self._problems: dict[frozenset, Problem] = {frozenset(): problem}
 
-    def mark(self, question: HomeworkQuestion, typed: str) -> Mark:
-        if question.kind == "tree":
+    def mark(self, question: HomeworkQuestion, typed: Answer) -> Mark:
+        if question.kind == "tree" or isinstance(typed, MenuTree):
             return self._whole_tree(typed)
         marks = [self._under(each, question, typed) for each in self.readings]
         mark = _best(marks, self.method)
@@ -233,10 +223,16 @@ class _Script:
         rivals = [each for each in rivals if each is not asked.candidate]
         return [asked, *(replace(asked, candidate=each) for each in rivals)]
 
-    def _whole_tree(self, typed: str) -> Mark:
+    def _whole_tree(self, answer: Answer) -> Mark:
         """A choice that has already cost a mark, or their method, costs nothing more here."""
         try:
-            theirs = read_tree(typed, self.problem.dataset, self.problem.settings).tree
+            if isinstance(answer, str):
+                pasted = read_tree(answer, self.problem.dataset, self.problem.settings)
+                theirs, doubt = pasted.tree, pasted.doubt
+            elif answer.finished:
+                theirs, doubt = answer.with_rows(), ""
+            else:
+                return _UNFINISHED
         except UserError as error:
             return Mark(Grade.UNREADABLE, str(error))
         if (by_the_rules := self._first_fault(theirs, {}, "")) is None:
@@ -245,6 +241,8 @@ class _Script:
         faults = [self._first_fault(theirs, reading.picks, method) for reading, method in ways]
         if None in faults:
             return _FOLLOWS
+        if doubt:  # the difference may be in how the text was read
+            return Mark(Grade.UNREADABLE, doubt)
         first = faults[0] if self.readings[0].strayed else by_the_rules
         assert first
         return Mark(Grade.WRONG, f"Not right. {first.words('the right tree', 'yours')}")

@@ -14,11 +14,12 @@ from id3core.data.read.reader import read
 from id3core.data.write import zipped
 from id3core.errors import UserError
 from id3core.teach.homework import set_file
+from id3core.teach.homework.answers import right_answer
 from id3core.teach.homework.assignment import make_homework
 from id3core.teach.homework.class_list import Student, numbered
 from id3core.teach.homework.generator import Recipe, generate
 from id3core.teach.homework.handouts import homework_files
-from id3core.teach.homework.script import mark_script, right_answer
+from id3core.teach.homework.script import mark_script
 from id3core.teach.homework.themes import THEMES
 from tests import plain_id3
 from tests.teach.homework import plain_homework

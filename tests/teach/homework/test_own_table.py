@@ -81,7 +81,7 @@ def test_the_key_earns_every_mark(name, rows):
 @pytest.mark.parametrize(
     "name, rows, message",
     [
-        ("titanic", None, "how many rows to draw"),
+        ("titanic", None, "how many rows to sample"),
         ("play_tennis", 14, "fewer than the table's 14"),
         ("zoo", 12, "Leave some out"),
         ("penguins", 12, "missing values"),
