@@ -164,7 +164,7 @@ def read_class_list(
     headed = _is_header(rows)
     for note in table.notes:
         if note.kind == Kind.SKIPPED or (note.kind == Kind.TITLE and not headed):
-            raise UserError(f"One line of the class list differs from the others. {note}")
+            raise UserError(f"A line of the class list is not like the others. {note}")
     header, rows = (rows[0], rows[1:]) if headed else ([""] * len(rows[0]), rows)
     titles = [
         title if title and title not in header[:place] else default_name(place)
@@ -238,7 +238,9 @@ def _without_other_rows(
         return empty and folded(row[0]) in _ABOUT_THE_MARKS
 
     others = [quoted(next(filter(None, row), "")) for row in rows if is_other(row)]
-    notes = [f"These rows are not students, so they are left out: {listed(others)}."] if others else []
+    notes = (
+        [f"These rows are not students, so they are left out: {listed(others)}."] if others else []
+    )
     return [row for row in rows if not is_other(row)], notes
 
 

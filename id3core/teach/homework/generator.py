@@ -26,6 +26,7 @@ from id3core.teach.homework.problems import (
     Problem,
     asks_runner_up,
     can_be_asked,
+    check_rows,
     lead,
     mistaken_numbers,
     sheet_settings,
@@ -68,6 +69,7 @@ class Recipe:
             raise UserError(f"There is no theme “{self.theme}”. The themes are {themes}.")
         if obstacle := self._obstacle():
             raise UserError(obstacle)
+        check_rows(self.settings, self.sizes[0])
 
     def _obstacle(self) -> str | None:
         rules, depth = self.settings.rule_set, self.depth
@@ -147,7 +149,8 @@ def _draw(theme: Theme, recipe: Recipe, rows: int, random: np.random.Generator) 
     pools = [random.permutation(list(p.items())) for p in (theme.three_valued, theme.two_valued)]
     chosen = [pools[index % 2][index // 2].tolist() for index in range(recipe.attributes)]
     domains = {name: values.split() for name, values in chosen}
-    if recipe.settings.rule_set.binary_only:
+    # One-hot encoding leaves a two-valued attribute as it is, so the sheet shows what is learned.
+    if recipe.settings.rule_set.binary_only or recipe.settings.one_hot:
         domains = {name: [values[0], values[-1]] for name, values in domains.items()}
     if recipe.numeric:
         domains.popitem()

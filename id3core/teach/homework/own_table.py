@@ -9,7 +9,14 @@ from id3core.data.dataset import Array, Dataset
 from id3core.errors import UserError
 from id3core.learn.settings import Settings
 from id3core.teach.homework.generator import LIMITS
-from id3core.teach.homework.problems import MARGIN, Problem, can_be_asked, lead, sheet_table
+from id3core.teach.homework.problems import (
+    MARGIN,
+    Problem,
+    can_be_asked,
+    check_rows,
+    lead,
+    sheet_table,
+)
 from id3core.words import counted, listed
 
 MOST_ATTRIBUTES = 10
@@ -36,6 +43,12 @@ class OwnTable:
             )
         if same := [column.name for column in attributes if np.ptp(column.cells) == 0]:
             raise UserError(f"Every row has the same value of {listed(same)}. Leave it out.")
+        many_valued = [column.name for column in attributes if len(column.domain) > 2]
+        if many_valued and self.settings.one_hot:
+            raise UserError(
+                f"The {self.settings.rule_set.title} rules would replace {listed(many_valued)} by "
+                "one-hot columns, which the sheet does not show. Choose the CART rules."
+            )
         if self.dataset.weight:
             raise UserError("Homework cannot have row weights. Choose no column of weights.")
         if self.rows is None and size > most:
@@ -48,6 +61,7 @@ class OwnTable:
                 f"Each student can have from {fewest} to {most} rows, and fewer than the table's "
                 f"{size:,}, not {self.rows:,}."
             )
+        check_rows(self.settings, self.rows or size)
 
     def problem(self, seed: int) -> Problem:
         if self.rows is None:
@@ -58,8 +72,8 @@ class OwnTable:
             if _is_fair(problem):
                 return problem
         raise UserError(
-            f"Samples of {counted(self.rows, 'row')} from this table almost never give a tree with a "
-            "clear root and a split below it. Try another number of rows, or the whole table."
+            f"Samples of {counted(self.rows, 'row')} from this table almost never give a tree with "
+            "a clear root and a split below it. Try another number of rows, or the whole table."
         )
 
     @cached_property

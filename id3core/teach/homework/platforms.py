@@ -60,7 +60,9 @@ def moodle_steps(gradebook: Gradebook) -> list[str]:
         f"Map “{title}” to that grade item, and “Feedback” to its feedback.",
     ]
     if ids and all(map(is_made_up, ids)):
-        steps.insert(1, f"Moodle does not know ids such as {ids[0]}. Replace each with its ID number.")
+        steps.insert(
+            1, f"Moodle does not know ids such as {ids[0]}. Replace each with its ID number."
+        )
     return steps
 
 

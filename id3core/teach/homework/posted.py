@@ -16,6 +16,8 @@ from markupsafe import Markup
 
 from id3core.render import html
 from id3core.render.documents.blocks import whole_table
+from id3core.render.scripts import joined
+from id3core.teach.homework.answers import NUMBER_PATTERN
 from id3core.teach.homework.assignment import Assignment, Homework
 from id3core.teach.homework.class_list import is_canvas
 from id3core.teach.homework.problems import TASK
@@ -25,7 +27,7 @@ _WEB = Path(__file__).parent / "web"
 
 
 def lookup_key(student_id: str, salt: str) -> str:
-    """posted.js does the same to what the student types."""
+    """web/problem.mjs does the same to what the student types."""
     plain = " ".join(unicodedata.normalize("NFKC", student_id).lower().split())
     plain = re.sub(r"^0+(?=[0-9]+$)", "", plain)
     return pbkdf2_hmac("sha256", plain.encode(), salt.encode(), ROUNDS, 8).hex()
@@ -40,11 +42,11 @@ def posted_file(homework: Homework) -> bytes:
         "salt": salt,
         "rounds": ROUNDS,
         "stem": homework.file_stem,
+        "number": NUMBER_PATTERN,
         "problems": dict(sorted(problems.items())),  # not in the order of the class list
     }
-    script, style, page = (
-        (_WEB / f"posted.{suffix}").read_text(encoding="utf-8") for suffix in ("js", "css", "html")
-    )
+    script = joined([_WEB / "posted.mjs"])
+    style, page = ((_WEB / f"posted.{end}").read_text(encoding="utf-8") for end in ("css", "html"))
     fields = {"title": homework.title, "hint": _hint(homework), "content": content}
     template = html.templates.from_string(page)
     return template.render(fields, script=Markup(script), style=Markup(style)).encode()
@@ -56,7 +58,7 @@ def _hint(homework: Homework) -> str:
     if is_canvas(list(first.identity)) and first.identity["ID"] == ids[0]:
         return "Use your Canvas user number, which your lecturer can give you."
     if all("@" in each for each in ids):
-        return "Use your email address, as the class list has it."
+        return "Use your email address, as it is in the class list."
     if all(each.isdecimal() for each in ids):
         return "Use your student number."
     return "Use the id that your lecturer gave you or asked for."
@@ -73,6 +75,6 @@ def _problem(assignment: Assignment) -> dict[str, Any]:
         # A numeric attribute has no list of values.
         "attributes": [[column.name, list(column.domain)] for column in dataset.attributes],
         "classes": problem.class_choices,
-        "subsets": problem.settings.rule_set.categories.reusable,
+        "subsets": problem.groups_values,
         "questions": [[each.kind, each.text] for each in assignment.questions],
     }

@@ -10,10 +10,12 @@ import numpy as np
 from id3core.data.dataset import Array, Column, Dataset
 from id3core.data.source import Source
 from id3core.data.write import csv_of_columns
+from id3core.errors import UserError
 from id3core.explain.alternatives import alternatives_of
 from id3core.explain.expansion import Expansion
 from id3core.explain.statement import rules_in_force
 from id3core.learn.fit import fit
+from id3core.learn.grow import least_rows
 from id3core.learn.picks import Picks
 from id3core.learn.settings import BY_RULES, Settings
 from id3core.learn.tree import Tree
@@ -31,6 +33,14 @@ MOST_WAYS = 40  # thresholds or subsets of one attribute that are looked at
 def sheet_settings(rules: str = "textbook", criterion: str | None = None) -> Settings:
     """Homework is about growing a tree, so even C4.5's is not pruned."""
     return Settings(rules=rules, criterion=criterion or BY_RULES).unpruned
+
+
+def check_rows(settings: Settings, rows: int) -> None:
+    if rows < (least := least_rows(settings) or 0):
+        raise UserError(
+            f"The {settings.rule_set.title} rules do not split fewer than {least} rows, so a table "
+            f"of {rows} rows gives a single leaf. Choose other rules, such as CART, or more rows."
+        )
 
 
 def column_of(name: str, texts: tuple[str, ...], numeric: bool) -> Column:

@@ -28,13 +28,14 @@ from id3core.teach.compare.read.pasted import read_tree
 from id3core.teach.homework.answers import Answer, right_answer
 from id3core.teach.homework.assignment import Assignment
 from id3core.teach.homework.menu_tree import MenuTree
-from id3core.teach.homework.problems import MOST_WAYS, NO_CLASS_TEXT, Problem
+from id3core.teach.homework.problems import MARGIN, MOST_WAYS, NO_CLASS_TEXT, Problem
 from id3core.teach.homework.questions import HomeworkQuestion
 from id3core.teach.marking import choices, marker
 from id3core.teach.marking.calculation import Calculation
 from id3core.teach.marking.marker import CARRIED, RIGHT, Grade, Mark
 from id3core.teach.marking.mistakes import HABITS, done_with, possible_mistakes
 from id3core.teach.marking.quantity import Own, Quantity
+from id3core.teach.marking.tolerance import Fit, fit_of
 from id3core.teach.marking.typed import Number, read_number
 
 MOST_TREES = 200  # that are tried, of those that ties leave open
@@ -54,13 +55,23 @@ def mark_script(assignment: Assignment, answers: Sequence[Answer]) -> list[Mark]
     script = _Script(assignment.problem)
     marks = [script.mark(*pair) for pair in asked]
     if any(mark != RIGHT for mark in marks) and (method := script.likeliest_method()):
-        script = _Script(assignment.problem, method)
+        script = _Script(assignment.problem, method, script.slack_under(method))
         marks = [script.mark(*pair) for pair in asked]
     return marks
 
 
 def _worked(quantity: Quantity, method: str) -> Calculation:
     return done_with(method, quantity.calculation())
+
+
+def _evidence(number: Number, workings: list[Calculation]) -> int:
+    """How strongly a wrong number speaks for a mistake. A fit that needs rounding says less."""
+    if not any(each.mistake for each in workings):
+        return 0
+    if any(number.rounds(each.value(), BOOK_TOLERANCE) for each in workings):
+        return 2
+    fit = max(fit_of(number, each) for each in workings)
+    return int(fit > (Fit.NONE if workings[0].mistake in HABITS else Fit.ROUGH))
 
 
 def _every_split(candidate: Candidate) -> list[Candidate]:
@@ -96,9 +107,13 @@ class _Reading(NamedTuple):
 class _Script:
     """What the student has said so far. Each answer is filed under its question's `row`."""
 
-    def __init__(self, problem: Problem, method: str = "") -> None:
-        """`method` is the mistake that they make throughout."""
-        self.problem, self.method = problem, method
+    def __init__(self, problem: Problem, method: str = "", slack: float = 1e-9) -> None:
+        """`method` is the mistake that they make throughout.
+
+        A problem has clear winners by the right method only. By theirs, rounding may decide between
+        scores that are within `slack` of each other.
+        """
+        self.problem, self.method, self.slack = problem, method, slack
         self.readings = [_Reading({})]
         self.impurity: dict[int | None, str] = {}
         self.scores: dict[int | None, dict[str, str]] = {}
@@ -137,6 +152,7 @@ class _Script:
     def likeliest_method(self) -> str:
         """The mistake that most of their numbers speak for, or "" if none has the evidence."""
         votes: Counter[str] = Counter()
+        explained: Counter[str] = Counter()  # the wrong numbers that each one gives
         asked = [question.quantity(node).calculation() for question, node, _, _ in self.numbers]
         for method in dict.fromkeys(name for each in asked for name in possible_mistakes(each)):
             for question, node, number, mark in self.numbers:
@@ -144,13 +160,24 @@ class _Script:
                     break  # two right answers that it would have spoiled rule it out
                 workings = [_worked(q, method) for q in self._quantities(node, question, method)]
                 if mark.verdict is not Grade.RIGHT:
-                    fits = any(number.rounds(each.value(), BOOK_TOLERANCE) for each in workings)
-                    votes[method] += 2 if fits and any(each.mistake for each in workings) else 0
+                    evidence = _evidence(number, workings)
+                    votes[method] += evidence
+                    explained[method] += evidence > 0
                 elif not any(number.rounds(each.value()) for each in workings):
                     votes[method] -= 2
                 elif mark != RIGHT:  # it passed as rounding, so alone it proves nothing
                     votes[method] += 1
-        return next((method for method, count in votes.most_common(1) if count >= 2), "")
+        likely = [method for method, count in votes.most_common() if count >= 2]
+        return max(likely, key=explained.__getitem__, default="")
+
+    def slack_under(self, method: str) -> float:
+        """How far apart two scores may be, and still change places in this student's rounding."""
+        for question, node, number, _ in self.numbers:
+            working = _worked(question.quantity(node), method)
+            is_exact = number.places > 2 and number.rounds(working.value(), BOOK_TOLERANCE)
+            if not is_exact and fit_of(number, working):
+                return MARGIN
+        return 2 * BOOK_TOLERANCE
 
     def _grown(self, picks: Picks) -> Problem:
         new = replace(self.problem, picks=picks)  # its tree is grown only when it is asked for
@@ -166,7 +193,7 @@ class _Script:
         if method:
             sign = -1 if self.problem.settings.measure.lowest_wins else 1
             merits = [sign * _worked(Quantity.score(each), method).value() for each in splits]
-        top = max(merits) - 1e-9
+        top = max(merits) - (self.slack if method else 1e-9)
         return [split for split, merit in zip(splits, merits, strict=True) if merit > top]
 
     def _under(self, reading: _Reading, question: HomeworkQuestion, typed: str) -> Mark:
@@ -201,9 +228,9 @@ class _Script:
         settled = mark == RIGHT or mark.verdict is Grade.CARRIED or self.method in mark.mistakes
         if not settled and (number := read_number(typed)):
             # By their method, another threshold or another runner-up may come first.
-            values = [_worked(each, self.method).value() for each in rivals]
-            others = (value for value in values if abs(value - asked.exact) > BOOK_TOLERANCE)
-            if any(number.rounds(value, BOOK_TOLERANCE) for value in others):
+            workings = [_worked(each, self.method) for each in rivals]
+            others = (w for w in workings if abs(w.value() - asked.exact) > BOOK_TOLERANCE)
+            if any(fit_of(number, each) for each in others):
                 return marker.wrong([self.method])
         return _ROUNDED if mark.verdict is Grade.UNSURE else mark
 

@@ -1,4 +1,4 @@
-"""Students with one habit each. They see only a sheet's table and words, and no ID3 Lab code."""
+"""Students with a habit or two. They see only a sheet's table and words, and no ID3 Lab code."""
 
 import csv
 import math
@@ -16,6 +16,7 @@ def on_paper(number, places, mode=ROUND_HALF_UP):
 @dataclass(frozen=True)
 class Student:
     mistake: str = ""
+    habit: str = ""  # a second mistake, made in every entropy
     working: int = 12  # the places kept in each entropy
     shares: int = 12  # and in each share
     places: int = 3  # and in each answer
@@ -34,10 +35,11 @@ class Student:
             return 1
         if self.mistake == "even-is-half" and len(counts) == 2 and counts[0] == counts[1]:
             return 0.5
-        log = {"log10": math.log10, "ln": math.log}.get(self.mistake, math.log2)
+        log = {"log10": math.log10, "ln": math.log}.get(self.habit or self.mistake, math.log2)
         shares = [self.keep(count / len(rows), self.shares) for count in counts]
         total = sum(share * log(share) for share in shares)
-        return self.keep(total if self.mistake == "lost-minus" else -total, self.working)
+        has_minus = "lost-minus" not in (self.mistake, self.habit)
+        return self.keep(-total if has_minus else total, self.working)
 
     def before(self, rows, whole):
         return self.entropy(whole if self.mistake in ("root-entropy", "whole-table") else rows)
