@@ -164,7 +164,8 @@ class _Script:
                     votes[method] += evidence
                     explained[method] += evidence > 0
                 elif not any(number.rounds(each.value()) for each in workings):
-                    votes[method] -= 2
+                    fits_rounded = mark != RIGHT and any(fit_of(number, w) for w in workings)
+                    votes[method] -= 0 if fits_rounded else 2
                 elif mark != RIGHT:  # it passed as rounding, so alone it proves nothing
                     votes[method] += 1
         likely = [method for method, count in votes.most_common() if count >= 2]
