@@ -11,6 +11,7 @@ from itertools import count
 
 from id3core.data.dataset import MISSING, MISSING_TEXT, Dataset
 from id3core.data.names import find
+from id3core.data.notes import Question
 from id3core.data.read.categories import categories
 from id3core.data.read.cells import Field
 from id3core.data.read.choices import following
@@ -18,7 +19,7 @@ from id3core.data.read.detect import encoding_of
 from id3core.data.read.formats import delimited
 from id3core.data.read.reader import Reading, cells_of
 from id3core.data.read.spelling import cleaned
-from id3core.data.source import ReadOptions, Source
+from id3core.data.source import SPACES, ReadOptions, Source
 from id3core.data.write import csv_of_rows, unguarded
 from id3core.errors import UserError
 
@@ -34,8 +35,10 @@ Row = tuple[str, ...]
 
 def _as_written(options: ReadOptions) -> ReadOptions:
     """The same choices, for the CSV file that a grid writes."""
-    form = {"encoding": "utf-8", "separator": "comma", "header": True, "sheet": None}
-    return replace(options, **form, join_values=(), join_names=(), unnamed_column=None)  # type: ignore[arg-type]
+    form = {"encoding": "utf-8", "separator": "comma", "header": True, "sheet": None, "range": None}
+    joins = {"join": (), "join_values": (), "join_names": (), "unnamed_column": None}
+    # A blank row that the student leaves does not end the table.
+    return replace(options, **form, **joins).also(no_guess=["blocks"])  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)
@@ -89,9 +92,12 @@ class Grid:
             rows[at] = _overwritten(rows[at], column, cells)
         return replace(grid, rows=tuple(rows))
 
+    def takes_whole_table(self, row: int, column: int) -> bool:
+        return not self.filled and row <= 0 and column == 0
+
     def with_paste(self, row: int, column: int, text: str) -> Grid:
         """Cells copied from a spreadsheet. An empty grid takes a whole table, with its header."""
-        if not self.filled and row <= 0 and column == 0:
+        if self.takes_whole_table(row, column):
             with suppress(UserError):
                 cells = cells_of(Source("paste", text.encode(errors="replace")), ReadOptions())
                 if cells.form.header:
@@ -123,8 +129,9 @@ class Grid:
         return replace(self, names=(*self.names[:at], name, *self.names[at:]), rows=rows)
 
     def without_column(self, at: int) -> Grid:
-        if at == self.class_position:
-            raise UserError(f"{self.names[at]} is the class. Choose another class to remove it.")
+        """If that is the class, the last column becomes the class."""
+        if at >= len(self.names):
+            raise UserError("That column is no longer there.")
         if len(self.names) <= 2:
             raise UserError("The table needs a class and at least one attribute.")
         names, *rows = (row[:at] + row[at + 1 :] for row in (self.names, *self.rows))
@@ -212,6 +219,15 @@ def written_grid(source: Source, options: ReadOptions) -> Grid | None:
         if all(len(row) == len(names) for row in rows) and grid.content == source.content:
             return grid.read_with(options)
     return None
+
+
+def is_spaced_table(text: str) -> bool:
+    """Whether it is a table with only spaces between its cells, as one from a PDF is."""
+    try:
+        cells = cells_of(Source("paste", text.encode(errors="replace")), ReadOptions())
+    except UserError as error:
+        return isinstance(error, Question) and "\t" not in text
+    return cells.form.separator in SPACES
 
 
 def ragged_grid(source: Source, options: ReadOptions) -> Grid:

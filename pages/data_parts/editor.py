@@ -16,7 +16,8 @@ from id3core.data.source import ReadOptions, Source
 from id3core.errors import UserError
 from id3core.learn.tree import Tree
 from id3core.teach.compare.difference import first_difference
-from pages.data_parts import grid, notes
+from id3core.teach.work.model import Origin, new_table_id
+from pages.data_parts import arrivals, grid, grid_changes, notes
 from pages.shared import panels, reader_notes, state, toolbar
 
 _EDITED = " (edited)"
@@ -27,10 +28,15 @@ _HINT = "Click a cell or a name, and type. You can paste cells from a spreadshee
 class _Editing:
     history: History
     saved: tuple[str, ReadOptions]  # the table's content and options, as last seen from here
-    in_place: bool  # a table that the editor did not write is copied at the first edit
+    into: str  # the table that edits go to. One that the editor did not write is copied first.
+    versions: set[str]  # the contents that the table has had since it last changed elsewhere
+    colours: tuple[str, ...]
+    origin: Origin | None = None
     open: bool = False
+    advice: str = ""
     refusal: str = ""
     download: bool = False
+    tree_on_show: Tree | None = None
     tree_before: Tree | None = None
     gesture: object = None
 
@@ -49,18 +55,32 @@ def _stem(source: Source) -> str:
 
 def _editing() -> _Editing:
     """The edits to the table in use, following any change made elsewhere."""
-    editing = _all().get(state.work().table)
+    work, editing = state.work(), _all().get(state.work().table)
     if editing and editing.saved == _in_use():
         return editing
-    source, options = state.work().source, state.work().options
-    written = edit.written_grid(source, options)
-    cells = written or edit.grid_of(source, options, state.reading())
+    written = edit.written_grid(work.source, work.options)
     if editing and written:
-        editing.history.change(cells)
-        editing.saved = _in_use()
-    else:
-        editing = _all()[state.work().table] = _Editing(History(cells), _in_use(), bool(written))
+        editing.history.change(written)
+        editing.saved, editing.versions = _in_use(), {work.source.key}
+        return editing
+    cells = written or edit.grid_of(work.source, work.options, state.reading())
+    into = work.table if written else new_table_id()
+    editing = _Editing(History(cells), _in_use(), into, {work.source.key}, _colours())
+    editing.origin = None if written else _origin()
+    _all()[work.table] = editing
     return editing
+
+
+def _colours() -> tuple[str, ...]:
+    reading = _reading()
+    return reading.dataset.classes_by_colour if reading else state.work().options.colour_order
+
+
+def _origin() -> Origin | None:
+    """The editor writes one sheet, so the copy must remember where its test rows are."""
+    work, form = state.work(), state.reading().form
+    sheets = tuple(sheet for sheet in form.sheets if sheet != form.sheet)
+    return Origin(work.source, work.options, sheets) if sheets or work.source.bundled else None
 
 
 def is_open() -> bool:
@@ -97,42 +117,73 @@ def start_blank() -> None:
 
 
 def start_on(source: Source, options: ReadOptions) -> None:
-    """Open a copy of a file that cannot be read."""
-    try:
-        cells = edit.ragged_grid(source, options)
-    except UserError as error:
-        state.notify(str(error))
-        return
+    start_with(source, edit.ragged_grid(source, options), "")
+
+
+def start_with(source: Source, cells: Grid, advice: str) -> None:
+    """Open these cells as a copy of a file that cannot be read."""
     name = edit.unused_name(_stem(source) + _EDITED, state.work().names.values())
     state.work().use(Source(name, cells.content), cells.options)
-    start()
+    _editing().open, _editing().advice = True, advice
 
 
-def act(actions: list[grid.Action]) -> None:
+def receive(action: grid.Action) -> None:
     """Do what the student did in the grid."""
-    try:
-        editing = _editing()
-    except UserError as error:
-        state.notify(str(error))
+    work = state.work()
+    if action["into"] in work.content_keys:  # an earlier action has made the copy
+        work.turn_to(action["into"])
+    if work.table not in (action["table"], action["into"]):
         return
-    editing.open, editing.refusal, before = True, "", editing.history.grid
-    for action in actions:
-        try:
-            _do(editing, action)
-        except UserError as error:
-            editing.refusal = str(error)
+    work.turn_to(work.version_with(work.table, action["saw"]["version"]))
+    editing = _editing()
+    if editing.into != work.table:
+        editing.into = action["into"]
+    if _is_spaced_table(editing.history.grid, action):
+        _open_as_pasted(action["text"])
+        return
+    readable = action["do"] == "done" and _reading() is not None
+    editing.open, editing.refusal, before = not readable, "", editing.history.grid
+    try:
+        if action["saw"]["version"] not in editing.versions:
+            action = _after_other_edits(editing, action)
+        _do(editing, action)
+    except UserError as error:
+        editing.refusal = str(error)
     if editing.history.grid != before:
-        _save(editing, actions[-1].get("visit"))
-    if not editing.open and not _reading():
-        editing.open = True
-        editing.refusal = "The table is saved as you typed it, but it gives no tree yet."
+        _save(editing, action.get("visit"))
+
+
+def _is_spaced_table(cells: Grid, action: grid.Action) -> bool:
+    whole = action["do"] == "paste" and cells.takes_whole_table(action["row"], action["column"])
+    return whole and edit.is_spaced_table(action["text"])
+
+
+def _open_as_pasted(text: str) -> None:
+    """Which words make one cell may be in doubt, and the Paste box has the tools for that."""
+    work = state.work()
+    blank, untouched = work.table, work.source.content == Grid().content
+    arrivals.take_paste(text)
+    if untouched and work.table != blank:
+        work.remove(blank)
+
+
+def _after_other_edits(editing: _Editing, action: grid.Action) -> grid.Action:
+    """The same action, for a table that has changed since the student saw it."""
+    cells = editing.history.grid
+    if (moved := grid_changes.moved_to(cells, action)) is not None:
+        return moved
+    if action["do"] not in ("type", "paste"):
+        raise UserError("The table was changed in another tab just now. Please try that again.")
+    work = state.work()
+    if editing.into == work.table:
+        work.keep_as_other_version(work.table)
+    editing.history.change(grid_changes.with_row_as_seen(cells, action))
+    return action
 
 
 def _do(editing: _Editing, action: grid.Action) -> None:
     history = editing.history
     cells, row, column = history.grid, action.get("row", 0), action.get("column", 0)
-    if action["do"] in ("remove column", "type") and column >= len(cells.names):
-        raise UserError("That column is no longer there.")
     match action["do"]:
         case "type":
             history.change(cells.with_cells(row, column, [[action["text"]]]), action["visit"])
@@ -154,33 +205,33 @@ def _do(editing: _Editing, action: grid.Action) -> None:
             history.redo()
         case "download":
             editing.download = True
-        case "done":
-            editing.open = False
+        case "done" if editing.open:
+            editing.refusal = "The table is saved as you typed it, but it gives no tree yet."
 
 
 def _save(editing: _Editing, gesture: object = None) -> None:
     work, cells = state.work(), editing.history.grid
     if gesture is None or gesture != editing.gesture:  # compare with the tree before the word
-        editing.tree_before, editing.gesture = None, gesture
-        with suppress(UserError):
-            editing.tree_before = state.id3_tree()
-    reading = _reading()
-    colours = reading.dataset.classes_by_colour if reading else work.options.colour_order
-    options = replace(cells.options, colour_order=colours)
-    del _all()[state.work().table]
-    name = work.source.name
-    if not editing.in_place:
+        editing.tree_before, editing.gesture = editing.tree_on_show, gesture
+    options = replace(cells.options, colour_order=editing.colours)
+    if editing.into == work.table:
+        work.revise(Source(work.source.name, cells.content), options)
+    else:
         title = _stem(work.source).partition(_EDITED)[0] + _EDITED
         name = edit.unused_name(title, work.names.values())
-    work.revise(Source(name, cells.content), options, as_copy=not editing.in_place)
-    editing.saved, editing.in_place = _in_use(), True
-    _all()[state.work().table] = editing
+        del _all()[work.table]
+        work.revise(Source(name, cells.content), options, copy_id=editing.into)
+        _all()[work.table] = editing
+        if editing.origin:
+            work.set_origin(editing.origin)
+    editing.saved = _in_use()
+    editing.versions.add(work.source.key)
 
 
 def table() -> None:
     editing = _editing()
     history, cells = editing.history, editing.history.grid
-    download = None
+    editing.colours, download = _colours(), None
     if editing.download:
         name = f"{_stem(state.work().source)}.csv"
         download, editing.download = {"name": name, "text": cells.content.decode()}, False
@@ -189,11 +240,11 @@ def table() -> None:
         cells.rows,
         _reading(),
         cells.validation or None,
-        act,
         editing=True,
+        into=editing.into,
         undo=bool(history.past),
         redo=bool(history.future),
-        message=editing.refusal or _HINT,
+        message=editing.refusal or editing.advice or _HINT,
         refused=bool(editing.refusal),
         download=download,
     )
@@ -208,6 +259,7 @@ def outcome() -> None:
         editing.history.change(editing.history.grid.read_with(options))
         _save(editing)
 
+    editing.tree_on_show = None
     try:
         tree, before = state.id3_tree(), editing.tree_before
     except NotBinary as error:
@@ -223,13 +275,14 @@ def outcome() -> None:
                 "The tree appears once a row has a class."
             )
         return
+    editing.tree_on_show = tree
     difference = first_difference(before, tree) if before else None
     with st.container(height=84, border=False):  # a longer message must not move the tree
         if difference:
             words = difference.words("the old tree", "the new one")
             st.warning(f"**The tree changed.** {panels.literal(words)}")
         else:
-            st.info("The tree did not change." if before else "Edit the table; the tree follows.")
+            st.info("The tree did not change." if before else "Edit the table to see how the tree changes.")
     lit = tree.lineage(difference.nodes[1]) if difference else ()
     panels.tree_viewer(tree, key="edited tree", lit=lit, height=380)
     notes.show(state.reading(), answer)

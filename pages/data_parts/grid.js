@@ -4,7 +4,6 @@ const GRID_ROW_HEIGHT = 28;
 const GRID_ROWS_IN_VIEW = 16; // as grid.css allows
 const GRID_MARGIN = 12; // rows drawn beyond those in view
 const TYPING_PAUSE = 800; // milliseconds until a cell is sent without being left
-const HEADER = -1; // the row of names
 
 const headingOf = ({ name, role }) => (role && role !== "attribute" ? `${name} (${role})` : name);
 
@@ -24,7 +23,7 @@ class Grid {
     tools.onmousedown = (event) => event.preventDefault();
     tools.onclick = ({ target }) => target.dataset.do && this.press(target.dataset.do);
     table.addEventListener("focusin", ({ target }) => target.type === "text" && this.enter(target));
-    table.addEventListener("focusout", () => this.leave());
+    table.addEventListener("focusout", () => outbox.flush());
     table.onmousedown = (event) => {
       const input = event.target;
       if (input.type !== "text" || (input === document.activeElement && (this.clicked || this.typing))) return;
@@ -47,16 +46,17 @@ class Grid {
   update(component) {
     const [before, { data }] = [this.data, component];
     this.data = data;
-    const confirmed = gridOutbox.receive(component, this.root);
+    if (editorWasOpen(data)) sendAction(data, { do: "open" });
+    const pending = pendingActions(data);
+    const confirmed = (this.pending ?? []).filter((action) => !pending.includes(action));
     if (confirmed.some((action) => action.do === "download") && data.download) this.save(data.download);
-    if (before && before.table !== data.table && !confirmed.length) {
+    if (before && ![before.table, before.into].includes(data.table)) {
       this.at = { row: 0, column: 0 };
       this.scroller.scrollTo(0, 0);
     }
     const reshaped = confirmed.some((action) => action.do !== "type");
     this.draw(reshaped);
     if (data.editing && before && !before.editing && matchMedia("(pointer: fine)").matches) this.go(this.at.row, this.at.column);
-    if (!this.pause) gridOutbox.flush();
   }
 
   save({ name, text }) {
@@ -68,8 +68,7 @@ class Grid {
   act(action) {
     this.typing = false;
     this.visit = Math.random();
-    gridOutbox.add(action);
-    this.leave();
+    sendAction(this.data, action);
     this.draw(true);
   }
 
@@ -93,7 +92,7 @@ class Grid {
 
   enter(input) {
     // Whatever is typed during one visit to a cell is undone in one go.
-    Object.assign(this, { at: this.placeOf(input), found: input.value, typing: false, clicked: false, tabbedFrom: null });
+    Object.assign(this, { at: this.placeOf(input), found: input.value, texts: [input.value], typing: false, clicked: false, tabbedFrom: null });
     this.visit = Math.random();
     input.select();
     this.markCursor();
@@ -101,16 +100,12 @@ class Grid {
 
   type(input) {
     this.typing = true;
-    gridOutbox.add({ do: "type", ...this.placeOf(input), text: input.value, visit: this.visit });
-    this.pause = clearTimeout(this.pause);
+    this.texts = [...this.texts, input.value];
+    const action = { do: "type", ...this.placeOf(input), text: input.value, texts: this.texts, visit: this.visit };
     // Half a name might be another column's, so a name waits until it is left.
-    this.pause = setTimeout(() => this.leave(), this.at.row === HEADER ? 5 * TYPING_PAUSE : TYPING_PAUSE);
+    const delay = this.at.row === HEADER ? 5 * TYPING_PAUSE : TYPING_PAUSE;
+    sendAction(this.data, action, { delay, replaces: String(this.visit) });
     this.draw();
-  }
-
-  leave() {
-    this.pause = clearTimeout(this.pause);
-    gridOutbox.flush();
   }
 
   key(event) {
@@ -157,7 +152,7 @@ class Grid {
     input.focus({ preventScroll: true });
     input.select();
     input.parentNode.scrollIntoView({ block: "nearest", inline: "nearest" });
-    this.leave();
+    outbox.flush();
   }
 
   inputAt({ row, column }) {
@@ -166,16 +161,17 @@ class Grid {
 
   draw(resize = false) {
     const { data, table } = this;
-    const { columns, rows, ticked } = (this.view = withActions(data, gridOutbox.waiting));
+    const { columns, rows, ticked } = (this.view = cellsOnShow(data));
+    this.pending = pendingActions(data);
     this.height = data.editing ? Math.max(rows.length + 1, 6) : rows.length; // a spare row to type in
     this.at = { row: Math.min(this.at.row, this.height - 1), column: Math.min(this.at.column, columns.length - 1) };
-    this.root.ariaBusy = gridOutbox.waiting.length > 0;
+    this.root.ariaBusy = this.pending.length > 0;
     this.root.classList.toggle("editing", data.editing);
     this.scroller.tabIndex = data.editing ? -1 : 0;
     this.status.textContent = data.message;
     this.status.classList.toggle("refused", Boolean(data.refused));
     for (const what of ["undo", "redo"]) {
-      const possible = data[what] || (what === "undo" && gridOutbox.waiting.length);
+      const possible = data[what] || (what === "undo" && this.pending.length);
       this.tools.querySelector(`[data-do=${what}]`).disabled = !possible;
     }
     table.ariaRowCount = this.height + 1;
@@ -288,7 +284,6 @@ class Grid {
 }
 
 function grid(component) {
-  gridOutbox ??= new GridOutbox();
   const root = rootOf(component, "data-grid", (root) => (root.grid = new Grid(root)));
   root.grid.update(component);
 }

@@ -1,7 +1,7 @@
 """Keep the student's work in their browser, and take in what it holds from other visits and tabs.
 
-Both sides send only facts that are new, and contents that the other lacks. A message that is
-lost can be sent again, since merging a fact twice changes nothing.
+Both sides send only facts that are new, and contents that the other lacks. The browser's come
+through the outbox. Those from here go in numbered batches, so that it can tell if one is lost.
 """
 
 import base64
@@ -16,11 +16,11 @@ from id3core.data import limits
 from id3core.data.source import Source
 from id3core.errors import UserError
 from id3core.teach.work import facts, links, saved, version_1
-from id3core.teach.work.early import add_early_work
+from id3core.teach.work.early import add_early_work, from_record
 from id3core.teach.work.model import CONTENT, COPY, POSITION, VIEW, View, Work
 from id3core.words import listed
 from pages.server.limits import of_host
-from pages.shared import components, state
+from pages.shared import components, other_versions, outbox, state
 
 KEPT_BYTES = 10 * limits.MEGABYTE  # of one table, which must fit in one message to the server
 
@@ -31,11 +31,12 @@ class _Visit:
     query: dict[str, str] = field(default_factory=lambda: st.query_params.to_dict())
     page: str = ""
     guess: Work | None = None  # what the address made of no work at all
+    guess_record: dict[str, Any] | None = None  # the same, for the browser to keep with early work
     restored: bool = False
     under_way: bool = False  # whether the student began before that, and so keeps their view
     link_opened: bool = False
-    received: int = 0  # the number of the browser's last message
     sent: int = 0  # how many batches of changes have gone to it
+    resending: bool = False  # whether the next batch is to hold every fact
     held: set[str] = field(default_factory=set)  # the contents that it has
     failing: bool = False  # whether its storage is full or forbidden
     late: bool = False  # whether its storage is keeping it waiting
@@ -69,10 +70,16 @@ def begin(page: str) -> None:
     """Follow the address at once, so that the first paint need not wait for the browser."""
     visit, work = _visit(), state.work()
     visit.page = page
+    outbox.collect(visit.id, _receive)
     if visit.guess is None:
         if "table" not in visit.query:
             _follow_address()
         visit.guess = deepcopy(work)
+        visit.guess_record = {
+            "facts": facts.to_rows(work.facts),
+            "view": VIEW.dump(work.view),
+            "query": visit.query,
+        }
     elif not waiting() and not work.holds(work.table):
         name = work.title(work.table)
         state.notify(f"{name} was too big for the browser to keep. Open its file again to go on.")
@@ -87,10 +94,16 @@ def _follow_address() -> None:
         _visit().query = {}
 
 
+def _contents_needed() -> list[str]:
+    work = state.work()
+    tables = [work.table, *outbox.tables_awaited()]
+    return [key for table in tables for key in work.all(CONTENT, table).values()]
+
+
 def _wanted() -> list[str]:
     """The contents that only the browser has: the shown table's, then others if there is room."""
     work = state.work()
-    keys = [*work.all(CONTENT, work.table).values()]
+    keys = _contents_needed()
     if _room() > 0:
         keys += work.all(CONTENT).values()
     return [key for key in dict.fromkeys(keys) if key in _visit().held and key not in work.contents]
@@ -105,7 +118,7 @@ def _room() -> int:
 def _let_go_of_spare_tables() -> None:
     """The largest first. No room may come of it, or they would be asked for again."""
     work = state.work()
-    spare = work.contents.keys() & _visit().held - set(work.all(CONTENT, work.table).values())
+    spare = work.contents.keys() & _visit().held - set(_contents_needed())
     for size, key in sorted(
         ((len(work.contents[k].content or b""), k) for k in spare), reverse=True
     ):
@@ -122,11 +135,23 @@ def tables_on_offer() -> list[str]:
 
 def waiting() -> bool:
     """Whether the table to show has yet to come from the browser."""
-    visit, work = _visit(), state.work()
+    visit = _visit()
     # Only the stored work can tell the student's own choices and splits from a sender's.
     if visit.query.keys() & {"table", "read", "splits"} and not (visit.restored or visit.late):
         return True
-    return not set(_wanted()).isdisjoint(work.all(CONTENT, work.table).values())
+    return _only_in_browser(state.work().table)
+
+
+def _only_in_browser(table: str) -> bool:
+    work, held = state.work(), _visit().held
+    return any(key in held and key not in work.contents for key in work.all(CONTENT, table).values())
+
+
+def is_coming(table: str) -> bool:
+    """Whether this table's rows may yet come from the browser."""
+    visit = _visit()
+    unknown = visit.late and not visit.restored and not state.work().holds(table)
+    return unknown or _only_in_browser(table)
 
 
 def _too_big() -> list[str]:
@@ -157,7 +182,7 @@ def open_saved(opened: links.SharedView | Work) -> None:
         links.follow(work, opened)
         _say_whose_view()
     else:
-        saved.open_work(work, opened)
+        other_versions.offer_older(opened, saved.open_work(work, opened))
         if opened.damaged:
             state.notify("Some of this file's splits or answers are damaged. The rest is open.")
     _visit().turns += 1
@@ -177,41 +202,59 @@ def clear() -> None:
 
 def _forget_session() -> None:
     state.work().view = View()
-    state.forget_locals(but=("work", "visit", "save menu"))
+    state.forget_locals(but=("work", "visit", "outbox", "save menu"))
     _visit().turns += 1
 
 
-def _receive() -> None:
-    visit, message = _visit(), st.session_state["browser store"].get("message")
-    if not message or message["number"] <= visit.received:
-        return
-    work, visit.held, visit.failing = state.work(), set(message["held"]), bool(message["failing"])
-    early, hello, visit.late = copy(work), message.get("hello"), bool(message.get("late"))
-    old = version_1.from_entries(hello["old"] if hello else [])
-    if restoring := hello and not visit.restored:
-        work.facts, work.view, work.contents = facts.Facts(), View(), dict(work.contents)
-        work.facts.merge(old.facts)
-    for key, text in message["contents"].items():
-        if (table := _decoded(text)).key == key:
-            work.contents[key] = table
-        else:
-            visit.held.discard(key)
-    work.merge(facts.from_rows(message["facts"]))
-    if restoring:
-        addressed, moved = "dataset" in visit.query, visit.link_opened or bool(hello.get("stepped"))
-        visit.under_way = add_early_work(work, visit.guess or Work(), early, addressed, moved)
-        visit.restored = True
-    if hello and not visit.under_way:
-        _restore_view(hello, old.view)
+def _receive(message: outbox.Body) -> None:
+    """A newer run can end this one halfway. It then comes again, which does no harm."""
+    visit, work = _visit(), state.work()
+    visit.held, visit.failing = set(message["held"]), bool(message["failing"])
+    visit.late = bool(message["late"])
+    hello, stored = message.get("hello"), facts.from_rows(message["facts"])
+    contents = _contents_of(message["contents"])
+    visit.held -= message["contents"].keys() - contents.keys()
+    if hello:
+        _restore(hello, stored, contents)
+    else:
+        work.contents |= contents
+        work.merge(stored)
     if link := (hello or message).get("link"):
         _open_link(str(link))
     if not hello and work.facts.cleared != visit.cleared:
         _forget_session()
     _let_go_of_spare_tables()
     if message.get("resend"):
-        work.facts.unsent = dict(work.facts)
-    # Last, because a newer run can end this one at any use of the session. It is then sent again.
-    visit.received, visit.cleared = message["number"], work.facts.cleared
+        work.facts.unsent, visit.resending = dict(work.facts), True
+    visit.cleared = work.facts.cleared
+
+
+def _restore(
+    hello: dict[str, Any], stored: list[tuple[facts.Key, facts.Fact]], contents: dict[str, Source]
+) -> None:
+    """Start from the stored work, and add what was done before it came."""
+    visit, work, old = _visit(), state.work(), version_1.from_entries(hello["old"])
+    if not visit.restored:
+        early = copy(work)
+        work.facts, work.view, work.contents = facts.Facts(), View(), work.contents | contents
+        work.facts.merge(old.facts)
+        work.merge(stored)
+        for record in hello["early"]:  # of pages that were closed before storage had answered
+            guess, done = from_record(record, _contents_of(record["contents"]))
+            query = record["guess"]["query"]
+            begun = add_early_work(work, guess, done, "dataset" in query, record["stepped"])
+            visit.under_way = begun and query == visit.query
+        addressed, moved = "dataset" in visit.query, visit.link_opened or bool(hello["stepped"])
+        visit.under_way |= add_early_work(work, visit.guess or Work(), early, addressed, moved)
+        visit.restored = True
+    if not visit.under_way:
+        _restore_view(hello, old.view)
+
+
+def _contents_of(texts: dict[str, str]) -> dict[str, Source]:
+    """Those that are not damaged."""
+    tables = {key: _decoded(text) for key, text in texts.items()}
+    return {key: table for key, table in tables.items() if table.key == key}
 
 
 def _decoded(text: str) -> Source:
@@ -259,11 +302,15 @@ def keep() -> None:
     news, work.facts.unsent, before = work.facts.unsent, {}, visit.sent
     visit.sent += bool(news or contents)
     visit.held |= contents.keys()
+    whole, visit.resending = visit.resending, False
     data = {
         "visit": visit.id,
         "viewId": view_id(),
         "now": facts.now(),
-        "received": visit.received,
+        "answered": outbox.answered(),
+        "receipt": outbox.receipt(),
+        "whole": whole,
+        "guess": None if visit.restored else visit.guess_record,
         "waiting": waiting(),
         "batches": [before, visit.sent],
         "facts": facts.to_rows(list(news.items())),
@@ -276,4 +323,6 @@ def keep() -> None:
         "page": visit.page,
         "unkept": warning() is not None,
     }
-    components.mount("storeWork", key="browser store", data=data, on_message_change=_receive)
+    # Streamlit accepts only the values that have a callback. `begin` reads them.
+    callbacks = {"on_batch_change": lambda: None, "on_parcel_change": lambda: None}
+    components.mount("storeWork", key=outbox.CARRIER, data=data, **callbacks)

@@ -14,7 +14,7 @@ from id3core.errors import UserError
 from id3core.paths import APP
 from id3core.teach.work import version_1
 from pages.server import memory, streamlit_internals
-from pages.shared import browser_store, components, jobs, panels, reader_notes, state, toolbar
+from pages.shared import browser_store, components, jobs, other_versions, outbox, panels, reader_notes, state, toolbar
 
 _TREE = (
     '<path d="M12 6L5 18M12 6l7 12" stroke="#7c63ee" stroke-width="2"/>'
@@ -78,6 +78,7 @@ def page(layout: Callable[[], None]) -> None:
     # The work is kept before a long wait, as the student may well leave or reload during it.
     with jobs.shown_in(progress, before_waiting=keep):
         state.finish_opening()
+        outbox.deliver(browser_store.is_coming)
         _notices_and(layout)
     if kept and state.work().facts.unsent:
         st.rerun()  # it changed after the wait, and a run can send it only once
@@ -91,6 +92,7 @@ def _notices_and(layout: Callable[[], None]) -> None:
             panels.warning(message)
         if unkept := browser_store.warning():
             panels.warning(unkept)
+        other_versions.notices()
     with st.container(key="page"):
         try:
             if not browser_store.waiting():

@@ -153,15 +153,19 @@ def _save() -> None:
     st.caption(KEPT_HERE)
 
 
+def open_work_file(content: bytes) -> None:
+    """Raises UserError, and changes nothing, if it is not saved work."""
+    room = limits.of_host().memory_mb * MEGABYTE // 8  # a small file may unpack to any size
+    browser_store.open_saved(saved.from_file(content, room))
+
+
 def _open() -> None:
     key = f"saved work {_menu().files_opened}"  # a new key empties the uploader
 
     def open_file() -> None:
         _menu().files_opened += 1
         st.session_state["save popover"] = False
-        content = state.take_upload(st.session_state[key]).content
-        room = limits.of_host().memory_mb * MEGABYTE // 8  # a small file may unpack to any size
-        browser_store.open_saved(saved.from_file(content or b"", room))
+        open_work_file(state.take_upload(st.session_state[key]).content or b"")
 
     st.file_uploader(
         "Open saved work",

@@ -2,7 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -38,14 +40,34 @@ _SHARED_SIZE, _SHARED_RUNS = 64, 1_000  # a run of steps is 10 to 80 kB
 _NOTICE_SECONDS = 8
 _TURN_SECONDS = 10
 _shared_lock = threading.Lock()
+_at_hand: ContextVar[dict[str, Any] | None] = ContextVar("locals at hand", default=None)
 
 
 def local(name: str, make: Callable[[], T]) -> T:
     """A mutable thing for this session only: it outlives a page switch, but not a refresh."""
+    at_hand = _at_hand.get()
+    if at_hand and name in at_hand:
+        return at_hand[name]
     try:
-        return st.session_state[f"local {name}"]
+        thing = st.session_state[f"local {name}"]
     except KeyError:
-        return st.session_state.setdefault(f"local {name}", make())
+        thing = st.session_state.setdefault(f"local {name}", make())
+    if at_hand:
+        at_hand[name] = thing
+    return thing
+
+
+@contextmanager
+def uninterrupted(shown: Work) -> Iterator[None]:
+    """For a change that must not stop halfway. `work()` gives `shown` meanwhile.
+
+    Streamlit ends a replaced run when that next uses the session, so each local is fetched once.
+    """
+    token = _at_hand.set({"work": shown, "notices": _notices(), "latest": _latest()})
+    try:
+        yield
+    finally:
+        _at_hand.reset(token)
 
 
 def forget_locals(but: Collection[str]) -> None:
@@ -80,13 +102,17 @@ def take_notices() -> list[str]:
     return list(notices)
 
 
+def _latest() -> dict[str, tuple[Hashable, Any]]:
+    return local("latest", dict[str, tuple[Hashable, Any]])
+
+
 def cached(name: str, key: Hashable, make: Callable[[], T], public: bool | None = None) -> T:
     """`make()`, remembered. The key must cover all that it depends on, and nobody may change it.
 
     Public results, by default those for a bundled dataset, are shared by all visitors. Anything
     else stays in this session, which keeps only the latest under each name.
     """
-    latest = local("latest", dict[str, tuple[Hashable, Any]])
+    latest = _latest()
     if name in latest and latest[name][0] == key:
         return latest[name][1]
     latest.pop(name, None)  # let go of a big result before making the next

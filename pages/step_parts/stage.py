@@ -10,8 +10,9 @@ import streamlit as st
 from id3core.explain.steps import Step, Steps
 from id3core.learn.picks import Pick
 from id3core.render.runs import are_slow, packed_run, run_length
+from id3core.teach.work.facts import as_key
 from id3core.teach.work.model import Position
-from pages.shared import browser_store, components, jobs, state
+from pages.shared import browser_store, components, jobs, outbox, state
 
 AT_ONCE_UP_TO = 256  # steps; a browser holds all of so small a tree
 MOST_RUNS = 8  # in one reply
@@ -22,7 +23,6 @@ class _Screen:
     """What this browser was last known to show. It may since have stepped on."""
 
     move: str = ""  # changes whenever Python, rather than the browser, changes the step
-    serial: int = 0  # of the last message answered
     story: str = ""  # the steps that it has been sent some of
     wanted: list[int] = field(default_factory=list)  # the runs that it is waiting for
     timeline: Any = None
@@ -37,26 +37,31 @@ def _timeline() -> Any:
     return state.work().table, state.tree_key(), state.work().order
 
 
-def _hear() -> None:
-    message, screen, work = st.session_state["stage"].get("at") or {}, _screen(), state.work()
-    screen.serial = message.get("serial", 0)
-    if message.get("move") != screen.move or screen.timeline != _timeline():
-        return  # it was sent about other steps than these
-    steps = state.steps()
-    step = steps.at(min(max(int(message["step"]), 1), len(steps)))
-    work.position = Position(step.number, step.place, bool(message.get("hidden")))
-    screen.number, screen.wanted = step.number, list(map(int, message["runs"][:MOST_RUNS]))
+def receive(message: outbox.Body) -> None:
     if "pick" in message:
-        _overrule(step, message["pick"], message.get("name"))
+        _pick(message)
+        return
+    screen, work = _screen(), state.work()
+    if message["move"] != screen.move or screen.timeline != _timeline():
+        return  # it was sent about other steps than these
+    step = _step_at(message["step"])
+    work.position = Position(step.number, step.place, bool(message["hidden"]))
+    screen.number, screen.wanted = step.number, list(map(int, message["runs"][:MOST_RUNS]))
 
 
-def _overrule(step: Step, action: str, attribute: str | None) -> None:
+def _step_at(number: int) -> Step:
+    steps = state.steps()
+    return steps.at(min(max(int(number), 1), len(steps)))
+
+
+def _pick(message: outbox.Body) -> None:
     """The step keeps its place, the node's decision, in the tree that grows from the pick."""
-    work, path = state.work(), step.tree.path(step.node)
+    work, place = state.work(), message.get("place")  # a step with a very long path has none
+    path = as_key(place[0]) if place else _step_at(message["step"]).place[0]
     # Picks further down belonged to the old split.
     picks = {at: pick for at, pick in work.picks.items() if at[: len(path)] != path}
-    if action != "undo":
-        picks[path] = Pick(attribute)
+    if message["pick"] != "undo":
+        picks[path] = Pick(message.get("name"))
     work.picks = picks
 
 
@@ -73,7 +78,6 @@ def _make_run(steps: Steps, numbers: range, story: str) -> str:
 
 
 def stage() -> None:
-    # Not a fragment: Streamlit would fold a click that came with a message into the fragment's run.
     work, screen, step, timeline = state.work(), _screen(), state.step(), _timeline()
     if (screen.timeline, screen.number) != (timeline, step.number):
         screen.timeline, screen.number, screen.move = timeline, step.number, token_hex(4)
@@ -99,11 +103,11 @@ def stage() -> None:
         "step": step.number,
         "hidden": work.position.hidden,
         "move": screen.move,
-        "serial": screen.serial,
+        "receipt": outbox.receipt(),
         "predict": work.predict,
         "visit": browser_store.visit_id(),
         "view": browser_store.view_id(),
     }
-    components.mount("stage", key="stage", data=data, on_at_change=_hear)
+    components.mount("stage", key="stage", data=data)
     # Each run is sent once. If it goes astray, the browser asks again.
     screen.story, screen.wanted = story, []

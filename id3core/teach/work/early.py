@@ -1,10 +1,23 @@
 """Join stored work to what the student did before the browser had handed it back."""
 
 from dataclasses import replace
+from typing import Any
 
 from id3core.data.catalogue import CATALOGUE, is_bundled
-from id3core.teach.work.facts import CLEARED, Key
-from id3core.teach.work.model import COPY, NAME, POSITION, SETTINGS, SPLIT, Work
+from id3core.data.source import Source
+from id3core.teach.work.facts import CLEARED, Key, from_rows
+from id3core.teach.work.model import COPY, NAME, POSITION, SETTINGS, SPLIT, VIEW, View, Work
+
+
+def from_record(record: dict[str, Any], contents: dict[str, Source]) -> tuple[Work, Work]:
+    """The guess and the early work of another page, as early_work.mjs kept them."""
+    guess, early = Work(), Work()
+    for work, parts in ((guess, [record["guess"]]), (early, [record["guess"], record])):
+        for part in parts:
+            work.facts.merge(from_rows(part["facts"]))
+            work.view = VIEW.load(part["view"]) or View()
+        work.contents = dict(contents)
+    return guess, early
 
 
 def add_early_work(stored: Work, guess: Work, early: Work, addressed: bool, moved: bool) -> bool:

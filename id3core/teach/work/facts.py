@@ -98,6 +98,11 @@ class Facts:
             self._clock = max(now(), self._clock + 1, self._last_change(key) + 1)
             self.merge([(key, Fact(self._clock, value))])
 
+    def amend(self, key: Key, value: str | None) -> None:
+        """Change the version that is here, but never a later one that is still on its way."""
+        if value != self.get(key):
+            self.merge([(key, Fact(self._last_change(key) + 1, value))])
+
     def _last_change(self, key: Key) -> int:
         return max((fact.time for fact in map(self._fact, (key, CLEARED)) if fact), default=0)
 

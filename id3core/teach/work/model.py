@@ -1,10 +1,12 @@
 """One student's work as one tab sees it: the facts that all tabs share, and this tab's view."""
 
 from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cache
 from hashlib import sha256
 from itertools import chain, count
+from os.path import splitext
 from secrets import token_hex
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -20,6 +22,7 @@ from id3core.learn.settings import Settings
 from id3core.learn.tree import Path
 from id3core.teach.work.facts import Fact, FactKind, Facts, Key
 from id3core.teach.work.version_1_steps import renumbered
+from id3core.teach.work.versions import Version, all_edits, latest, new_run
 
 T = TypeVar("T")
 PLACES_CHOICES = range(1, 7)
@@ -56,7 +59,7 @@ VIEW = FactKind("view", View)
 # A table's id outlasts names and edits. It is a bundled dataset's name, the key of a content that
 # version 1 stored, or else random.
 _NEW_ID = "t-"
-CONTENT = FactKind("content", str)  # a Source.key, by id, or by id and "validation"
+CONTENT = FactKind("content", str)  # a Source.key, by id, or by id and "validation" or "origin"
 NAME = FactKind("name", str, "table")
 OPTIONS = FactKind("options", ReadOptions, "table")
 SETTINGS = FactKind("settings", Settings, "table")
@@ -64,6 +67,23 @@ POSITION = FactKind("position", Position, "table")
 READING = FactKind("reading", bool, "table")  # by data key: those that the table has facts under
 COPY = FactKind("copy", bool, "table")  # made to show a link; true once it has been worked on
 SPLIT = FactKind("split", Pick, "reading")  # by `splitter` and path
+TABLE_VERSION = FactKind("version", Version, "table")  # by the run of edits that it ends
+SET_APART = FactKind("set apart", str, "table")  # the table that it is another version of
+TOLD = FactKind("told of version", bool, "table")  # whether the student has seen that it is
+_ORIGIN = FactKind("origin", tuple[str, ReadOptions, tuple[str, ...]], "table")
+_NOT_COPIED = {kind.name for kind in (NAME, COPY, READING, TABLE_VERSION, SET_APART, TOLD)}
+
+
+class Origin(NamedTuple):
+    """The file that an edited table was made from, where that has test rows to offer."""
+
+    source: Source  # a workbook, or a bundled dataset
+    options: ReadOptions
+    sheets: tuple[str, ...]  # but for the one that was edited
+
+
+def new_table_id() -> str:
+    return _NEW_ID + token_hex(5)
 
 
 @cache
@@ -101,6 +121,13 @@ class Work:
         self.facts, self.view = Facts(), View()
         self.contents: dict[str, Source] = {}  # by key; the browser hands them back one by one
         self.damaged = False  # whether part of the file that this came from could not be read
+        self._runs: dict[str, tuple[str, int]] = {}  # by table: this tab's run, and its length
+
+    def seen_as(self, view: View) -> "Work":
+        """The same work, as another tab would show it."""
+        other = copy(self)
+        other.view = view
+        return other
 
     # Facts. Those that are per table or per reading are about the table on show.
 
@@ -142,7 +169,11 @@ class Work:
 
     def merge(self, facts: Iterable[tuple[Key, Fact]]) -> None:
         """Take in what the browser holds, which is every tab's work."""
+        shown = self._content_key(self.table)
         self.facts.merge(facts, sent=True)
+        for table in self.content_keys:
+            self._settle_versions(table)
+        self.view.table = self.version_with(self.table, shown)
         self._tidy()
 
     # Tables.
@@ -170,7 +201,7 @@ class Work:
         for table in self.content_keys:
             if table == self.table or not self.is_unused_copy(table):
                 name = self.get(NAME, table=table) or "Table"
-                options = chain([name], (f"({copy}) {name}" for copy in count(2)))
+                options = chain([name], (f"({number}) {name}" for number in count(2)))
                 tables[next(each for each in options if each not in tables)] = table
         return {table: name for name, table in tables.items()}
 
@@ -230,6 +261,9 @@ class Work:
         else:
             self.drop(CONTENT, table, "validation")
         self.put(OPTIONS, options, table=table)
+        for (run,), version in self.all(TABLE_VERSION, table=table).items():
+            chosen = replace(version, options=OPTIONS.dump(options))
+            self.facts.amend(self.key(TABLE_VERSION, run, table=table), TABLE_VERSION.dump(chosen))
 
     def _data_key_of(self, table: str) -> str:
         return data_key(self._content_key(table), self.options_of(table))
@@ -246,11 +280,11 @@ class Work:
         """The table's id. It joins the list unless it is there already, and replaces nothing."""
         content_of(source)
         self._hold(source)
-        return self.find(source) or self._new_table(source, source.name)
+        return self.find(source) or self._new_table(source.key, source.name)
 
-    def _new_table(self, source: Source, name: str) -> str:
-        table = _NEW_ID + token_hex(5)
-        self.put(CONTENT, source.key, table)
+    def _new_table(self, content: str, name: str, table: str | None = None) -> str:
+        table = table or new_table_id()
+        self.put(CONTENT, content, table)
         self.put(NAME, name, table=table)
         self.put(NAME, self.names[table], table=table)
         return table
@@ -265,7 +299,7 @@ class Work:
             if (self.options_of(table), self.picks_of(table)) == (options, picks):
                 return table
         name = f"{self.title(alike[0])} (shared)" if alike else source.name
-        table = self._new_table(source, name)
+        table = self._new_table(source.key, name)
         self.set_options(table, options)
         self._set_picks(table, picks)
         if alike:  # A course's many links would crowd the list, so a copy is listed once used.
@@ -281,19 +315,37 @@ class Work:
         own = (table for table in alike if table != self.table and not self.is_unused_copy(table))
         return next(own, None)
 
-    def revise(self, source: Source, options: ReadOptions, as_copy: bool = False) -> None:
-        """Give the table on show other cells, and keep its settings, splits and step."""
+    def revise(self, source: Source, options: ReadOptions, copy_id: str | None = None) -> None:
+        """Give the table on show other cells, and keep its choices, splits and step.
+
+        With `copy_id`, or if it is bundled, the table stays as it is and a copy is shown.
+        """
         picks = self.picks
         self._hold(source)
-        if as_copy or self.source.bundled:
-            view = self.view
-            self.turn_to(self._new_table(source, source.name))
-            self.settings, self.position = view.settings, view.position
-        self.put(CONTENT, source.key, self.table)
+        if copy_id or self.source.bundled:
+            original = self.table
+            self.keep_view()
+            self.view.table = self._new_table(source.key, source.name, copy_id)
+            self._copy_choices(self, original, self.table)
+            self.settings, self.position = self.settings, self.position
+        self._add_version(source.key)
         self.set_options(self.table, options)
         self.picks = picks
         self.adopt(self.table)
         self._tidy()
+
+    def origin_of(self, table: str) -> Origin | None:
+        key, record = self.get(CONTENT, table, "origin"), self.get(_ORIGIN, table=table)
+        if key is None or record is None:
+            return None
+        name, options, sheets = record
+        return Origin(self._source(key, name), options, sheets)
+
+    def set_origin(self, origin: Origin) -> None:
+        source, options, sheets = origin
+        self._hold(source)
+        self.put(CONTENT, source.key, self.table, "origin")
+        self.put(_ORIGIN, (source.name, replace(options, validation_set=None), sheets))
 
     def rename(self, table: str, name: str) -> None:
         name = " ".join(name.split())
@@ -323,10 +375,111 @@ class Work:
         self.view, self.contents = View(), {}
 
     def _tidy(self) -> None:
-        keys = self.all(CONTENT).values()
-        self.contents = {key: self.contents[key] for key in keys if key in self.contents}
+        for key in self.contents.keys() - self.all(CONTENT).values():
+            del self.contents[key]
         if self.table not in self.content_keys and not is_bundled(self.table):
             self.turn_to(View.table)
+
+    # Versions of a table.
+
+    def _versions(self, table: str) -> dict[str, Version]:
+        """By run. There are several only until they are settled, or if their cells are alike."""
+        versions = {run: version for (run,), version in self.all(TABLE_VERSION, table=table).items()}
+        options = self.facts.get(self.key(OPTIONS, table=table))
+        return versions or dict([Version.first(self._content_key(table), options)])
+
+    def record_versions(self, table: str) -> None:
+        """Before a merge that may bring other cells for a table that was never edited here."""
+        for run, version in self._versions(table).items():
+            self.put(TABLE_VERSION, version, run, table=table)
+
+    def _add_version(self, content: str) -> None:
+        table = self.table
+        before = self._versions(table)
+        edits = all_edits(before.values())
+        run, length = self._runs.get(table, ("", 0))
+        if edits.get(run) != length:  # these cells did not come from this tab's last edit
+            run, length = new_run(), 0
+        self._runs[table] = run, length + 1
+        for earlier in before.keys() - {run}:
+            self.facts.amend(self.key(TABLE_VERSION, earlier), None)
+        options = self.facts.get(self.key(OPTIONS))
+        self.put(TABLE_VERSION, Version(content, edits | {run: length + 1}, options), run)
+        self.put(CONTENT, content, table)
+
+    def _settle_versions(self, table: str) -> None:
+        """One of the latest versions stays, and each other becomes a table. All tabs agree."""
+        versions = self._versions(table)
+        newest = latest(versions)
+        staying = next(iter(newest.values()))
+        leaving = {run: each for run, each in newest.items() if each.content != staying.content}
+        for run, version in leaving.items():
+            self._set_apart(table, run, version)
+        for run in versions.keys() - newest.keys() | leaving.keys():
+            self.facts.amend(self.key(TABLE_VERSION, run, table=table), None)
+        if leaving or self._content_key(table) != staying.content:
+            self.put(CONTENT, staying.content, table)
+            self.facts.put(self.key(OPTIONS, table=table), staying.options)
+
+    def _set_apart(self, table: str, run: str, version: Version) -> None:
+        for other in self._set_apart_from(table):
+            known = self._versions(other).values()
+            if any(each.includes(version) for each in known):
+                return
+            if any(version.includes(each) for each in known):
+                break
+        else:
+            other = _NEW_ID + sha256(f"{table} {run}".encode()).hexdigest()[:10]
+            if other not in self.content_keys:
+                self.keep_as_other_version(table, other, version)
+        self.put(TABLE_VERSION, version, run, table=other)
+        self.drop(TOLD, table=other)
+        self._settle_versions(other)
+
+    def keep_as_other_version(
+        self, table: str, other: str | None = None, version: Version | None = None
+    ) -> None:
+        other = self.add_copy(self, table, "other version", other, version)
+        self.put(SET_APART, table, table=other)
+
+    def _set_apart_from(self, table: str) -> list[str]:
+        return [other for other in self.content_keys if self.get(SET_APART, table=other) == table]
+
+    def version_with(self, table: str, content: str) -> str:
+        """The table, unless these cells of it have been set apart as another."""
+        if self._content_key(table) == content:
+            return table
+        others = self._set_apart_from(table)
+        return next((other for other in others if self._content_key(other) == content), table)
+
+    def add_copy(
+        self,
+        work: "Work",
+        table: str,
+        remark: str,
+        new: str | None = None,
+        version: Version | None = None,
+    ) -> str:
+        """Copy a table of this work or another, with its choices and splits. Gives the new id."""
+        version = version or next(iter(work._versions(table).values()))
+        stem, extension = splitext(work.get(NAME, table=table) or "Table")
+        new = self._new_table(version.content, f"{stem} ({remark}){extension}", new)
+        self._copy_choices(work, table, new)
+        self.facts.put(self.key(OPTIONS, table=new), version.options)
+        for key in work.contents.keys() & self.all(CONTENT, new).values():
+            self.contents[key] = work.contents[key]
+        splits = work.facts.under((SPLIT.name, self._data_key_of(new), work.splitter(table)))
+        for (path,), pick in splits.items():
+            self._write(SPLIT, pick, (self.splitter(new), path), new)
+        return new
+
+    def _copy_choices(self, work: "Work", table: str, new: str) -> None:
+        for key, fact in work.facts:
+            if key[1] == table and key[0] not in _NOT_COPIED:
+                self.facts.put((key[0], new, *key[2:]), fact.value)
+        for key, content in work.all(CONTENT, table).items():
+            if key:
+                self.put(CONTENT, content, new, *key)
 
     # The table on show.
 

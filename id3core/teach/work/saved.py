@@ -18,7 +18,7 @@ from id3core.errors import UserError
 from id3core.teach.work import version_1
 from id3core.teach.work.facts import as_json, from_rows, to_rows
 from id3core.teach.work.links import SPLITS, SharedView
-from id3core.teach.work.model import OPTIONS, VIEW, Work
+from id3core.teach.work.model import CONTENT, OPTIONS, TABLE_VERSION, VIEW, Work
 
 FORMAT, VERSION = "id3lab-work", 2
 LINK_CHARACTERS = 8_000
@@ -148,10 +148,25 @@ def from_link(code: str) -> SharedView:
         return shared
 
 
-def open_work(work: Work, saved: Work) -> None:
-    """Join saved work to what is here, and show what it showed."""
+def open_work(work: Work, saved: Work) -> list[str]:
+    """Join saved work to what is here, and show what it showed.
+
+    Gives the saved tables that have been edited since. `Work.add_copy` can bring one back.
+    """
+    here, there = work.content_keys, saved.content_keys
+    work.contents |= saved.contents
+    for table in here.keys() & there.keys():
+        if here[table] == there[table]:
+            continue
+        if saved.holds(table):
+            work.record_versions(table)
+            saved.record_versions(table)
+        else:  # a file that lacks a table's rows must not replace those that are here
+            saved.facts.put(saved.key(CONTENT, table), None)
+            saved.drop(TABLE_VERSION, table=table)
     work.facts.restore(saved.facts)
-    work.contents = saved.contents | work.contents
+    work.merge([])
     if work.holds(saved.table):
-        work.view = saved.view
-    work.merge([])  # which lets go of cells that have been edited since
+        work.view = replace(saved.view, table=work.version_with(saved.table, saved.source.key))
+    kept = work.content_keys.values()
+    return [table for table in saved.tables if there[table] not in kept]

@@ -23,3 +23,4 @@ addEventListener("focusout", ({ target }) => target.matches?.(TEXT_AREA) && !for
 addEventListener("click", ({ target }) => target.closest?.("[data-testid=stFormSubmitButton]") && forgetArea(formOf(target).querySelector(TEXT_AREA)));
 addEventListener("keydown", ({ target, key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && target.matches(TEXT_AREA) && forgetArea(target), true);
 new MutationObserver(retypeDrafts).observe(document.body, { childList: true, subtree: true });
+addEventListener("id3lab restored", retypeDrafts);
