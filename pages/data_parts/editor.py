@@ -282,7 +282,11 @@ def outcome() -> None:
             words = difference.words("the old tree", "the new one")
             st.warning(f"**The tree changed.** {panels.literal(words)}")
         else:
-            st.info("The tree did not change." if before else "Edit the table to see how the tree changes.")
+            st.info(
+                "The tree did not change."
+                if before
+                else "Edit the table to see how the tree changes."
+            )
     lit = tree.lineage(difference.nodes[1]) if difference else ()
     panels.tree_viewer(tree, key="edited tree", lit=lit, height=380)
     notes.show(state.reading(), answer)

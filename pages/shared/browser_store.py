@@ -144,7 +144,9 @@ def waiting() -> bool:
 
 def _only_in_browser(table: str) -> bool:
     work, held = state.work(), _visit().held
-    return any(key in held and key not in work.contents for key in work.all(CONTENT, table).values())
+    return any(
+        key in held and key not in work.contents for key in work.all(CONTENT, table).values()
+    )
 
 
 def is_coming(table: str) -> bool:

@@ -14,7 +14,17 @@ from id3core.errors import UserError
 from id3core.paths import APP
 from id3core.teach.work import version_1
 from pages.server import memory, streamlit_internals
-from pages.shared import browser_store, components, jobs, other_versions, outbox, panels, reader_notes, state, toolbar
+from pages.shared import (
+    browser_store,
+    components,
+    jobs,
+    other_versions,
+    outbox,
+    panels,
+    reader_notes,
+    state,
+    toolbar,
+)
 
 _TREE = (
     '<path d="M12 6L5 18M12 6l7 12" stroke="#7c63ee" stroke-width="2"/>'

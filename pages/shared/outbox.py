@@ -76,7 +76,9 @@ def collect(visit: str, to_store: Callable[[Body], None]) -> None:
     inbox, carried = _inbox(), st.session_state.get(CARRIER) or {}
     # After a lost connection, Streamlit repeats a batch that was meant for the last session.
     batches = [
-        batch for batch in map(carried.get, ("batch", "parcel")) if batch and batch["visit"] == visit
+        batch
+        for batch in map(carried.get, ("batch", "parcel"))
+        if batch and batch["visit"] == visit
     ]
     with inbox.turn:
         for batch in sorted(batches, key=lambda batch: batch["number"]):
@@ -91,7 +93,7 @@ def collect(visit: str, to_store: Callable[[Body], None]) -> None:
 
 
 def deliver(is_coming: Callable[[str], bool]) -> None:
-    """Give each message to its receiver. One waits if its table is still coming from the browser."""
+    """Give each message to its receiver. One waits while its table is on its way."""
     inbox, held_up = _inbox(), set()
     with inbox.turn:
         for message in list(inbox.queue):

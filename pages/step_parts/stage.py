@@ -5,8 +5,6 @@ from hashlib import sha256
 from secrets import token_hex
 from typing import Any
 
-import streamlit as st
-
 from id3core.explain.steps import Step, Steps
 from id3core.learn.picks import Pick
 from id3core.render.runs import are_slow, packed_run, run_length

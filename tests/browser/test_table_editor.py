@@ -76,7 +76,7 @@ def test_a_cell_that_was_not_left_outlasts_a_reload(editor):
     type_in(editor, "Outlook", 1, "Fog")
     editor.reload()
     expect(cell(editor, "Outlook", 1)).to_have_value("Fog")
-    shows(editor, "The tree")
+    expect(editor.locator(".viewer")).to_contain_text("Outlook = Fog")
     type_in(editor, "Outlook", 2, "Hail\n")
     click(editor, "Remove row")
     editor.reload()

@@ -73,10 +73,14 @@ def test_edits_that_are_refused():
     tennis = grid(Source("play_tennis"))
     with pytest.raises(UserError, match="already a column “Wind”"):
         tennis.with_cells(HEADER, 0, [[" Wind"]])
-    with pytest.raises(UserError, match="is the class"):
-        tennis.without_column(5)
+    with pytest.raises(UserError, match="no longer there"):
+        tennis.without_column(6)
     with pytest.raises(UserError, match="Up to 200,000 cells"):
         tennis.with_cells(10**9, 0, [["far"]])
+
+
+def test_without_its_class_column_a_table_predicts_the_last():
+    assert dataset(grid(Source("play_tennis")).without_column(5)).target.name == "Wind"
 
 
 def test_a_blank_table_is_a_dataset_from_its_first_row_wherever_that_is():

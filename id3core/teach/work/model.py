@@ -384,7 +384,9 @@ class Work:
 
     def _versions(self, table: str) -> dict[str, Version]:
         """By run. There are several only until they are settled, or if their cells are alike."""
-        versions = {run: version for (run,), version in self.all(TABLE_VERSION, table=table).items()}
+        versions = {
+            run: version for (run,), version in self.all(TABLE_VERSION, table=table).items()
+        }
         options = self.facts.get(self.key(OPTIONS, table=table))
         return versions or dict([Version.first(self._content_key(table), options)])
 

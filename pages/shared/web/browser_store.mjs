@@ -287,7 +287,8 @@ export class BrowserStore {
     for (const [key, fact] of facts) if (this.#unsaved.get(key) === fact) this.#unsaved.delete(key);
     for (const key of contents.keys()) this.#unsavedContents.delete(key);
     this.#forgetDrafts(receipt);
-    if (contents.size || [...facts.keys()].some((key) => !ONLY_THE_VIEW.test(key))) this.#announce();
+    if (contents.size || [...facts.keys()].some((key) => !ONLY_THE_VIEW.test(key)))
+      this.#announce();
   }
 
   #announce() {

@@ -101,8 +101,7 @@ export class Outbox {
    * @returns {any[]}
    */
   pending(to, receipt) {
-    const shown = (/** @type {Message} */ message) =>
-      message.to === to && covers(receipt, message);
+    const shown = (/** @type {Message} */ message) => message.to === to && covers(receipt, message);
     const needed = (/** @type {Message} */ message) =>
       message.lasting && !covers(this.#finished, message);
     this.#messages = this.#messages.filter((message) => needed(message) || !shown(message));
