@@ -18,6 +18,7 @@ from id3core.errors import UserError
 from id3core.explain.steps import ORDERS, Beat, Step, Steps
 from id3core.formula import PLACES
 from id3core.learn.picks import Pick
+from id3core.learn.rules import RuleSet
 from id3core.learn.settings import Settings
 from id3core.learn.tree import Path
 from id3core.teach.work.facts import Fact, FactKind, Facts, Key
@@ -121,6 +122,7 @@ class Work:
         self.facts, self.view = Facts(), View()
         self.contents: dict[str, Source] = {}  # by key; the browser hands them back one by one
         self.damaged = False  # whether part of the file that this came from could not be read
+        self._rules_before: RuleSet | None = None  # those of the table that was just left
         self._runs: dict[str, tuple[str, int]] = {}  # by table: this tab's run, and its length
 
     def seen_as(self, view: View) -> "Work":
@@ -491,12 +493,23 @@ class Work:
             return
         if self.holds(self.table):
             self.keep_view()
+        self._rules_before = self._rules_before or self.settings.rule_set
         self.view = replace(
             self.view,
             table=table,
             settings=self.get(SETTINGS, table=table) or replace(self.settings, positive=None),
             position=self.get(POSITION, table=table) or Position(),
             shown={},
+        )
+
+    def take_news_of_rules(self) -> str | None:
+        """Says so, once, if turning to another table has brought that table's own rule set."""
+        before, now, self._rules_before = self._rules_before, self.settings.rule_set, None
+        if before is None or before.name == now.name:
+            return None
+        return (
+            f"The rule set changed from {before.title} to {now.title}, which you last used with "
+            "this table."
         )
 
     def keep_view(self) -> None:
@@ -529,7 +542,7 @@ class Work:
 
     @settings.setter
     def settings(self, settings: Settings) -> None:
-        self.view.settings = settings
+        self.view.settings, self._rules_before = settings, None
         self.put(SETTINGS, settings)
 
     @property

@@ -1,25 +1,24 @@
-from types import SimpleNamespace
-
-import pytest
+import streamlit as st
 
 from id3core.teach.lessons.quiz import answers_in
-from pages.shared import browser_store, state
+from pages.shared import browser_store, outbox
+from tests.pages.app import opened
+from tests.pages.messages import message, post
 
 
 def test_a_message_is_not_confirmed_if_a_newer_run_cuts_it_short(monkeypatch):
-    fact = ['["lesson answer","","peak"]', 5, '"6"']
-    message = {"number": 1, "held": [], "failing": False, "contents": {}, "facts": [fact]}
-    session = {"browser store": {"message": message}}
-    for module in (state, browser_store):
-        monkeypatch.setattr(module, "st", SimpleNamespace(session_state=session))
-    session["local visit"] = visit = browser_store._Visit(query={})
+    tab, fact = opened("step"), ['["lesson answer","","peak"]', 5, '"6"']
+    body = {"held": [], "failing": False, "late": False, "contents": {}, "facts": [fact]}
+    news = message(tab, outbox.STORE, body, lasting=False)
+    receipts = []
 
-    def ended():
-        raise KeyboardInterrupt
+    def cut_short(_):
+        receipts.append(outbox.receipt())
+        if len(receipts) == 1:
+            st.rerun()
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(state, "work", ended)
-        browser_store._receive()
-    assert visit.received == 0
-    browser_store._receive()
-    assert (visit.received, answers_in(state.work())) == (1, {"peak": "6"})
+    monkeypatch.setattr(browser_store, "_contents_of", lambda texts: cut_short(texts) or {})
+    post(tab, news)
+    assert receipts == [{}, {}]
+    assert tab.data(outbox.CARRIER)["receipt"] == {news["stream"]: news["serial"]}
+    assert answers_in(tab.work) == {"peak": "6"}
