@@ -97,12 +97,11 @@ class Pessimistic(Estimating):
         tables = [_table("Leaf", leaves, places, instead)]
         as_split = _sum_formula("With the split", leaves, decision["split"], places)
         as_leaf = self._estimate_formula(instead, places, (Word("As a leaf"),))
+        of_one_leaf = self._formulas(instead, places)[:-1]  # `as_leaf` is the last one
         formulas = [as_split, as_leaf]
         methods = {
             _WITH_SPLIT: self._method(leaves, [_ADDING], as_split, places),
-            _AS_LEAF: HowTo(
-                self._rules([instead]), [*self._formulas(instead, places)[:-1], as_leaf]
-            ),
+            _AS_LEAF: HowTo(self._rules([instead]), [*of_one_leaf, as_leaf]),
         }
         raised_leaves = []
         if can_raise:
@@ -124,11 +123,9 @@ class Pessimistic(Estimating):
                 f"The largest branch, {tree.condition(largest)}, cannot be raised, because it has "
                 "no branch for some of the rows here."
             )
-        details = [
-            formula
-            for leaf in _one_of_each_case(every_leaf)
-            for formula in self._formulas(leaf, places)
-        ]
+        details = list(of_one_leaf)
+        for leaf in _one_of_each_case(every_leaf)[1:]:
+            details += self._formulas(leaf, places)
         because = _because(decision, largest if can_raise else None, places)
         return Judgement(because, tables, formulas, compared, notes, details, methods)
 

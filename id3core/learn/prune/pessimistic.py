@@ -22,7 +22,7 @@ from id3core.learn.prune.pruner import (
 from id3core.learn.tree import Decisions, Ground, Tree
 from id3core.words import amount
 
-BOUND = "e = [f + z²/2N + z × √(f × (1 − f)/N + z²/4N²)] / (1 + z²/N)"
+BOUND = "e = [f + z²/(2N) + z × √(f × (1 − f)/N + z²/(4N²))] / (1 + z²/N)"
 LETTERS = (
     "A leaf makes E mistakes on its N training rows. Its estimated error rate on new rows, e, is "
     "the upper end of a confidence interval."

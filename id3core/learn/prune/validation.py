@@ -73,10 +73,11 @@ class ReducedError(Pruner):
     def judgement(self, decision: PruningDecision, places: int) -> Judgement:
         tree, node = decision.tree, decision.node
         split, leaf = amounts_apart(decision["split"], decision["leaf"])
-        tables = []
+        tables, notes = [], list[str]()
         because = "No validation row reaches this node: the split and a leaf both make 0 mistakes"
         if decision["rows"]:
-            tables = [rows_table(decision, totals=(split, leaf))]
+            table, notes = rows_table(decision, totals=(split, leaf))
+            tables.append(table)
             because = (
                 f"On the {counted(decision['rows'], 'validation row')} here, the split makes "
                 f"{split} {agreeing(decision['split'], 'mistake', 'mistakes')} and a leaf would "
@@ -91,7 +92,7 @@ class ReducedError(Pruner):
             f"{amount(rows - tree.mistakes[node])} of its {counted(rows, 'training row')}."
         )
         compared = {_WITH_SPLIT: decision["split"], _AS_LEAF: decision["leaf"]}
-        return Judgement(because, tables, compared=compared, notes=[note], methods=_METHODS)
+        return Judgement(because, tables, compared=compared, notes=[note, *notes], methods=_METHODS)
 
 
 class EarlyStop(ReducedError):

@@ -3,17 +3,22 @@
 import numpy as np
 
 from id3core.data.dataset import Array, Column, Dataset
-from id3core.learn.prune.pruner import MOST_LISTED, Figures, PruningDecision, label_of
+from id3core.learn.prune.pruner import MOST_LISTED, NOISE, Figures, PruningDecision, label_of
 from id3core.words import amount
 
 MOST_COLUMNS = 4  # of the attributes that the split and its subtree test
+_SHARED = (
+    "A row with a missing value is shared between the branches. Each part has its own line, and "
+    "counts by its weight."
+)
 
 
-def rows_table(decision: PruningDecision, totals: tuple[str, str]) -> Figures:
-    """A row that is shared between branches has a line for each leaf that it reaches."""
+def rows_table(decision: PruningDecision, totals: tuple[str, str]) -> tuple[Figures, list[str]]:
+    """The table, and any notes that it needs."""
     tree, validation = decision.tree, decision.pruning.validation
     assert validation is not None
     rows, ends, weights = _arrivals(decision)
+    notes = [_SHARED] if (weights < 1 - NOISE).any() or len(np.unique(rows)) < len(rows) else []
     if validation.weights is not None:
         weights = weights * validation.weights[rows]
     classes = validation.target.cells[rows]
@@ -24,6 +29,7 @@ def rows_table(decision: PruningDecision, totals: tuple[str, str]) -> Figures:
     if len(rows) > MOST_LISTED:
         # First the rows that decide it, where only one choice is wrong. Then those where both are.
         listed = np.lexsort((~split_is_wrong, split_is_wrong == leaf_is_wrong))
+        notes.append("The rows with a wrong prediction are listed first.")
     listed, rest = listed[:MOST_LISTED], listed[MOST_LISTED:]
 
     columns = [validation.row_labels, *_tested(decision, validation), validation.target]
@@ -45,7 +51,7 @@ def rows_table(decision: PruningDecision, totals: tuple[str, str]) -> Figures:
         for line, at in zip(lines, listed, strict=True):
             line.append(label_of(tree, nodes[at]) + (" (wrong)" if is_wrong[at] else ""))
         more.append(f"{amount(weights[rest] @ is_wrong[rest])} wrong")
-    return Figures(header, [*lines, more] if len(rest) else lines, total=total)
+    return Figures(header, [*lines, more] if len(rest) else lines, total=total), notes
 
 
 def _nodes_that_predict(decision: PruningDecision) -> Array:
