@@ -54,7 +54,7 @@ def test_the_gain_lesson_explains_a_sum_that_seems_wrong(new_page):
     page.goto("/lessons")
     page.get_by_role("button", name="4 Gain").click()
     # The working reads 0.464 + 0.429 = 0.892.
-    expect(page.get_by_text("Before rounding, the remainder is 0.892159.")).to_be_visible()
+    expect(page.get_by_text("(0.893 if you use the rounded numbers)")).to_be_visible()
 
 
 def test_firefox_wraps_the_marks_of_a_heap_evenly(address, tmp_path):

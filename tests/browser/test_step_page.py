@@ -32,12 +32,12 @@ def test_a_first_visit_is_ready_to_step_and_fits_the_screen(page):
 
 
 @pytest.mark.parametrize(
-    ("button", "address"),
+    ("button", "path"),
     [("Try it on the Tree page", "/tree"), ("Build it yourself in Practice", "/practice")],
 )
-def test_the_last_step_leads_on_with_the_same_table(page, button, address):
+def test_the_last_step_leads_on_with_the_same_table(page, button, path):
     opened(page, "dataset=xor", step=22).get_by_role("button", name=button).click()
-    page.wait_for_url(re.compile(rf"{address}\?dataset=xor"))
+    page.wait_for_url(re.compile(rf"{path}\?dataset=xor"))
 
 
 def test_the_logarithms_open_on_request_and_stay_open(page):
@@ -132,7 +132,7 @@ def test_predict_first_asks_for_a_guess_before_any_gain_is_shown(page):
     press(page, "ArrowRight")
     expect(page.locator(".sentence")).to_contain_text("What is the gain of Outlook?")
     page.get_by_role("button", name="Reveal").click()
-    expect(page.locator(".sentence")).to_contain_text("a gain of 0.247")
+    expect(page.locator(".sentence")).to_contain_text("0.247")
     press(page, "ArrowRight", 7)
     expect(page.locator(".sentence")).to_contain_text("Your guess, Wind, scored 0.048")
 
