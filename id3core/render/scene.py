@@ -27,7 +27,7 @@ from id3core.words import amount, counted
 
 MOST_RULES = 30
 MOST_GUESSES = 24  # with more candidates than this, nobody is asked to guess the best
-GUESS = "Before any calculation: which attribute do you think separates the classes best?"
+GUESS = "Before any calculation: which attribute separates the classes best? Select one."
 PANELS = ("sentence", "picture", "working", "gains", "scatter", "terms", "rows", "code")
 
 Scene = dict[str, Any]

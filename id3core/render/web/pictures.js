@@ -56,12 +56,15 @@ function linkRegions(root) {
 // Set each box's type smaller, down to its least size, until nothing in it needs scrolling to.
 // All are measured before any is changed, since each measurement after a change costs a layout.
 function shrinkToFit(leastSizes) {
-  for (let pass = 0; pass < 2; pass++) {
+  for (let pass = 0; pass < 3; pass++) {
     const sizes = leastSizes.map(([box, least]) => {
-      const room = Math.min((box.clientHeight + 1) / box.scrollHeight, (box.clientWidth + 1) / box.scrollWidth);
+      const tall = (box.clientHeight + 1) / box.scrollHeight;
+      // Smaller type also wraps less, so the first try goes only part of the way.
+      const room = Math.min(pass ? tall : Math.sqrt(tall), (box.clientWidth + 1) / box.scrollWidth);
       const size = (parseFloat(box.style.fontSize) || 1) * room;
       return room < 1 && Math.max(least, Math.floor(size * TYPE_SIZES) / TYPE_SIZES);
     });
+    if (!sizes.some(Boolean)) return;
     sizes.forEach((size, index) => size && (leastSizes[index][0].style.fontSize = `${size}em`));
   }
 }

@@ -320,6 +320,7 @@ class Stage {
     const looks = {
       opening: this.step === 1,
       pictured: panels.picture !== "",
+      comparing: Boolean(scene.compares),
       wide: Boolean(scene.wide),
       plotted: panels.scatter !== "",
       detailed: Object.keys(DETAILS).some((name) => panels[name]),
