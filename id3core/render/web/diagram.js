@@ -159,7 +159,7 @@ class Diagram {
       const node = branches.at(side === "left" ? -1 : 0); // the nearest
       const name = node.edge?.querySelector("text")?.textContent.trim() ?? node.where;
       const counts = node.classes?.startsWith("uncounted") ? [] : (node.counts ?? []);
-      const rest = branches.length > 1 ? `and ${branches.length - 1} more` : counts.join(", ");
+      const rest = branches.length > 1 ? `and ${branches.length - 1} more ${branches.length > 2 ? "branches" : "branch"}` : counts.join(", ");
       const words = `${side === "left" ? `← ${name}` : `${name} →`}\n${rest}`;
       return Object.assign(document.createElement("p"), { node, className: side, textContent: words });
     });
