@@ -17,6 +17,8 @@ from id3core.learn.measures import Criterion
 
 Counts = tuple[float, ...]
 LOGS = {"log10": math.log10, "ln": math.log}
+# Each mistake that loses the entropy's minus sign, with the wrong base that goes with it, if any.
+LOST_MINUS = {"lost-minus": "", "log10-lost-minus": "log10", "ln-lost-minus": "ln"}
 
 
 class QuantityKind(Enum):
@@ -177,7 +179,7 @@ def _impurity(counts: Counts, symbol: str, mistake: str, rounding: Rounding) -> 
         squares = (rounding(share * share, rounding.terms) for share in shares)
         purity = sum(squares) if symbol == "Gini" else max(shares)
         return purity if mistake == "no-one-minus" else 1 - purity
-    log, total = LOGS.get(mistake, math.log2), 0.0
+    log, total = LOGS.get(LOST_MINUS.get(mistake, mistake), math.log2), 0.0
     for share in filter(None, shares):
         total += rounding(share * rounding(log(share), rounding.logs), rounding.terms)
-    return total if mistake == "lost-minus" else -total
+    return total if mistake in LOST_MINUS else -total

@@ -9,7 +9,7 @@ import numpy as np
 
 from id3core.explain.working import MOST_TERMS, impurity_formula, share
 from id3core.formula import LOG2, PLACES, Formula, Fraction, Term, Word, rounded
-from id3core.teach.marking.calculation import Calculation, QuantityKind
+from id3core.teach.marking.calculation import LOST_MINUS, Calculation, QuantityKind
 from id3core.teach.marking.quantity import Quantity
 from id3core.words import amount, capitalised
 
@@ -85,13 +85,13 @@ def written(calculation: Calculation, quantity: Quantity, places: int = PLACES) 
 
 def _as_mistaken(formula: Formula, calculation: Calculation) -> tuple[Term, ...]:
     terms, mistake = formula.sides[0] or (("0",),), calculation.mistake
-    if mistake in _LOGS:
-        swap = {LOG2[0]: Word(_LOGS[mistake])}
-        return tuple(
+    if log := _LOGS.get(LOST_MINUS.get(mistake, mistake)):
+        swap = {LOG2[0]: Word(log)}
+        terms = tuple(
             tuple(swap.get(a, a) if isinstance(a, Word) else a for a in term if a is not LOG2[1])
             for term in terms
         )
-    if mistake == "lost-minus":
+    if mistake in LOST_MINUS:
         return tuple(("+ " if i else "", *(term[1:] or "…")) for i, term in enumerate(terms))
     if mistake == "no-one-minus":
         return tuple(("+ " if i else "", *(term[1:] or "…")) for i, term in enumerate(terms[1:]))

@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from id3core.learn.measures import CRITERIA
-from id3core.teach.marking.calculation import Calculation, Counts, QuantityKind
+from id3core.teach.marking.calculation import LOST_MINUS, Calculation, Counts, QuantityKind
 
 # In a bigger table one row hardly moves the answer, and some miscount would fit any number.
 MISCOUNT_ROWS, MISCOUNT_CELLS = 60, 16
@@ -19,6 +19,7 @@ class Mistake(NamedTuple):
 
 
 _BASE = "Use base 2. On a calculator, log₂ x = log x ÷ log 2."
+_SIGN = "The log of a proportion is negative. The minus sign in front makes the entropy positive."
 _WEIGHTS = "Multiply each branch by its weight: its number of rows ÷ the node's number of rows."
 MISTAKES = {
     "log10": Mistake("Logarithm to base 10", "taking logarithms to base 10", _BASE),
@@ -62,7 +63,17 @@ MISTAKES = {
     "lost-minus": Mistake(
         "Lost minus sign",
         "leaving out the minus sign of the entropy",
-        "The log of a proportion is negative. The minus sign in front makes the entropy positive.",
+        _SIGN,
+    ),
+    "log10-lost-minus": Mistake(
+        "Base 10 and lost minus sign",
+        "taking logarithms to base 10 and leaving out the minus sign of the entropy",
+        f"{_BASE} {_SIGN}",
+    ),
+    "ln-lost-minus": Mistake(
+        "Natural logarithm and lost minus sign",
+        "taking natural logarithms (ln) and leaving out the minus sign of the entropy",
+        f"{_BASE} {_SIGN}",
     ),
     "no-one-minus": Mistake(
         "“1 −” left out",
@@ -186,9 +197,9 @@ MISTAKES = {
 }
 
 # Made once in an impurity, these run through every later number.
-HABITS = ("log10", "ln", "lost-minus", "no-one-minus")
+HABITS = ("log10", "ln", *LOST_MINUS, "no-one-minus")
 OF_WEIGHTS = ("unweighted-sum", "unweighted-mean", "count-weights", "root-weights")
-_OF_ENTROPY = ("log10", "ln", "lost-minus", "even-is-half")
+_OF_ENTROPY = ("log10", "ln", *LOST_MINUS, "even-is-half")
 _OF_GAIN = (*OF_WEIGHTS, "added", "remainder", "root-entropy")
 _BY_KIND = {
     QuantityKind.IMPURITY: ("pure-is-one", "root-entropy", "other-criterion"),
@@ -243,7 +254,7 @@ def mistaken(right: Calculation) -> Iterator[tuple[Calculation, float]]:
     """`right` done again with each mistake that would change its result, and that result."""
     names, value = possible_mistakes(right), right.value()
     if (right.given_before or 0) > 0:
-        names = [name for name in names if name != "lost-minus"]  # their entropy has its sign
+        names = [name for name in names if name not in LOST_MINUS]  # their entropy has its sign
     attempts = [_mistaken(name, right) for name in names]
     if right.kind in (QuantityKind.GAIN, QuantityKind.RATIO) and right.entropy:
         # The node's entropy is often copied from the book or an earlier line, and so is right.

@@ -104,6 +104,8 @@ def test_unreadable(typed):
         ("1.634", "added"),
         ("0.694", "remainder"),
         ("-0.247", "lost-minus"),
+        ("-0.074", "log10-lost-minus"),
+        ("-0.171", "ln-lost-minus"),
         ("0.116", "other-criterion"),
         ("undefined", "zero-log"),
     ],
