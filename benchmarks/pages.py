@@ -71,10 +71,12 @@ def actions(page: Page, data: Path, students: int) -> Iterator[tuple[str, Action
     for name in ("Score", "Other rules"):
         yield clicking("Compare", "radio", name)
     yield opening("Calculator")
-    page.get_by_role("textbox").fill(
-        "\n".join(f"{n + 1} {n % 4}" for n in range(2 + students // 20))
-    )
-    yield clicking("Calculator", "button", "Work it out")
+    counts = page.locator(".calculator input[inputmode]")
+    for at in range(2 + students // 20):
+        counts.nth(3 * at).fill(str(at + 1))
+        counts.nth(3 * at + 1).fill(str(at % 4))
+    page.wait_for_selector('.calculator[aria-busy="false"]')
+    yield clicking("Calculator", "button", "Remove branch 1")
     yield opening("Lessons")
     yield opening("Teach")
     yield clicking("Teach", "button", "Make the solution")

@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import re
+import sys
 
 from id3core.cli import output
 from id3core.cli.data import add_data_arguments, reading_from
@@ -47,9 +49,20 @@ def register(commands: argparse._SubParsersAction) -> None:
 
 
 def write_counts(args: argparse.Namespace) -> None:
-    from id3core.teach.calculator import read_counts
+    from id3core.teach.calculator.pasted import grid_of
 
-    print(read_counts("\n".join(args.branch)).text(args.places), end="")
+    grid = grid_of("\n".join(args.branch))
+    counts = grid.counts()
+    if side := grid.doubt:
+        doubt = (
+            f"The first {side} ({', '.join(grid.first(side))}) may be names, not counts. Put each "
+            'branch\'s counts in brackets, after any name: "1 [4,1,0]" "2 [2,3,1]".'
+        )
+        # This form has no place for names.
+        if not all(re.fullmatch(r"[\d.,/]+", each) for each in args.branch):
+            raise UserError(doubt)
+        print(f"Every number was counted. {doubt}", file=sys.stderr)
+    print(counts.text(args.places), end="")
 
 
 def check(args: argparse.Namespace) -> None:
