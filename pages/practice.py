@@ -9,7 +9,6 @@ from pages.shared import frame, panels, state, toolbar
 
 
 def main() -> None:
-    worksheet.take_actions()
     with toolbar.toolbar():
         st.button("New problem", on_click=worksheet.new_problem)
         panels.popover("Start again", "start again", confirm)

@@ -97,9 +97,10 @@ def _mixing(*criteria: str) -> None:
     if not yes + no:
         st.info("With no rows there is nothing to measure. Add a row.")
         return
+    node = exhibits.node_of(no, yes, criteria[0])
     _side_by_side(
         views.tokens([no, yes]) + views.impurity_curves(no, yes, *criteria),
-        working_panels.entropy_panel(exhibits.node_of(no, yes, criteria[0])),
+        working_panels.entropy_panel(node) + working_panels.entropy_terms_panel(node),
     )
 
 

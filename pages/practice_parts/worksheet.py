@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass, field
 from functools import partial
-from hashlib import sha256
 from random import randrange
 from typing import Any
 
@@ -23,15 +22,15 @@ from id3core.teach.practice.answers import LAST_HINT, PRUNING, STORY, Box
 from id3core.teach.practice.building import TreeSoFar
 from id3core.teach.practice.pruning import PruningSheet
 from id3core.teach.practice.sheet import Sheet
-from id3core.teach.practice.sitting import Growing, Judging, OnShow, Sitting
-from pages.shared import browser_store, components, jobs, state
+from id3core.teach.practice.sitting import Growing, Judging, OnShow
+from id3core.teach.work.facts import as_key
+from pages.shared import components, jobs, outbox, state
 
 
 @dataclass
 class _Screen:
     key: str = ""  # of the attempt that `view` belongs to
     view: OnShow = field(default_factory=OnShow)
-    serial: int = 0  # of the last action taken
 
 
 def _screen() -> _Screen:
@@ -56,7 +55,7 @@ def _sheet_at(path: Path, pick: Pick | None) -> Sheet:
     return state.cached(name, key, make)
 
 
-def _progress_of(decided: tuple[building.Decision, ...]) -> TreeSoFar:
+def _progress_of(decided: tuple[building.DecidedNode, ...]) -> TreeSoFar:
     data, settings = state.dataset(), state.work().settings
     name, key = "practice tree", (_table_key(), decided)
 
@@ -92,9 +91,9 @@ def _stage() -> str:
     return _pruned()[1] if is_pruning() else ""
 
 
-def _sitting() -> Growing | Judging | None:
+def _sitting(stage: str) -> Growing | Judging | None:
     """None if there is nothing to prune."""
-    work, screen, stage = state.work(), _screen(), _stage()
+    work, screen = state.work(), _screen()
     if screen.key != (key := answers.attempt_key(work, stage)):
         screen.key, screen.view = key, OnShow()
     so_far = answers.load(work, stage), screen.view, work.places
@@ -116,12 +115,6 @@ def _sitting() -> Growing | Judging | None:
     return Judging(*so_far, tree, sheet_at)
 
 
-def _place(sitting: Sitting) -> str:
-    return sha256(
-        repr((browser_store.visit_id(), _screen().key, sitting.attempt.at)).encode()
-    ).hexdigest()[:16]
-
-
 def new_problem() -> None:
     work = state.work()
     criterion, rules = work.settings.criterion, work.settings.rules
@@ -138,41 +131,42 @@ def start_again() -> None:
     _screen().view = OnShow()
 
 
-def take_actions() -> None:
-    """Catch up with the browser. This is no callback, because an interrupted run would lose one."""
-    screen = _screen()
-    for action in st.session_state.get("practice", {}).get("actions") or []:
-        if action["serial"] > screen.serial:
-            screen.view.trouble = ""
-            try:
-                _take(action)
-            except UserError as error:
-                screen.view.trouble = str(error)
-            screen.serial = action["serial"]
+def receive(message: dict[str, Any]) -> None:
+    """One thing that the student did. It names its stage and node, since it may arrive late."""
+    _screen().view.trouble = ""
+    try:
+        _take(message)
+    except UserError as error:
+        _screen().view.trouble = str(error)
 
 
-def _take(action: dict[str, Any]) -> None:
-    work, sitting = state.work(), _sitting()
-    if sitting is None or action["place"] != _place(sitting):
-        return  # meant for a sheet that has since gone
-    match action:
+def _take(message: dict[str, Any]) -> None:
+    work, stage, at = state.work(), message["stage"], as_key(message["at"])
+    if stage and stage != _pruned()[1]:
+        return  # meant for pruning a tree that has since been changed
+    if (sitting := _sitting(stage)) is None:
+        return
+    match message:
+        case {"do": "answer", "box": box, "text": text}:
+            sitting.answer_at(at, Box(*json.loads(box)), text)
+        case {"do": "go", "path": path}:
+            sitting.go(as_key(path))
         case {"do": "new"}:
             new_problem()
             return
-        case {"do": "go", "path": path}:
-            sitting.go(tuple(map(tuple, path)))
         case {"do": "prune"}:
             work.put(PRUNING, True)
-            return
+        case _ if at != sitting.attempt.at:
+            return  # the rest only change what is shown of a node that has since been left
         case {"do": "open", "attribute": attribute}:
             sitting.toggle_working(attribute)
         case {"do": "hint"}:
             sitting.hint()
         case {"do": "focus", "box": box}:
+            sitting.focus(Box(*json.loads(box)))
+        case {"do": "review", "box": box}:
             sitting.review(Box(*json.loads(box)))
-        case {"do": "answer", "box": box, "text": text}:
-            sitting.answer(Box(*json.loads(box)), text)
-    answers.store(work, sitting.attempt, _stage())
+    answers.store(work, sitting.attempt, stage)
     _screen().view = sitting.view
 
 
@@ -213,8 +207,9 @@ def _judging(sitting: Judging) -> tuple[dict[str, Markup], dict[str, Any], int |
 
 
 def show() -> None:
-    if (sitting := _sitting()) is None:
-        st.info("This tree has no split for the pruning to judge.")
+    stage = _stage()
+    if (sitting := _sitting(stage)) is None:
+        st.info("This tree has no split to prune.")
         return
     sheet, node, asked = sitting.sheet, sitting.node, sitting.asked
     marks = sheet.marks(node)
@@ -223,10 +218,10 @@ def show() -> None:
         state.work().get(STORY) or "", isinstance(sitting, Growing)
     )
     data = {
-        "visit": browser_store.visit_id(),
-        "serial": _screen().serial,
-        "place": _place(sitting),
-        "drafts": f"{_screen().key} {json.dumps(sitting.attempt.at)}",
+        "receipt": outbox.receipt(),
+        "stage": stage,
+        "at": sitting.attempt.at,
+        "place": f"{_screen().key} {json.dumps(sitting.attempt.at)}",
         "question": "Your tree is finished." if sitting.summing_up else sheet.question(asked),
         "hints": [node.get(asked).hints, LAST_HINT],
         "finished": sitting.summing_up,
@@ -238,4 +233,4 @@ def show() -> None:
         "drawing": drawing,
         "current": None if lit is None else f"n{lit}",
     }
-    components.mount("practice", key="practice", data=data, on_actions_change=lambda: None)
+    components.mount("practice", key="practice", data=data)

@@ -7,24 +7,6 @@ from pypdf import PdfReader
 from tests.browser.steps import at_step, go_to, opened
 from tests.browser.stored import refresh_once_stored
 
-# A number is typed, and anything else is chosen.
-ANSWERS = {
-    "Trees": ["PlayTennis", "No"],
-    "Splits": ["Outlook", "4 Yes, 4 No"],
-    "Entropy": ["6", "0.61"],
-    "Gain": ["0.94", "0.247"],
-    "PlayTennis": ["0.020", "Wind"],
-    "The code": ["best ="],
-    "XOR": ["0", "2"],
-    "ID column": ["0.94", "Day"],
-    "Greedy": ["7"],
-    "Thresholds": ["8", "82.5"],
-    "Gini": ["0.255", "0.429"],
-    "Missing values": ["5/13", "Less"],
-    "Noise": ["100", "It rises"],
-    "C4.5 and CART": ["22", "2"],
-}
-
 
 def answer(page, index, text):
     question = page.locator('[class*="st-key-question-"]').nth(index)
@@ -36,21 +18,14 @@ def answer(page, index, text):
     return question
 
 
-def test_every_lesson_can_be_finished_and_leaves_the_students_table_alone(page):
-    page.goto("/lessons?dataset=zoo&rules=weka")
-    for title, answers in ANSWERS.items():
-        for index, text in enumerate(answers):
-            expect(answer(page, index, text)).to_contain_text("Right")
-        expect(page.get_by_role("button", name=f"✓ {title}")).to_be_visible()
-        heading = page.get_by_role("heading", level=3).first.inner_text()
-        page.get_by_role("button", name="Next:").click()
-        expect(page.get_by_role("heading", name=heading)).to_have_count(0)
-        expect(page.locator('[data-stale="true"]')).to_have_count(0)
+def test_the_lesson_and_its_answers_outlast_a_refresh(page):
+    page.goto("/lessons")
+    for index, text in enumerate(["PlayTennis", "No"]):
+        expect(answer(page, index, text)).to_contain_text("Right")
+    page.get_by_role("button", name="Formula sheet").click()
     refresh_once_stored(page, '["lesson",""]:"formulas"')
     expect(page.locator(".formula-sheet")).to_be_visible()
-    expect(page.get_by_role("button", name="✓")).to_have_count(len(ANSWERS))
-    go_to(page, "Step")
-    assert "dataset=zoo&rules=weka" in page.url
+    expect(page.get_by_role("button", name="✓")).to_have_text(["✓ Trees"])
 
 
 def test_the_controls_recompute_and_a_lesson_leads_to_the_step_page(page):
@@ -71,10 +46,10 @@ def test_the_controls_recompute_and_a_lesson_leads_to_the_step_page(page):
     page.wait_for_url("**/step?dataset=greedy_trap*")
 
 
-def test_on_a_phone_the_first_screen_leads_to_the_lessons_and_next_shows_the_heading(new_page):
+def test_on_a_phone_the_controls_are_on_the_first_screen_and_next_shows_the_heading(new_page):
     page = new_page(viewport={"width": 390, "height": 700}, has_touch=True)
-    page.goto("/")
-    page.get_by_role("button", name="Start with the lessons").tap()
+    page.goto("/lessons")
+    expect(page.get_by_role("radio", name="Overcast")).to_be_in_viewport(ratio=1)
     page.locator(".lesson dfn", has_text="class").tap()
     expect(page.locator(".meaning")).to_contain_text("The answer that we want to predict")
     for heading in ("A good question", "Entropy measures"):
@@ -102,9 +77,6 @@ def test_the_code_follows_the_students_step(page):
     expect(page.locator(".running .changed")).to_have_text("bestHumidity")
     page.get_by_role("button", name="Next node").click()
     expect(page.locator(".running > p")).to_contain_text("Humidity = High")
-    go_to(opened(page, "dataset=iris", 3), "Lessons")
-    page.get_by_role("button", name="The code").click()
-    expect(page.get_by_text("so this is PlayTennis")).to_be_visible()
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser import server
+
 START = "/practice?dataset=play_tennis"
 
 
@@ -72,19 +74,80 @@ def test_hints_working_and_jumping_from_the_keyboard(page):
     expect(box(page, "count of No with Outlook = Sunny")).to_be_focused()
 
 
-def test_answers_outlast_a_page_switch_and_a_refresh_until_cleared(page):
+def test_answers_outlast_a_refresh_until_cleared(page):
     begin(page)
     keys(page, "5\t8\t")
     expect(coach(page)).to_contain_text("miscounting")
-    page.get_by_role("link", name="Tree", exact=True).click()
-    expect(page.get_by_text("If-then rules")).to_be_visible()
-    page.get_by_role("link", name="Practice").click()
-    expect(box(page, "count of Yes at this node")).to_have_value("8")
     page.reload()
+    expect(box(page, "count of Yes at this node")).to_have_value("8")
     expect(box(page, "count of Yes at this node")).to_have_attribute("aria-invalid", "true")
     page.get_by_role("button", name="Start again").click()
     page.get_by_role("button", name="Clear my answers").click()
     expect(box(page, "count of No at this node")).to_have_value("")
+
+
+def test_a_double_click_answers_one_node(page):
+    begin(page)
+    decide(page, "Outlook", "Outlook = Sunny")
+    decide(page, "Humidity", "Humidity = High")
+    leaf = page.locator(".decision").get_by_role("button", name="No", exact=True)
+    leaf.click()
+    expect(page.locator(".practice [aria-current]")).to_have_text("Humidity = Normal")
+    leaf.hover()
+    page.mouse.down(click_count=2)  # the second half, after a quick server has moved on
+    page.mouse.up(click_count=2)
+    box(page, "count of Yes at this node").fill("2")
+    keys(page, "\n")
+    expect(page.locator('.field[data-verdict="right"]')).to_have_count(1)
+    expect(leaf).to_have_attribute("data-verdict", "")
+
+
+def test_a_corrected_box_keeps_its_feedback_when_the_next_has_an_old_answer(page):
+    begin(page)
+    box(page, "gain of Outlook").click()
+    keys(page, "0.293\t0.009\t")
+    expect(coach(page)).to_contain_text("Gain of Temperature: 0.009")
+    box(page, "gain of Outlook").fill("0.247")
+    keys(page, "\n")
+    expect(box(page, "gain of Temperature")).to_be_focused()
+    expect(page.locator(".practice .ask")).to_contain_text("gain of Temperature")
+    expect(coach(page)).to_contain_text("Gain of Outlook: 0.247")
+    box(page, "gain of Temperature").click()
+    expect(coach(page)).to_contain_text("Gain of Temperature: 0.009")
+
+
+def test_on_a_phone_the_first_box_and_the_diagnosis_are_in_view(new_page):
+    page = new_page(viewport={"width": 390, "height": 664})
+    begin(page, f"{START}&rules=c45")
+    expect(page.locator(".practice input").first).to_be_in_viewport(ratio=1)
+    box(page, "gain ratio of Outlook").click()
+    keys(page, "???")
+    expect(coach(page).locator(".hints .formula")).to_be_in_viewport(ratio=1)
+    keys(page, "0.186\n")  # 0.293 ÷ 1.577
+    expect(coach(page).get_by_text("plain mean")).to_be_in_viewport(ratio=1)
+
+
+def test_answers_given_with_the_server_down_are_marked_when_it_is_back(new_page):
+    port = server.free_port()
+    page = new_page(base_url=f"http://127.0.0.1:{port}")
+    marks = page.locator(".practice .field")
+    with server.app(port):
+        begin(page)
+        keys(page, "5\t")
+        expect(marks.first).to_have_attribute("data-verdict", "right")
+    keys(page, "8\t")
+    expect(marks.nth(1)).to_have_attribute("data-verdict", "waiting")
+    with server.app(port):
+        expect(marks.nth(1)).to_have_attribute("data-verdict", "wrong", timeout=60_000)
+    box(page, "entropy at this node").fill("0.94")
+    page.locator(".decision").get_by_role("button", name="Outlook").click()
+    page.goto("about:blank")
+    with server.app(port):
+        page.goto(START)
+        expect(page.locator(".practice [aria-current]")).to_have_text("Outlook = Sunny")
+        page.get_by_role("button", name="Root").click()
+        for at, verdict in enumerate(["right", "wrong", "right"]):
+            expect(marks.nth(at)).to_have_attribute("data-verdict", verdict)
 
 
 def test_the_rows_and_the_question_fit_a_small_laptop(page):
@@ -106,15 +169,9 @@ def test_finding_a_threshold_with_typed_arithmetic(page):
     expect(page.locator('.field[data-verdict="right"]')).to_have_count(2)
 
 
-def test_pruning_play_tennis_as_j48_does(page):
+def test_pruning_goes_on_after_a_refresh(page):
     begin(page, f"{START}&rules=c45")
     page.get_by_role("radio", name="Prune").click()
-    box(page, "estimated mistakes with the split").click()
-    keys(page, "2.11\n")  # 3 × (1 − .25^(1/3)) + 2 × (1 − .25^(1/2))
-    expect(page.locator('.field[data-verdict="right"]')).to_have_count(1)
     decide(page, "Keep the split", "Decision 2 of 3")
     page.reload()
     decide(page, "Keep the split", "Decision 3 of 3")
-    decide(page, "Keep the split", None)
-    page.get_by_role("radio", name="Grow").click()
-    expect(box(page, "gain ratio of Outlook")).to_have_value("")

@@ -44,17 +44,17 @@ def take_hint(sheet: Sheet | PruningSheet, node: NodeAnswers, box: Box) -> None:
         entry.late_hints += 1
 
 
-class Decision(NamedTuple):
+class DecidedNode(NamedTuple):
     path: Path
     split: str | None
     leaf: bool
     label: str | None
 
 
-def decisions(attempt: Attempt) -> tuple[Decision, ...]:
+def decisions(attempt: Attempt) -> tuple[DecidedNode, ...]:
     """All that the student's tree depends on."""
     decided = [node for node in attempt.nodes if node.leaf or node.split is not None]
-    return tuple(Decision(node.path, node.split, node.leaf, node.label) for node in decided)
+    return tuple(DecidedNode(node.path, node.split, node.leaf, node.label) for node in decided)
 
 
 def written_out(split: Candidate) -> str:
@@ -62,7 +62,7 @@ def written_out(split: Candidate) -> str:
     return f"{split.name} = {split.branch_name(0)}"
 
 
-def picks_of(decided: tuple[Decision, ...], dataset: Dataset) -> Picks:
+def picks_of(decided: tuple[DecidedNode, ...], dataset: Dataset) -> Picks:
     names = {column.name for column in dataset.attributes}
     picks = {}
     for path, split, leaf, _ in decided:
@@ -82,7 +82,9 @@ class TreeSoFar:
     open: Array  # by node
 
     @classmethod
-    def of(cls, dataset: Dataset, settings: Settings, decided: tuple[Decision, ...]) -> "TreeSoFar":
+    def of(
+        cls, dataset: Dataset, settings: Settings, decided: tuple[DecidedNode, ...]
+    ) -> "TreeSoFar":
         picks = picks_of(decided, prepare(dataset, settings))
         tree = grown_to(dataset, settings, picks, max(map(len, picks), default=-1) + 1)
         splits = [node for path in picks if (node := tree.find(path)) is not None]

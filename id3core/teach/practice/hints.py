@@ -150,8 +150,8 @@ def _pruning_number(sheet: PruningSheet, box: Box, places: int) -> list[Content]
 def _pruning_decision(sheet: PruningSheet) -> list[Content]:
     judged = sheet.judged
     tables = [figures_table(judged.tree, each) for each in judged.judgement.tables]
-    numbers = [*tables, *judged.judgement.formulas] or _NO_ROWS
-    return [_PRUNING_IDEA, sheet.rule, numbers, narration.verdict(judged)]
+    numbers: list[Formula | TextTable] = [*tables, *judged.judgement.formulas]
+    return [_PRUNING_IDEA, sheet.rule, numbers or _NO_ROWS, narration.verdict(judged)]
 
 
 def _decision(expansion: Expansion, places: int) -> list[Content]:

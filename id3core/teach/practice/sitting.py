@@ -147,7 +147,7 @@ class Growing(Sitting):
     settings: Settings
     # Both are given, so that the page can remember their results.
     sheet_at: Callable[[Path, Pick | None], Sheet]
-    progress_of: Callable[[tuple[building.Decision, ...]], TreeSoFar]
+    progress_of: Callable[[tuple[building.DecidedNode, ...]], TreeSoFar]
 
     @property
     def sheet(self) -> Sheet:
