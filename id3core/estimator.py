@@ -169,7 +169,7 @@ def _weight(sample_weight: Any, rows: int) -> Column:
     weights = np.asarray(sample_weight, float)
     weights = np.full(rows, weights) if weights.ndim == 0 else weights
     if weights.shape != (rows,) or not (np.isfinite(weights) & (weights >= 0)).all():
-        raise UserError(f"sample_weight must be {rows:,} numbers, one a row, and none negative.")
+        raise UserError(f"sample_weight must be {rows:,} numbers, one for each row, all 0 or more.")
     if not weights.any():
         raise UserError("sample_weight must have at least one weight that is not zero.")
     # Boosting gives shares that add up to 1. As counts, they would make the whole table one row.

@@ -21,7 +21,7 @@ def holdout(classes: Array, share: float, seed: int) -> tuple[Array, Array]:
 
 
 def folds(classes: Array, count: int, seed: int) -> list[tuple[Array, Array]]:
-    """A holdout for each fold. The rows are dealt out like cards, so each is held out once.
+    """A holdout for each fold. The rows go to the folds in turn, so each is held out once.
 
     >>> [len(held) for _, held in folds(np.array([0, 0, 0, 1, 1]), 2, seed=0)]
     [3, 2]

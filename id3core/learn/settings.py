@@ -204,7 +204,7 @@ OPTIONS = {
         pruners=("reduced_error", "early_stop"),
     ),
     "prune_tie": Option(
-        "Tie rule for pruning",
+        "Tie rule for validation",
         "If a split and a leaf do equally well.",
         choices=_PRUNE_TIES,
         pruners=("reduced_error",),

@@ -72,7 +72,7 @@ def weakest_links(tree: Tree) -> Array:
     """The cuts that lead down to the root, in order: (α, node, mistakes added, leaves lost).
 
     Each subtree passes up its own cuts. Those that would come after its top's own never happen,
-    so the top takes them over. That spares working out every link again after each cut.
+    so the top takes them over. That avoids calculating every link again after each cut.
     """
     parents = tree.parent.tolist()
     of_children = np.bincount(tree.parent[1:], tree.mistakes[1:], len(tree))
