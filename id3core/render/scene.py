@@ -246,7 +246,7 @@ class Scenes:
         # Books break ties in different ways, so the other side of one is in view without a click.
         tied = [number for number in offers if listed[number] in expansion.tied]
         if len(tied) == 1 and expansion.best.merit and not expansion.pick:
-            picks.insert(0, offers.pop(tied[0]))
+            picks.insert(0, offers[tied[0]])
         verdicts = {
             number: f"Your guess, {each.name}, "
             + ("was right." if each in expansion.tied else f"scored {self._score(each)}.")

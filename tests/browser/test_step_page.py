@@ -117,6 +117,15 @@ def test_selecting_a_candidate_shows_its_working_and_picking_it_changes_the_tree
     expect(shown_nodes(page)).to_have_count(4)
 
 
+def test_the_other_side_of_a_tie_is_offered_with_or_without_selecting_it(page):
+    offer = opened(page, "dataset=iris", 7).get_by_role("button", name="Split on petal_width")
+    expect(offer).to_be_visible()
+    page.get_by_role("button", name="petal_width ≤ 0.8").click()
+    expect(page.get_by_role("button", name="Return to the decision")).to_be_visible()
+    offer.click()
+    expect(page.locator(".node.current")).to_contain_text("petal_width")
+
+
 def predicting(page):
     page.get_by_text("Predict first").click()
     page.wait_for_function("document.querySelector('.stage').connection.data.predict")

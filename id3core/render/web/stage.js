@@ -52,7 +52,7 @@ const STAGE = `
       <div class="picks"></div>
     </div>
   </div>
-  <section class="details" aria-label="Details" tabindex="0"><div data-panel="terms"></div><div data-panel="rows"></div><div data-panel="code"></div></section>
+  <section class="details" aria-label="Details" tabindex="0"><div data-panel="terms"></div><div data-panel="code"></div><div data-panel="rows"></div></section>
   <div class="controls" role="group" aria-label="Step controls">
     <button type="button" data-do="back" title="Back (←)">Back</button>
     <button type="button" data-do="next" title="Next (→)" class="primary">Next</button>
@@ -106,7 +106,10 @@ class Stage {
     addEventListener("keydown", onKey, true);
     // Full screen takes a moment to begin, and Escape may have come first.
     root.onfullscreenchange = () => (document.fullscreenElement && root.matches(".presenting")) || this.present(false);
-    this.$(".controls").addEventListener("focusout", ({ relatedTarget }) => relatedTarget?.closest(".controls") || this.showMore(false));
+    // Safari gives the focus to the root when a button is pressed, before that button's click.
+    this.$(".controls").addEventListener("focusout", ({ relatedTarget }) => {
+      if (relatedTarget !== root && !relatedTarget?.closest(".controls")) this.showMore(false);
+    });
     // The steps may have come from a choice in a drop-down, which would keep the keys.
     if (document.activeElement?.matches('[role="combobox"][aria-expanded="false"]')) root.focus({ preventScroll: true });
     linkRegions(root);
