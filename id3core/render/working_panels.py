@@ -11,7 +11,16 @@ from id3core.explain import narration, working
 from id3core.explain.alternatives import threshold_curve
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.steps import Step
-from id3core.formula import MOST_TERMS, PLACES, Formula, equation, plain, rounded, signed
+from id3core.formula import (
+    MOST_TERMS,
+    PLACES,
+    Formula,
+    equation,
+    plain,
+    rounded,
+    rounding_remark,
+    signed,
+)
 from id3core.render import tables
 from id3core.render.colours import ACCENT, INK
 from id3core.render.html import formulas_panel, macro, notes_panel, table_panel, titled
@@ -126,7 +135,7 @@ def parent_panel(step: Step) -> Markup:
 def _terms(expansion: Expansion, labels: Sequence[str], table: Array, places: int) -> Markup:
     """A line for each class in each row of the table, from its share to its term."""
     criterion, classes = expansion.criterion, expansion.tree.dataset.classes
-    groups, room = [], MOST_LINES
+    groups, remarks, room = [], [], MOST_LINES
     for counts, impurity in zip(table, criterion.impurity(table), strict=True):
         present = np.flatnonzero(counts)
         shown = present[:MOST_TERMS]
@@ -140,10 +149,16 @@ def _terms(expansion: Expansion, labels: Sequence[str], table: Array, places: in
             cells = [rounded(column[line], places) for column in columns.values()]
             lines.append((expansion.tree.dataset.colour_of(index), classes[index], [share, *cells]))
         groups.append((lines, len(present) - len(shown), rounded(impurity, places)))
+        if labels and columns and len(shown) == len(present):
+            terms = [cells[-1] for _, _, cells in lines]
+            total = " − ".join(["1", *terms]) if "p²" in columns else " + ".join(terms)
+            if rounding_remark(total, rounded(impurity, places)):
+                remarks.append("Each result is calculated before its terms are rounded.")
         if (room := room - len(lines)) <= 0:
             break
     header = ["Share p", *columns]
-    return macro("panels.html", "terms", header, labels, groups, criterion.symbol)
+    panel = macro("panels.html", "terms", header, labels, groups, criterion.symbol)
+    return panel + notes_panel(remarks[:1])
 
 
 def _midpoint(candidate: Candidate) -> Markup:
