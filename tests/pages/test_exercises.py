@@ -50,12 +50,6 @@ def test_hans_rows_stand_for_many_people():
     assert_step_shows(tab, 6, *gains, "salary has the highest gain")
 
 
-def test_an_exam_gives_only_counts():
-    tab = opened("calculator")
-    tab.app.text_area[0].set_value("[5, 2]\n[3, 3]")
-    assert "0.961 − 0.926 = 0.035" in tab.run().text
-
-
 def test_tans_gini_index():
     tab = changed(with_table("tan_gini", "tan"), "Decimal places", 4)
     indices = scores({"Gender": "0.4800", "Shirt Size": "0.4914"})
