@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 
 from id3core.cli import output
-from id3core.cli.data import add_data_arguments
-from id3core.cli.learning import add_learning_arguments
-from id3core.cli.trees import tree_from
+from id3core.cli.data import add_data_arguments, reading_from
+from id3core.cli.learning import add_learning_arguments, settings_from
 from id3core.errors import UserError
 from id3core.explain.narration import where
 from id3core.explain.steps import ORDERS
+from id3core.learn.fit import fit
 from id3core.learn.split import parse_condition
 from id3core.learn.tree import Tree
 from id3core.words import listed
@@ -37,6 +37,7 @@ def register(commands: argparse._SubParsersAction) -> None:
 
 
 def write_solution(args: argparse.Namespace) -> None:
+    from id3core.render.walkthrough import shareable
     from id3core.teach.solution.extent import Extent, TooLong
     from id3core.teach.solution.forms import solution_file
 
@@ -45,7 +46,9 @@ def write_solution(args: argparse.Namespace) -> None:
         raise UserError("Name the file .html, .tex, .pdf (a slide deck) or .zip (slide pictures).")
     if form in ("deck", "slides") and not args.out and sys.stdout.isatty():
         raise UserError("Slides cannot be shown here. Add --out FILE.")
-    tree = tree_from(args)
+    settings, dataset = settings_from(args), shareable(reading_from(args))
+    with output.progress("Growing the tree"):
+        tree = fit(dataset, settings)
     extent = Extent(tree, _node_at(tree, args.at), args.depth, args.order, args.places)
     try:
         with output.progress("Writing the solution"):

@@ -5,9 +5,14 @@ from functools import partial
 
 import streamlit as st
 
+from id3core.data.dataset import Dataset
 from id3core.data.write import file_stem
 from id3core.explain import narration
+from id3core.learn.fit import fit
+from id3core.learn.picks import Picks
+from id3core.progress import Progress
 from id3core.render.visible_nodes import top_view
+from id3core.render.walkthrough import shareable
 from id3core.teach.solution.extent import MOST_STEPS, Extent
 from id3core.teach.solution.forms import SUFFIXES, solution_file
 from id3core.words import counted
@@ -52,11 +57,17 @@ def tab() -> None:
         if extent.unworked and extent.depth == extent.deepest:
             note += f" The limit is {MOST_STEPS} steps, so choose a subtree to go deeper."
         st.caption(note)
-        make = partial(solution_file, extent, form)
+        make = partial(_file, extent, shareable(state.reading()), dict(work.picks), form)
         made = jobs.on_request("Make the solution", key, make, "Making the solution")
         if made:
             stem = file_stem(state.dataset().name)
             files.download("Download the solution", made, f"{stem}-solution.{SUFFIXES[form]}")
+
+
+def _file(extent: Extent, dataset: Dataset, picks: Picks, form: str, progress: Progress) -> bytes:
+    """The same tree, from the table without any names of people, since the file is given out."""
+    tree = fit(dataset, extent.tree.settings, picks)
+    return solution_file(replace(extent, tree=tree), form, progress)
 
 
 def _chosen_extent() -> Extent:
