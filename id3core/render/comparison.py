@@ -39,12 +39,10 @@ def candidate_steps(step: Step) -> dict[Candidate, int]:
 
 def guess_panel(step: Step) -> Markup:
     """Every candidate's picture, with no score, threshold or subset."""
-    entries = [
-        {"step": number, "name": each.name, "strip": _unscored_strip(each)}
-        for each, number in candidate_steps(step).items()
-        if each.possible
-    ]
-    labelled = _has_room_for_labels([entry["strip"] for entry in entries])
+    numbers = candidate_steps(step)
+    strips = {each: _unscored_strip(each) for each in numbers if each.possible}
+    entries = [(numbers[each], each.name, strip) for each, strip in strips.items()]
+    labelled = _has_room_for_labels(list(strips.values()))
     return macro("comparison.html", "guesses", entries, labelled)
 
 

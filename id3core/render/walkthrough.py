@@ -1,5 +1,6 @@
 """The Step page as one HTML file, which needs no server and makes no request."""
 
+import re
 from dataclasses import replace
 from hashlib import sha256
 
@@ -7,7 +8,6 @@ from markupsafe import Markup
 
 from id3core.data.catalogue import is_bundled, title_of
 from id3core.data.dataset import Dataset
-from id3core.data.read.as_used import used_columns
 from id3core.data.read.reader import Reading
 from id3core.errors import UserError
 from id3core.explain.steps import Steps
@@ -21,11 +21,20 @@ MOST_STEPS = 2_000
 
 
 def shareable(reading: Reading) -> Dataset:
-    """A walkthrough is passed on as a link is, so row names that may be people's become numbers."""
-    dataset = reading.dataset
-    if is_bundled(dataset.name) or dataset.labels in used_columns(reading):
+    """For a file that is given out: row names that may be people's become numbers."""
+    dataset, apart = reading.dataset, reading.dataset.validation
+    if is_bundled(dataset.name) or _only_numbered(dataset):
         return dataset
-    return replace(dataset, labels=None)
+    return replace(dataset, labels=None, validation=apart and replace(apart, labels=None))
+
+
+def _only_numbered(dataset: Dataset) -> bool:
+    """Whether the names are such as D1, D2 and so on, counting any validation rows too."""
+    parts = [part for part in (dataset, dataset.validation) if part]
+    names = {part.row_labels.text(row) for part in parts for row in range(len(part))}
+    stem = re.match(r"\D{0,8}", dataset.row_labels.text(0))
+    numbers = range(1, sum(map(len, parts)) + 1)
+    return names <= {f"{stem and stem[0]}{number}" for number in numbers}
 
 
 def check_length(steps: Steps) -> None:
