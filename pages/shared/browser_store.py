@@ -15,7 +15,7 @@ import streamlit as st
 from id3core.data import limits
 from id3core.data.source import Source
 from id3core.errors import UserError
-from id3core.teach.work import facts, links, saved, version_1
+from id3core.teach.work import facts, links, saved, version_1, version_2
 from id3core.teach.work.early import add_early_work, from_record
 from id3core.teach.work.model import CONTENT, COPY, POSITION, VIEW, View, Work
 from id3core.words import listed
@@ -23,6 +23,7 @@ from pages.server.limits import of_host
 from pages.shared import components, other_versions, outbox, state
 
 KEPT_BYTES = 10 * limits.MEGABYTE  # of one table, which must fit in one message to the server
+_FORMAT = ("format", "")  # the browser stores its version beside the facts. Version 2 did not.
 
 
 @dataclass
@@ -241,6 +242,8 @@ def _restore(
         work.facts, work.view, work.contents = facts.Facts(), View(), work.contents | contents
         work.facts.merge(old.facts)
         work.merge(stored)
+        if work.facts.get(_FORMAT) is None:
+            version_2.upgrade(work)
         for record in hello["early"]:  # of pages that were closed before storage had answered
             guess, done = from_record(record, _contents_of(record["contents"]))
             query = record["guess"]["query"]
@@ -308,6 +311,7 @@ def keep() -> None:
     data = {
         "visit": visit.id,
         "viewId": view_id(),
+        "format": saved.VERSION,
         "now": facts.now(),
         "answered": outbox.answered(),
         "receipt": outbox.receipt(),

@@ -36,7 +36,7 @@ def stepping_own_table(page, table=TABLE):
 
 def shows_own_table(page, step=4):
     at_step(page, step)
-    expect(page.locator(".sheet .rows")).to_contain_text("brisk")
+    expect(page.locator(".idea .sheet").first).to_contain_text("brisk")
 
 
 def test_a_refresh_or_a_new_tab_keeps_a_table_of_several_megabytes(page):

@@ -28,9 +28,11 @@ from id3core.teach.work.versions import Version, all_edits, latest, new_run
 T = TypeVar("T")
 PLACES_CHOICES = range(1, 7)
 LONGEST_NAME = 100
+GUESSES_SINCE_VERSION_2 = ("blocks",)
 GUESSES_SINCE_VERSION_1 = (
     *("captions", "markdown", "joins", "side-tables"),
     *("flags", "dashes", "amounts", "row-numbers"),
+    *GUESSES_SINCE_VERSION_2,
 )
 
 
@@ -102,6 +104,10 @@ def data_key(content: str, options: ReadOptions) -> str:
     if not is_bundled(content):  # a table from version 1, which made none of these, keeps its key
         guesses = set(options.no_guess) ^ set(GUESSES_SINCE_VERSION_1)
         options = replace(options, no_guess=tuple(sorted(guesses)))
+    elif options.validation_set:  # and so does one from version 2, whose second table is a file
+        older = [guess for guess in options.no_guess if guess not in GUESSES_SINCE_VERSION_2]
+        newer = [guess for guess in GUESSES_SINCE_VERSION_2 if options.guesses(guess)]
+        options = replace(options, no_guess=(*older, *newer))
     chosen = changed_fields(options)
     chosen.pop("colour_order", None)  # which changes no number
     if options.validation_set:
@@ -436,7 +442,8 @@ class Work:
             other = _NEW_ID + sha256(f"{table} {run}".encode()).hexdigest()[:10]
             if other not in self.content_keys:
                 self.keep_as_other_version(table, other, version)
-        self.put(TABLE_VERSION, version, run, table=other)
+        # Another tab may be setting apart a later version of this run, which must not be replaced.
+        self.put(TABLE_VERSION, version, f"{run} {sum(version.edits.values())}", table=other)
         self.drop(TOLD, table=other)
         self._settle_versions(other)
 

@@ -15,12 +15,12 @@ from id3core.data.catalogue import content_of
 from id3core.data.read.reader import read
 from id3core.data.source import Source
 from id3core.errors import UserError
-from id3core.teach.work import version_1
+from id3core.teach.work import version_1, version_2
 from id3core.teach.work.facts import as_json, from_rows, to_rows
 from id3core.teach.work.links import SPLITS, SharedView
 from id3core.teach.work.model import CONTENT, OPTIONS, TABLE_VERSION, VIEW, Work
 
-FORMAT, VERSION = "id3lab-work", 2
+FORMAT, VERSION = "id3lab-work", 3
 LINK_CHARACTERS = 8_000
 LINK_BYTES = 1_000_000  # unpacked
 FILE_BYTES = limits.MAX_BYTES * 3 // 2  # unpacked
@@ -98,7 +98,7 @@ def _version_of(record: Any) -> int:
 def _parsed(whole: bytes) -> Work | SharedView:
     start = whole.index(b"\n", 0, FACT_BYTES) + 1
     record, contents = json.loads(whole[:start]), []
-    _version_of(record)
+    old = _version_of(record) == 2
     for size in record["sizes"]:
         contents.append(whole[start : (start := start + size)])
     if (view := VIEW.load(record["view"])) is None:
@@ -108,6 +108,8 @@ def _parsed(whole: bytes) -> Work | SharedView:
         work.facts.merge(from_rows(record["facts"]))
         work.contents = {table.key: table for table in (Source("", each) for each in contents)}
         work.view = view
+        if old:
+            version_2.upgrade(work)
         return work
     options, splits = OPTIONS.load(record["options"]), SPLITS.load(record["splits"])
     if options is None or splits is None:
@@ -119,6 +121,8 @@ def _parsed(whole: bytes) -> Work | SharedView:
     for table in tables:
         content_of(table)
     options = replace(options, validation_set=tables[1] if tables[1:] else None)
+    if old and (contents or options.validation_set):
+        options = version_2.read_as_then(options)
     return SharedView(tables[0], view, options, dict(splits))
 
 

@@ -13,6 +13,7 @@ import { STORE, outbox } from "./outbox.mjs";
  * @typedef {[string, number, string | null]} Row a fact's key, time and value
  *
  * @typedef {object} News
+ * @property {number} format the version of the facts
  * @property {number} now the server's time
  * @property {[number, number]} batches how many had been sent before this update, and with it
  * @property {Row[]} facts
@@ -29,7 +30,8 @@ import { STORE, outbox } from "./outbox.mjs";
 
 const MESSAGE_CHARACTERS = 14e6; // of contents: the largest table, well under Streamlit's limit
 const PATIENCE_MS = 5000; // with storage, after which the page goes on without it
-const ONLY_THE_VIEW = /^\["(position|settings)"/;
+const FORMAT = '["format",""]';
+const ONLY_THE_VIEW = /^\["(position|settings|format)"/;
 
 export class BrowserStore {
   #database = new FactDatabase();
@@ -241,7 +243,7 @@ export class BrowserStore {
   }
 
   /** @param {Update} data */
-  #take({ batches: [before, after], facts, contents, whole, receipt }) {
+  #take({ batches: [before, after], facts, contents, whole, receipt, format, now }) {
     if (whole) this.#gap = false;
     else if (before > this.#batch) this.#gap = this.#askForAll = true;
     if (after > this.#batch) {
@@ -250,6 +252,11 @@ export class BrowserStore {
       for (const [key, text] of Object.entries(contents)) this.#unsavedContents.set(key, text);
     }
     if (this.#gap) return;
+    const cleared = this.#facts.get(CLEARED)?.time ?? 0;
+    const marked = this.#facts.get(FORMAT);
+    if (this.#facts.size && !(marked?.value === String(format) && marked.time > cleared)) {
+      this.#change(FORMAT, { time: Math.max(now, cleared + 1), value: String(format) });
+    }
     this.#receipt = { ...this.#receipt, ...receipt };
     outbox.finish(receipt);
   }

@@ -81,7 +81,7 @@ def test_any_damage_is_a_clear_error():
     with pytest.raises(UserError, match="not saved ID3 Lab work"):
         saved.from_file(TABLE.content)
     with pytest.raises(UserError, match="newer"):
-        saved.from_file(gzip.compress(gzip.decompress(file).replace(b'sion":2', b'sion":3')))
+        saved.from_file(gzip.compress(gzip.decompress(file).replace(b'sion":3', b'sion":4')))
 
 
 def test_what_unpacks_past_the_limit_is_refused():
