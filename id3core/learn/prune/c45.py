@@ -193,7 +193,7 @@ def _because(decision: PruningDecision, largest: int | None, places: int) -> str
     if largest is not None:
         estimates = (
             f"{split} with the split, {leaf} as a leaf, and {raised} if all the rows here take its "
-            f"largest branch, {decision.tree.branch_label(largest)}"
+            f"largest branch, {decision.tree.condition(largest)}"
         )
     rule = {
         Ground.NUMBERS: "",
