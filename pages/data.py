@@ -8,7 +8,7 @@ from id3core.data.catalogue import CATALOGUE
 from id3core.data.edit import EDITING_LIMIT, can_edit
 from id3core.data.read.reader import Reading
 from id3core.words import counted
-from pages.data_parts import arrivals, editor, notes, opening, overview
+from pages.data_parts import arrivals, editor, notes, opening, overview, pointing
 from pages.shared import frame, panels, sharing, state, toolbar
 
 
@@ -26,6 +26,9 @@ def main() -> None:
             st.switch_page("pages/step.py")
     with st.container():
         opening.waiting_table()
+    if pointing.is_open():
+        pointing.view()
+        return
     # The grid keeps its place in the layout, so that it keeps its scroll and its cursor.
     left, right = st.columns([3, 2], gap="medium")
     above, cells = left.container(key="above-grid"), left.container()
@@ -48,6 +51,7 @@ def main() -> None:
         overview.attributes(reading)
         with st.container(gap="xsmall"):  # or a note coming or going would close the fold below
             notes.show(reading, partial(arrivals.attempt, source))
+            overview.pointing_tools(reading)
         overview.how_it_was_read(reading)
 
 

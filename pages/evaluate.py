@@ -11,7 +11,7 @@ from id3core.learn.evaluation.evaluate import MAX_FOLDS, Evaluation
 from id3core.learn.prune import needs_validation
 from id3core.render import html, scores
 from pages.evaluate_parts import evaluating as chosen
-from pages.evaluate_parts import result_tabs, second_table
+from pages.evaluate_parts import result_tabs, second_table, uploading
 from pages.shared import frame, panels, state, toolbar
 
 METHODS = {"folds": "Cross-validation", "holdout": "Holdout", "test": "Test set"}
@@ -24,15 +24,20 @@ TABS = {
     PREDICT: lambda _: second_table.predict(),
     "Class trees": result_tabs.class_trees,  # last, so that no other moves as it comes and goes
 }
-NO_PICKS = "Your own splits are left out, since you made them with the test rows in view."
+NO_PICKS = "Your own splits are left out, because you could see the test rows when you chose them."
 
 
 def main() -> None:
     toolbar.toolbar()
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="plan"):
+    plan = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="plan")
+    outcome = st.container(gap="xsmall")
+    with outcome, st.container(key="test-upload"):
+        if chosen.choices().method == "test":
+            uploading.settle("test", chosen.test_set)  # first, so that the list has the new table
+    with plan:
         method()
         tree_per_class()
-    with st.container(gap="xsmall"):
+    with outcome:
         evaluation = result()
     with st.container():
         if not evaluation:
@@ -51,7 +56,7 @@ def method() -> None:
         most = max(2, min(MAX_FOLDS, len(state.dataset())))
         number("Folds", "folds", chosen.fold_count(), min_value=2, max_value=most)
     elif now.method == "holdout":
-        number("Held out, %", "held_percent", now.held_percent, min_value=1, max_value=99, step=5)
+        number("Test rows, %", "held_percent", now.held_percent, min_value=1, max_value=99, step=5)
     else:
         second_table.table_picker("Test set", "test")
     settings = state.work().settings
@@ -77,14 +82,14 @@ def tree_per_class() -> None:
     if referee:
         titles = {name: each.title for name, each in REFEREES.items()}
         options = {"titles": titles, "width": 190}
-        chosen.control(st.selectbox, "If none or several say yes", "referee", referee, **options)
+        chosen.control(st.selectbox, "If no tree or several say yes", "referee", referee, **options)
 
 
 def result() -> Evaluation | None:
     table = chosen.test_table()
     if chosen.choices().method == "test" and not table:
         how = "Choose a sheet, or upload" if len(state.reading().form.sheets) > 1 else "Upload"
-        st.info(f"{how} a test set: other rows with the same columns, the class among them.")
+        st.info(f"{how} a test set: other rows with the same columns, including the class.")
         return None
     try:
         evaluation = chosen.evaluation()
@@ -93,7 +98,7 @@ def result() -> Evaluation | None:
     except UserError as error:
         second_table.trouble(error, table, "test")
         return None
-    assumed = second_table.guesses(table, "test")
+    assumed = second_table.notes_on(table, "test")
     notes = [note for note in scores.method(evaluation) if note not in assumed]
     if evaluation.experiment.picks and not chosen.referee():
         panels.own_splits_notice(state.tree())  # the tested one keeps no rows to judge by
@@ -101,8 +106,14 @@ def result() -> Evaluation | None:
         notes.append(NO_PICKS)
     panels.show(scores.headline_html(evaluation) + html.notes_panel([" ".join(notes)]), "headline")
     if table:
-        second_table.offer(assumed, table, "test")
+        second_table.show_notes(assumed.values(), table, "test", untested(evaluation))
     return evaluation
+
+
+def untested(evaluation: Evaluation) -> set[str]:
+    trees = evaluation.trials[0].classifier.trees
+    tested = {column.name_in_file for tree in trees for column in tree.tested_columns}
+    return {column.name for column in state.dataset().attributes} - tested
 
 
 def tabs(evaluation: Evaluation) -> None:

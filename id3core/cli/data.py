@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="a file, or a bundled name: play_tennis, ...")
-    group = parser.add_argument_group("reading the table (each is worked out if not given)")
+    group = parser.add_argument_group("reading the table (each is detected if not given)")
     add = group.add_argument
     add_list = partial(add, action="append", default=[])
     add("--target", metavar="NAME", help="the class column, by name or by position from 1")
@@ -38,7 +38,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     }.items():
         add_list(switch, metavar="NAME", help=f"{meaning} (repeatable)")
     add("--all-categorical", action="store_true", help="read every column as categories")
-    add("--keep-case", action="store_true", help="keep sunny apart from Sunny")
+    add("--keep-case", action="store_true", help="treat sunny and Sunny as different values")
     add("--header", action=argparse.BooleanOptionalAction, help="the first row names the columns")
     add("--separator", metavar="SEP", help=f"one character, or {', '.join(SEPARATORS)}")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
@@ -49,7 +49,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add("--validation-set", metavar="FILE", help="rows to prune with")
     add("--validation-sheet", metavar="NAME", help="the same, from a sheet of FILE or else of DATA")
     add("--validation-rows", metavar="N,N-N", type=_numbers, help="the same, from DATA's own rows")
-    add("--unnamed-column", choices=["first", "last"], help="where the header is one name short")
+    add("--unnamed-column", choices=["first", "last"], help="if the header has one name too few")
     add_list("--join", metavar="WORDS", help="words that are one cell: 'Part time' (repeatable)")
     for switch, what in {"--join-values": "a long row", "--join-names": "the header"}.items():
         add(switch, metavar="N,N", type=_numbers, help=f"columns that take two words of {what}")

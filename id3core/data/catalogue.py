@@ -20,7 +20,7 @@ class Entry:
 CATALOGUE: dict[str, Entry] = {
     "play_tennis": Entry(
         "PlayTennis",
-        "The classic first example, small enough to work by hand.",
+        "The classic first example, small enough to calculate by hand.",
         "Quinlan (1986), as worded in Mitchell, Machine Learning (1997)",
         predicts="whether someone plays tennis",
     ),
@@ -32,7 +32,7 @@ CATALOGUE: dict[str, Entry] = {
     ),
     "buys_computer": Entry(
         "Buys computer",
-        "A second table to work by hand, with the same root gains as PlayTennis.",
+        "A second table to calculate by hand, with the same root gains as PlayTennis.",
         "Han and Kamber, Data Mining: Concepts and Techniques",
         predicts="whether a customer buys a computer",
     ),
@@ -50,7 +50,7 @@ CATALOGUE: dict[str, Entry] = {
     "greedy_trap": Entry(
         "Greedy trap",
         "ID3 grows 19 nodes, though Dress and Event alone fit every row with 7.",
-        "Made up for ID3 Lab",
+        "Invented for ID3 Lab",
         predicts="whether a guest looks right at an event",
     ),
     "multiplexer": Entry(
@@ -61,18 +61,18 @@ CATALOGUE: dict[str, Entry] = {
     "titanic": Entry(
         "Titanic",
         "Rows that agree on every attribute but not the class, so leaves stay mixed.",
-        "British Board of Trade figures, from Dawson (1995)",
+        "British Board of Trade data, from Dawson (1995)",
         predicts="whether a person on the Titanic survived",
     ),
     "zoo": Entry(
         "Zoo",
-        "Seven classes. Put the animal's name in, and see gain favour many values.",
+        "Seven classes. Add the animal's name, and see that gain prefers many values.",
         "Richard Forsyth (1990)",
         predicts="the type of an animal",
     ),
     "voting": Entry(
         "Congressional voting",
-        "Missing values, and one attribute that does nearly all the work.",
+        "Missing values, and one attribute that predicts nearly every row.",
         "Congressional Quarterly Almanac (1984), from Jeff Schlimmer",
         predicts="the party of a member of the US Congress",
     ),

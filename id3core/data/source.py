@@ -21,13 +21,13 @@ SPACES = ("spaces", "wide-spaces")  # the separators that may also be inside a v
 # Guesses that `ReadOptions.no_guess` can turn off, with the labels that turn each on and off.
 GUESSES = {
     "captions": ("Leave the caption out", "Keep it as a row"),
-    "markdown": ("Drop the marks", "Keep the marks"),
+    "markdown": ("Remove the marks", "Keep the marks"),
     "joins": ("Join the words", "Keep every word apart"),
     "side-tables": ("Read the first table only", "Read them as one table"),
     "flags": ("Follow Orange's flags", "Keep the header as typed"),
     "dashes": ("Read it as missing", "Keep it as a value"),
     "amounts": ("Read it as numbers", "Read it as categories"),
-    "row-numbers": ("Go by the column's name too", "Go by the numbers alone"),
+    "row-numbers": ("Use the column's name too", "Use only the numbers"),
     "blocks": ("Read only the first block", "Read all the rows"),
     "respelling": ("Use the training spellings", "Keep the spellings as typed"),
 }

@@ -50,8 +50,8 @@ def _point(curve: Curve, index: int) -> list[str]:
 def size_table(curves: SizeCurves) -> TextTable:
     growing = curves.growing
     rows = [
-        ["The root alone", *_point(growing, 0)],
-        ["Where test peaks", *_point(growing, int(growing.test.argmax()))],
+        ["Only the root", *_point(growing, 0)],
+        ["Best test accuracy", *_point(growing, int(growing.test.argmax()))],
         ["Before pruning" if curves.pruning else "Fully grown", *_point(growing, -1)],
     ]
     rows += [["After pruning", *_point(curves.pruning, -1)]] if curves.pruning else []

@@ -24,7 +24,7 @@ MOST_CLASSES = 30  # in a table; the report as JSON has them all
 MOST_COLUMNS = 60
 DEFINITIONS = (
     "Precision = right / predicted as the class. Recall = right / actually of the class. "
-    "F1 = 2PR / (P + R). The mean weighs each class equally, and takes 0/0 as 0."
+    "F1 = 2PR / (P + R). The mean gives each class the same weight, and counts 0/0 as 0."
 )
 
 
@@ -41,12 +41,12 @@ def percent(share: float) -> str:
 
 
 def headline(evaluation: Evaluation) -> list[tuple[str, str, str]]:
-    """The name of each main figure, its value and where that comes from."""
+    """The name of each main number, its value and where that comes from."""
     trials, rows = evaluation.trials, amount(evaluation.tested)
     recalled = sum(trial.training_right for trial in trials)
     taught = sum(trial.taught for trial in trials)
     guesses = {evaluation.class_name(trial.majority) for trial in trials}
-    guess = f"always “{guesses.pop()}”" if len(guesses) == 1 else "each fold's commonest"
+    guess = f"always “{guesses.pop()}”" if len(guesses) == 1 else "each fold's majority class"
     trees = sum(len(trial.classifier.trees) for trial in trials)
     right = amount(evaluation.confusion.right.sum())
     folds = f" in {len(trials)} folds" if len(trials) > 1 else ""
@@ -77,34 +77,32 @@ def headline_html(evaluation: Evaluation) -> Markup:
 
 
 def method(evaluation: Evaluation) -> list[str]:
-    """Which rows were learned and which were scored, and whatever else shaped the figures."""
+    """Which rows were learned and which were scored, and whatever else shaped the numbers."""
     experiment, trials = evaluation.experiment, evaluation.trials
     plan, settings = experiment.plan, experiment.settings
     learned, scored = counted(len(trials[0].training_rows), "row"), len(evaluation.rows)
     if experiment.has_test_set:
-        notes = [f"Learned from all {learned}; scored on {scored:,} from {experiment.scored.name}."]
+        notes = [f"Trained on all {learned}; tested on {scored:,} from {experiment.scored.name}."]
         notes += experiment.scored.remarks
     elif len(trials) == 1:
-        notes = [f"Learned from {learned}; scored on the other {scored:,}, drawn class by class."]
+        notes = [
+            f"Trained on {learned}; tested on the other {scored:,}, "
+            "which are chosen at random from each class (stratified)."
+        ]
     else:
         notes = [
-            f"The {scored:,} rows are dealt, class by class, into {len(trials)} folds. "
-            f"Each fold is scored by a tree grown from the other {len(trials) - 1}."
+            f"The {scored:,} rows are divided into {len(trials)} folds, with each class spread "
+            f"evenly. Each fold is tested on a tree trained on the other {len(trials) - 1}."
         ]
         share = evaluation.confusion.actual.max() / evaluation.tested
         if share > evaluation.baseline + 0.01:
             notes.append(
-                "The baseline is unfairly low here: holding a row out tips the majority against "
-                f"its class. Always guessing the table's commonest class gets {percent(share)}."
+                "The baseline is too low here: when test rows are removed, their class can stop "
+                "being the majority. Always predicting the whole table's majority class gets "
+                f"{percent(share)}."
             )
     notes += no_branch_notes(evaluation.no_branch)
-    if repeats := int(evaluation.repeats.sum()):
-        new = (evaluation.actual == evaluation.predicted)[~evaluation.repeats]
-        rest = "none is new, so this says nothing about unseen rows"
-        if len(new):
-            rest = f"on the other {len(new):,} the accuracy is {percent(new.mean())}"
-        rows = counted(repeats, "test row is", "test rows are")
-        notes.append(f"{rows} also in the training table; {rest}.")
+    notes += _seen_before_notes(evaluation)
     if plan.noise:
         notes.append(f"{100 * plan.noise:g}% of the training classes were changed at random.")
     if settings.positive is not None:
@@ -113,19 +111,40 @@ def method(evaluation: Evaluation) -> list[str]:
         notes.append(
             "Each class has its own yes-or-no tree. Among the classes whose trees say yes, or all "
             f"of them if none does, {REFEREES[plan.per_class].rule}. "
-            "A tie goes to the commoner class."
+            "A tie goes to the more common class."
         )
     if evaluation.weights is not None:
-        notes.append("Each row counts by its weight, and is learned or tested whole.")
+        notes.append(
+            "Each row counts by its weight, and is used either for training or for testing."
+        )
     if needs_validation(settings):
         notes.append(
-            "Pruning uses your validation rows. A score on those same rows is too hopeful."
+            "Pruning uses your validation rows. A score on those same rows is too optimistic."
             if experiment.dataset.validation
             else "Pruning takes its validation rows out of the training rows."
         )
     if any(tree.dropped for trial in trials for tree in trial.classifier.trees):
-        notes.append("Training rows with a missing value are dropped; every test row is scored.")
+        notes.append("Training rows with a missing value are dropped; every test row is used.")
     return notes
+
+
+def _seen_before_notes(evaluation: Evaluation) -> list[str]:
+    """Equal values do not make two rows the same example, so this says only that they are equal."""
+    new, weights = ~evaluation.seen_before, evaluation.weights
+    if new.all():
+        return []
+    if not new.any():
+        return [
+            "Every test row has the same attribute values as some training row, so this score "
+            "does not show how the tree does on new combinations of values."
+        ]
+    right = weighed(new & (evaluation.actual == evaluation.predicted), weights)
+    others, seen = weighed(new, weights), weighed(~new, weights)
+    return [
+        f"{counted(seen, 'test row has', 'test rows have')} the same attribute values as some "
+        f"training row. On new combinations of values, the tree gets {amount(right)} of "
+        f"{amount(others)} right ({percent(right / others)})."
+    ]
 
 
 def no_branch_notes(counts: Mapping[str, int]) -> list[str]:
@@ -136,8 +155,8 @@ def no_branch_notes(counts: Mapping[str, int]) -> list[str]:
     values = listed([f"{quoted(value)} ({count:,})" for value, count in commonest if count], 4)
     stop = counted(
         rows,
-        "row stops at a split with no branch for its value, and is classed there",
-        "rows stop at a split with no branch for their value, and are classed there",
+        "row stops at a split with no branch for its value, and gets that node's majority class",
+        "rows stop at a split with no branch for their value, and get that node's majority class",
     )
     return [f"{stop}: {values}."]
 
@@ -156,7 +175,7 @@ def _shown(confusion: Confusion) -> Array:
 
 def left_out(confusion: Confusion) -> list[str]:
     classes = len(confusion.classes)
-    note = f"The tables show the commonest {MOST_CLASSES} of {classes:,} classes."
+    note = f"The tables show the {MOST_CLASSES} most common of {classes:,} classes."
     return [note] if classes > MOST_CLASSES else []
 
 
@@ -216,7 +235,7 @@ def fold_spread(evaluation: Evaluation) -> str:
     accuracies = np.array([trial.accuracy for trial in evaluation.trials])
     return (
         f"The folds' mean accuracy is {percent(accuracies.mean())}, with a sample standard "
-        f"deviation of {rounded(100 * accuracies.std(ddof=1), 1)} points."
+        f"deviation of {rounded(100 * accuracies.std(ddof=1), 1)} percentage points."
     )
 
 

@@ -18,5 +18,7 @@ def show(reading: Reading, answer: reader_notes.Answer) -> None:
     for look, notes in (("marked", marked), ("quiet", quiet)):
         for number, note in enumerate(notes):
             bare = replace(note, classes=())  # the page has its own list for the class
-            reader_notes.show(bare, state.work().options, answer, f"{look}-{number}")
+            reader_notes.show(
+                bare, state.work().options, answer, f"{look}-{number}", own=look == "marked"
+            )
     panels.show(notes_panel([note.text for note in others if note not in quiet]), key="notes")

@@ -11,7 +11,7 @@ from id3core.data.source import ReadOptions
 from id3core.render.html import templates
 from id3core.words import listed
 from pages.data_parts import arrivals, editor, form_choices, grid, special_rows
-from pages.shared import panels, state
+from pages.shared import panels, pointer, reader_notes, state
 
 MOST_CLASSES = 12
 MOST_PILLS = 24
@@ -52,13 +52,10 @@ def _act(actions: list[grid.Action]) -> None:
 
 def class_column(reading: Reading) -> None:
     dataset = reading.dataset
-    panels.bound(
-        st.selectbox,
-        "Class to predict",
-        dataset.target.name,
-        partial(arrivals.change, choices.with_target, reading),
-        key="class column",
-        options=[column.name for column in reading.columns],
+    names = [column.name for column in reading.columns]
+    choose = partial(arrivals.change, choices.with_target, reading)
+    reader_notes.class_picker(
+        "Class to predict", names, dataset.target.name, choose, "class column"
     )
     counts = dataset.class_counts.tolist()
     classes = [
@@ -77,7 +74,7 @@ def attributes(reading: Reading) -> None:
     if len(names) <= MOST_PILLS:
         panels.bound(
             st.pills,
-            "Attributes: click one to put it in or leave it out",
+            "Attributes: click one to use it or to leave it out",
             used,
             use,
             key="attributes",
@@ -98,6 +95,15 @@ def attributes(reading: Reading) -> None:
     )
 
 
+def pointing_tools(reading: Reading) -> None:
+    """For a table that was read wrongly. A note on a guess has its own button."""
+    offered = {note.pointing for note in reading.guesses}
+    with st.container(horizontal=True, gap="xsmall"):
+        for tool in pointer.tools(reading):
+            if tool not in offered:
+                st.button(pointer.TOOLS[tool], on_click=pointer.start, args=[tool], size="small")
+
+
 def how_it_was_read(reading: Reading) -> None:
     work = state.work()
     with st.expander("How this was read, and more choices"):
@@ -115,7 +121,7 @@ def how_it_was_read(reading: Reading) -> None:
         if work.options.keep_case:
             panels.bound(
                 st.checkbox,
-                "Keep spellings apart that differ in letter case",
+                "Treat upper and lower case as different values",
                 work.options.keep_case,
                 lambda keep: arrivals.change(replace, keep_case=keep),
                 key="keep case",

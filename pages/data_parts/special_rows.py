@@ -68,7 +68,7 @@ def validation(reading: Reading) -> None:
     sheets = [_SHEET + name for name in form.sheets if name != form.sheet]
     panels.bound(
         st.radio,
-        "Validation rows: set apart to prune with, and not learnt from",
+        "Validation rows: used for pruning, not for training",
         kind,
         _choose,
         key="validation",
@@ -78,7 +78,7 @@ def validation(reading: Reading) -> None:
     if kind == _FILE:
         _upload()
     if reading.dataset.validation:
-        st.caption("They prune the tree, or stop it early, under Settings → Pruning on Step.")
+        st.caption("To use them, choose a method under Settings → Pruning on the Step page.")
     elif kind == _TICKED:
         long = len(reading.dataset) > HEAD_ROWS
         st.caption(

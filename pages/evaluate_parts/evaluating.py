@@ -15,6 +15,7 @@ from id3core.learn.evaluation.classifier import REFEREES, needs_tree_per_class
 from id3core.learn.evaluation.evaluate import MAX_FOLDS, USUAL_FOLDS, Evaluation, Plan, evaluate
 from id3core.progress import Progress
 from id3core.teach.work.facts import FactKind
+from id3core.teach.work.model import data_key
 from pages.shared import jobs, panels, state
 
 T = TypeVar("T")
@@ -46,6 +47,8 @@ def _in_link(chosen: Choices, dataset: Dataset) -> Choices:
 
 CHOICES = FactKind("evaluate", Choices, "table", page="evaluate", in_link=_in_link)
 SHEET_OPTIONS = FactKind("sheet options", ReadOptions, "table")  # by the sheet's name
+# By the other table's data key, so that its own choices are the start again once they change.
+SECOND_OPTIONS = FactKind("second table options", ReadOptions, "table")
 
 
 class OtherTable(NamedTuple):
@@ -55,17 +58,18 @@ class OtherTable(NamedTuple):
     source: Source
     options: ReadOptions
     sheet: str | None = None  # where it is another sheet of the training table's workbook
+    data_key: str = ""  # of any other table, as it is read to be learned from
 
     @property
     def key(self) -> Hashable:
         return self.source.name, self.source.key, self.options
 
     def read_with(self, options: ReadOptions) -> None:
-        work = state.work()
+        """The choice is kept with the training table, so that the other one never changes."""
         if self.sheet is None:
-            work.set_options(work.add(self.source), options)
+            state.work().put(SECOND_OPTIONS, replace(options, validation_set=None), self.data_key)
         else:
-            work.put(SHEET_OPTIONS, options, self.sheet)
+            state.work().put(SHEET_OPTIONS, options, self.sheet)
 
 
 def _bundled_test() -> Source | None:
@@ -99,7 +103,7 @@ def tables(purpose: str) -> dict[str, OtherTable]:
     """Where other rows can come from: a bundled test set, another sheet, or an own table."""
     work, form, found = state.work(), state.reading().form, {}
     if test := _bundled_test():
-        found[test.name] = OtherTable(test.name, test, ReadOptions())
+        found[test.name] = _other(test.name, test, work.options_of(test.name))
     for sheet in form.sheets:
         if sheet != form.sheet:
             options = replace(
@@ -109,8 +113,13 @@ def tables(purpose: str) -> dict[str, OtherTable]:
     names = work.names
     for table, source in reversed(work.tables.items()):
         if purpose != "test" or source.key != work.source.key:  # which would be unfair
-            found[table] = OtherTable(names[table], source, work.options_of(table))
+            found[table] = _other(names[table], source, work.options_of(table))
     return found
+
+
+def _other(title: str, source: Source, own: ReadOptions) -> OtherTable:
+    key = data_key(source.key, own)
+    return OtherTable(title, source, state.work().get(SECOND_OPTIONS, key) or own, data_key=key)
 
 
 def rows_of(table: OtherTable, purpose: str) -> NewRows:
@@ -156,10 +165,13 @@ def result(name: str, work: Callable[[Progress], T], doing: str, *more_key: Hash
     return state.cached(name, key, lambda: jobs.result(name, key, work, doing, small=small), public)
 
 
+def test_set(table: OtherTable) -> Dataset:
+    make = partial(as_test_set, rows_of(table, "test"), state.dataset())
+    return state.cached("test set", (state.reading_key(), table.key), make, public=False)
+
+
 def evaluation() -> Evaluation:
-    work, dataset, test = state.work(), state.dataset(), None
-    if table := test_table():
-        key, rows = (state.reading_key(), table.key), rows_of(table, "test")
-        test = state.cached("test set", key, partial(as_test_set, rows, dataset), public=False)
+    work, dataset, table = state.work(), state.dataset(), test_table()
+    test = test_set(table) if table else None
     job = partial(evaluate, dataset, work.settings, _plan(), test, work.picks)
     return result("evaluation", job, "Growing and testing")

@@ -20,12 +20,12 @@ from pages.shared import panels, state
 
 MOST_MISTAKES = 500
 OVERFITTING = (
-    "Splits are added breadth first. Where training accuracy climbs and test accuracy falls, "
-    "the tree is overfitting. Nothing is chosen from the test curve."
+    "Splits are added one level at a time. Where training accuracy rises and test accuracy falls, "
+    "the tree is overfitting. The test rows are not used to choose the tree."
 )
 LEARNING = (
     "The same test rows, with more and more of the training rows. If test accuracy is still "
-    "climbing at the end, more data would help."
+    "rising at the end, more data may help."
 )
 
 
@@ -50,7 +50,7 @@ def class_scores(evaluation: Evaluation) -> None:
 def mistakes(evaluation: Evaluation) -> None:
     wrong = {int(evaluation.rows[at]): at for at in evaluation.wrong[:MOST_MISTAKES]}
     if not wrong:
-        st.text("Every test row was predicted rightly.")
+        st.text("Every test row was predicted correctly.")
         return
     titles = {row: scores.mistake_title(evaluation, at) for row, at in wrong.items()}
     row = chosen.choices().mistake
@@ -82,7 +82,7 @@ def mistakes(evaluation: Evaluation) -> None:
         sentences = [prediction(tree, example, state.work().places)]
         if len(evaluation.trials) > 1:
             fold = evaluation.trials.index(trial) + 1
-            sentences.append(f"The tree was grown without fold {fold}, which holds this row.")
+            sentences.append(f"The tree was grown without fold {fold}, which contains this row.")
         st.text(" ".join(sentences))
         if classifier.referee:
             votes = scores.votes_table(classifier, example, state.work().places)
@@ -120,10 +120,10 @@ def overfitting(evaluation: Evaluation) -> None:
             titles=PRUNING_METHODS,
         )
         trace = partial(curves.size_curves, evaluation, positive)
-        found = chosen.result("size curves", trace, "Tracing the curves", positive)
+        found = chosen.result("size curves", trace, "Calculating the curves", positive)
         notes = [OVERFITTING]
         if len(evaluation.trials) > 1:
-            notes.append("All the folds are pooled.")
+            notes.append("The results of all the folds are added together.")
         if per_class:
             notes.append("These are one tree's yes-or-no answers.")
         _show(score_plots.size_table(found), [" ".join(notes)], "size table")

@@ -3,10 +3,14 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from id3core.data.edit import written_grid
 from id3core.data.notes import Pointing
-from id3core.data.read.typed_lines import TypedLines, typed_lines
+from id3core.data.read.cells import Form
+from id3core.data.read.formats.delimited import LARGE
+from id3core.data.read.reader import Reading
+from id3core.data.read.typed_lines import MAX_TEXT_BYTES, TypedLines, typed_lines
 from id3core.data.read.word_gaps import Reach
-from id3core.data.source import ReadOptions, Source
+from id3core.data.source import SPACES, ReadOptions, Source
 from pages.shared import jobs, state
 
 TOOLS: dict[Pointing, str] = {"join": "Join or separate words", "range": "Select the cells"}
@@ -41,7 +45,9 @@ def start_on(source: Source, options: ReadOptions, tool: Pointing) -> None:
     work = state.work()
     before, is_new = work.table, work.find(source) is None
     work.use(source)
-    start(tool).table_before = before if is_new else None
+    pointer = start(tool)
+    if is_new:
+        pointer.table_before = before
     work.set_options(work.table, options)
 
 
@@ -76,7 +82,25 @@ def lines_of(source: Source, options: ReadOptions) -> TypedLines | None:
     return state.cached("typed lines", key, make, public=False)
 
 
+def tools(reading: Reading) -> list[Pointing]:
+    """Those that suit the table in use, as far as that shows without opening its file again."""
+    return state.cached("pointing tools", state.reading_key(), partial(_tools, reading.form))
+
+
+def _tools(form: Form) -> list[Pointing]:
+    source = state.work().source
+    size = len(source.content or b"")
+    if source.bundled or written_grid(source, state.work().options):
+        return []
+    if form.format == "workbook":
+        return ["range"]
+    if form.format != "text" or size > MAX_TEXT_BYTES:
+        return []
+    return ["join", "range"] if form.separator in SPACES and size <= LARGE else ["range"]
+
+
 def tools_for(source: Source, options: ReadOptions) -> list[Pointing]:
+    """The same for a file that cannot be read."""
     typed = lines_of(source, options)
     if typed is None:
         return []

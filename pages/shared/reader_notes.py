@@ -1,27 +1,31 @@
 """What the reader asks or assumed, with its likely answers ready to click. On every page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from id3core.data.notes import Note, Question
+from id3core.data.notes import Note, Pointing, Question
 from id3core.data.source import ReadOptions
 from id3core.errors import UserError
 from id3core.teach.work.facts import FactKind
 from pages.server.pool import Stopped
-from pages.shared import browser_store, panels, state
+from pages.shared import browser_store, panels, pointer, state
 
 Answer = Callable[[ReadOptions], Any]
 AGREED = FactKind("agreed guess", bool, "table")  # by the note's text
+MOST_PILLS = 12
 
 
 def show(
-    note: Note, options: ReadOptions, answer: Answer, key: str, lead: str = ""
+    note: Note, options: ReadOptions, answer: Answer, key: str, lead: str = "", own: bool = False
 ) -> DeltaGenerator:
-    """Draw a note made under `options`, and return its row, which can take more buttons."""
+    """Draw a note made under `options`, and return its row, which can take more buttons.
+
+    If it is about the student's `own` table, the one in use, it can lead on to pointing.
+    """
     row = st.container(
         horizontal=True, vertical_alignment="center", gap="xsmall", key=f"reader-note-{key}"
     )
@@ -30,20 +34,34 @@ def show(
         for label, chosen in note.answers.items():
             button: dict[str, Any] = {"key": f"answer {key} {label}", "size": "small", "wrap": True}
             st.button(panels.literal(label), on_click=answer, args=(chosen,), **button)
+        if own and note.pointing and note.pointing in pointer.tools(state.reading()):
+            _offer_pointing(note.pointing, key)
         if note.classes:
-            panels.bound(
-                st.selectbox,
-                "The class is",
-                None,
-                lambda name: answer(replace(options, target=name)),
-                key=f"class {key}",
-                options=note.classes,
-                index=None,
-                placeholder="Choose a column",
-                label_visibility="collapsed",
-                width=200,
-            )
+
+            def choose(name: str) -> None:
+                answer(replace(options, target=name))
+
+            class_picker("The class is", note.classes, None, choose, f"class {key}")
     return row
+
+
+def _offer_pointing(tool: Pointing, key: str) -> None:
+    start: dict[str, Any] = {"on_click": pointer.start, "args": [tool], "size": "small"}
+    pressed = st.button(pointer.TOOLS[tool], key=f"point {key}", **start)
+    if pressed and browser_store.page() != "data":
+        st.switch_page("pages/data.py")
+
+
+def class_picker(
+    label: str, names: Sequence[str], current: str | None, choose: Callable[[str], Any], key: str
+) -> None:
+    """Any column is one click away, unless there are too many to show."""
+    if len(names) <= MOST_PILLS:
+        pills: dict[str, Any] = {"format_func": panels.literal, "required": True, "wrap": True}
+        panels.bound(st.pills, label, current, choose, key=f"{key} pills", options=names, **pills)
+    else:
+        box: dict[str, Any] = {"index": 0 if current else None, "placeholder": "Choose a column"}
+        panels.bound(st.selectbox, label, current, choose, key=key, options=names, width=300, **box)
 
 
 def refusal(
@@ -62,7 +80,7 @@ def read_again(options: ReadOptions) -> None:
 
 
 def page_error(error: UserError) -> None:
-    """What stopped a page. A table that is still being typed can be put right from there."""
+    """What stopped a page. A table that is still being typed can be corrected from there."""
     try:
         state.reading()
     except Stopped:
@@ -84,6 +102,7 @@ def guesses() -> None:
         if not notes:
             return
         lead = f"1 of {len(notes)}: " if len(notes) > 1 else ""
-        with show(notes[0], work.options, read_again, "guess", lead):
+        note = replace(notes[0], classes=())  # its answers have the likely ones, in less room
+        with show(note, work.options, read_again, "guess", lead, own=True):
             agree: dict[str, Any] = {"on_click": work.put, "args": (AGREED, True, notes[0].text)}
-            st.button("Keep it so", type="tertiary", size="small", **agree)
+            st.button("OK", type="tertiary", size="small", **agree)

@@ -70,6 +70,10 @@ class CellRange:
     def has_row(self, number: int) -> bool:
         return self.rows is None or self.rows[0] <= number <= self.rows[1]
 
+    def has_cell(self, number: int, position: int) -> bool:
+        in_columns = self.columns is None or self.columns[0] <= position <= self.columns[1]
+        return self.has_row(number) and in_columns
+
     def cut(self, lines: Iterable[Line], left: int = 0) -> Iterator[Line]:
         """The part of each line that is inside, unless blank. Lines start at column `left`."""
         columns = slice(None)

@@ -92,7 +92,7 @@ class Typer:
             raise UserError(_stray_text(column, words) + " Correct that cell, or empty it.")
         if words.any():
             strays = listed([quoted(text) for text in texts.filter(words)[:1000].to_pylist()], 3)
-            text = f"In {source.name}, text that is not a number is missing: {strays}."
+            text = f"In {source.name}, text that is not a number is read as missing: {strays}."
             self.account.note(Kind.MISSING, text)
         by_code = np.append(np.where(np.isfinite(numbers), numbers, np.nan), np.nan)
         return Column(source.name, by_code[column.cells])
@@ -222,7 +222,7 @@ class Typer:
         return Question(Kind.TYPE, text, answers)
 
     def _spelled(self, column: Column) -> Column:
-        """Join stray spellings to the usual ones, and point out what may be a slip."""
+        """Join stray spellings to the usual ones, and point out what may be a typo."""
         if len(column.domain) > _MOST_SPELLINGS:
             return column
         column = self._without_dashes(column)
@@ -249,7 +249,7 @@ class Typer:
         return column
 
     def _without_dashes(self, column: Column) -> Column:
-        """A dash among words is a gap. Beside +, x and o, or one word alone, it is a value."""
+        """A dash among words is missing. Beside +, x and o, or one word alone, it is a value."""
         marks = [value for value in column.domain if value in _MAYBE_MISSING]
         others = [value for value in column.domain if value not in _MAYBE_MISSING]
         if not marks or any(re.fullmatch(r"[+±]+|\+/-", value) for value in others):
@@ -311,7 +311,7 @@ def _merged(column: Column, numbers: Array) -> str | None:
         if re.fullmatch(r"-?[1-9][0-9]*", text) and seen.setdefault(numbers[code], text) != text:
             return (
                 f"In {column.name}, {quoted(seen[numbers[code]])} and {quoted(text)} have too many "
-                "digits to be told apart as numbers."
+                "digits to be stored as different numbers."
             )
     return None
 

@@ -1,6 +1,6 @@
 """Put two-word values and names back together in a table that was split at every space.
 
-The reader joins only what is beyond doubt. For the rest it asks, and `JoinedWords` holds the answer.
+The reader joins only where one way fits. Otherwise it asks, and `JoinedWords` has the answer.
 """
 
 import re

@@ -164,7 +164,7 @@ def _has_header(top: TopRows, account: Account, training: Dataset | None) -> boo
         text = "There is no header row, so the columns are numbered."
         account.note(Kind.HEADER, text, answers, changes_tree=guessed and evidence > -6)
     elif guessed and evidence < 1 and len(top.rows) > 1:
-        text = f"Took the first row, {quoted(', '.join(first))}, for the header."
+        text = f"Used the first row, {quoted(', '.join(first))}, as the header."
         answers = {"The first row is data": replace(options, header=False)}
         account.note(Kind.HEADER, text, answers, changes_tree=True)
     return header
@@ -197,7 +197,7 @@ def _one_name_short(header: Row, top: TopRows, account: Account, spaced: bool) -
     answers = {f"The {other} column has no name": replace(options, unnamed_column=other)}
     if spaced and not options.guesses("joins") and not options.join:
         answers["Look for two-word values"] = options.with_guess("joins")
-    text = f"The header is one name short, so the {end} column is taken to have none."
+    text = f"The header has one name too few, so the {end} column gets no name."
     guessed = options.unnamed_column is None
     account.note(Kind.HEADER, text, answers, guessed, pointing="join" if spaced else None)
     return ["", *header] if end == "first" else [*header, ""]
@@ -253,6 +253,6 @@ def _names_columns_of(row: Row, training: Dataset) -> bool:
 def ragged(where: str, row: Row, width: int, expected: str = "most rows have") -> UserError:
     return UserError(
         f"{where} has {counted(len(row), 'cell')}, but {expected} {width}: "
-        f"{quoted(' | '.join(row))}. Look for a lost or an extra separator. A name or value that "
-        "holds the separator, such as a space, needs double quotes around it."
+        f"{quoted(' | '.join(row))}. Look for a missing or an extra separator. A name or value "
+        "that contains the separator, such as a space, needs double quotes around it."
     )

@@ -83,7 +83,7 @@ def as_test_set(rows: NewRows, training: Dataset, what: str = "test set") -> Dat
         roles.check_weights(replace(weight, cells=np.where(keep, weight.cells, 0)))
         keep &= weight.cells > 0
     if not keep.any():
-        raise UserError(f"No row of {name} has a class, so there is nothing to score against.")
+        raise UserError(f"No row of {name} has a class, so there is nothing to test against.")
     if unlabelled := int(target.missing.sum()):
         name = f"{name}, leaving out {counted(unlabelled, 'row')} with no class"
     labels = named.get(training.row_labels.name)
@@ -151,8 +151,10 @@ def _matched(field: Field, model: Column, typer: Typer, is_class: bool) -> Colum
         f"{quoted(value)} as {quoted(known) if known else 'missing'}"
         for value, known in list(spellings.items())[:100]
     ]
-    seen = f"{column.name} is spelled otherwise than in training"
-    if pairs and account.guess("respelling", Kind.SPELLING, seen, f"read {listed(pairs, 3)}"):
+    seen = f"{column.name} has other spellings than in the training table"
+    if pairs and account.guess(
+        "respelling", Kind.SPELLING, seen, f"ID3 Lab reads {listed(pairs, 3)}"
+    ):
         column = respelled(column, spellings)
 
     trained = set(model.domain)

@@ -280,7 +280,7 @@ def _sign_of_an_id(column: Column, among_categories: bool) -> str | None:
     own_value = f"Nearly every row has its own value of {name}, so a split there"
     if not column.numeric:
         scattered = len(column.domain) >= max(4, 0.7 * rows)
-        return f"{own_value} will learn the rows by heart." if scattered else None
+        return f"{own_value} would only memorise the rows." if scattered else None
     distinct = len(np.unique(head)) / len(head)
     if rows < 5 or distinct < 0.7:
         return None

@@ -69,7 +69,9 @@ def ticked(numbers: Array, rows_in_file: int, account: Account) -> Array:
         )
     apart = np.isin(numbers, chosen)
     if apart.all() or not apart.any():
-        raise UserError("Some examples must be validation rows, and some left to learn from.")
-    undo = {"Learn from every row": replace(account.options, validation_rows=())}
-    account.note(Kind.VALIDATION, f"Set {counted(apart.sum(), 'row')} apart for validation.", undo)
+        raise UserError("Some examples must be validation rows, and some must be training rows.")
+    undo = {"Train on every row": replace(account.options, validation_rows=())}
+    account.note(
+        Kind.VALIDATION, f"Validation uses {counted(apart.sum(), 'row')} of this table.", undo
+    )
     return apart

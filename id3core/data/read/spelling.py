@@ -64,7 +64,7 @@ def strays(counts: Mapping[str, int]) -> tuple[dict[str, str], list[list[str]]]:
 
 
 def typos(counts: Mapping[str, int]) -> dict[str, str]:
-    """Each rare value that is a slip of the finger away from a commoner one, or looks like it.
+    """Each rare value that is one keystroke away from a more common one, or looks like it.
 
     >>> typos({"Sunny": 4, "Sunyn": 1, "aisle 1": 8, "aisle 2": 1})
     {'Sunyn': 'Sunny'}
@@ -77,7 +77,7 @@ def typos(counts: Mapping[str, int]) -> dict[str, str]:
         for common in by_count
         for rare, seldom in counts.items()
         if seldom < counts[common] and seldom <= max(1, counts[common] // 50)
-        if _slip(folded(rare), folded(common))
+        if _is_one_key_apart(folded(rare), folded(common))
     }
 
 
@@ -87,7 +87,7 @@ def _bare(value: str) -> str | Decimal:
     return loose(_INITIALS.get(value, value).translate(_LOOKALIKES))
 
 
-def _slip(one: str, other: str) -> bool:
+def _is_one_key_apart(one: str, other: str) -> bool:
     if one == other or abs(len(one) - len(other)) > 1 or not 3 <= max(len(one), len(other)) <= 40:
         return False
     if one[:1] != other[:1] and len(one) < 5:

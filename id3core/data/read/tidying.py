@@ -42,7 +42,8 @@ def first_table(table: Cells, account: Account) -> Cells:
     calculations = table.form.header and len(right) > 1 and unnamed
     if level and not shared and not (calculations and account.options.guesses("blocks")):
         return table
-    seen = f"What lies beyond the blank column {gaps[0] + 1} looks like another table, or remarks"
+    beyond = f"What is to the right of the blank column {gaps[0] + 1}"
+    seen = f"{beyond} looks like another table, or remarks"
     pointing = cell_pointing(table)
     leave_out = account.guess("side-tables", Kind.COLUMNS, seen, "it is left out", None, pointing)
     if not leave_out or not in_left.any():

@@ -235,13 +235,17 @@ class Evaluation:
         return [column.take(np.array([row])) for column in self.experiment.scored.attributes]
 
     @cached_property
-    def repeats(self) -> Array:
-        """Whether each row of a test set is also, cell for cell, a training row."""
+    def seen_before(self) -> Array:
+        """Whether each row of a test set has the attribute values of some training row.
+
+        The class is not compared. If it were, the other rows would include all those whose class
+        differs from their twin's, which the tree is sure to get wrong.
+        """
         dataset, test = self.experiment.dataset, self.experiment.scored
         if not self.experiment.has_test_set:
             return np.zeros(len(self.rows), bool)
-        training = [*dataset.attributes, dataset.target]
-        tested = aligned([*test.attributes, test.target], training)
+        training = dataset.attributes
+        tested = aligned(test.attributes, training)
         return np.isin(_fingerprints(tested), _fingerprints(training))
 
 
@@ -279,7 +283,9 @@ def _splits(experiment: Experiment) -> list[tuple[Array, Array]]:
     if experiment.has_test_set:
         return [(np.arange(len(classes)), np.arange(len(experiment.scored)))]
     if len(classes) < 2:
-        raise UserError("One row cannot be both learned and tested. Add rows, or use a test set.")
+        raise UserError(
+            "One row cannot be used for both training and testing. Add rows, or use a test set."
+        )
     if plan.holdout is not None:
         return [sampling.holdout(classes, plan.holdout, plan.seed)]
     folds = plan.folds or min(USUAL_FOLDS, len(classes))

@@ -123,10 +123,22 @@ def test_a_test_set_may_have_new_classes_and_rows_with_none():
     evaluation = evaluate(training, test=as_test_set(NewRows("test", columns, ()), training))
     assert evaluation.confusion.classes == ("x", "y", "z")
     assert evaluation.confusion.matrix.tolist() == [[1, 0, 0], [0, 1, 0], [1, 0, 0]]
-    assert evaluation.repeats.tolist() == [False, True, False]
+    assert evaluation.seen_before.tolist() == [True, True, False]
     assert scores.mistake_title(evaluation, evaluation.wrong[0]) == "Row 1: is z, predicted x"
     with pytest.raises(UserError, match="test has no class"):
         as_test_set(NewRows("test", columns[1:], ()), training)
+
+
+def test_different_people_with_equal_values_are_not_called_training_rows():
+    """Two of them have a twin of the other class. They must not count as new, and as all wrong."""
+    training = dataset_of(["a", "b", "class"], [list("prx"), list("psx"), list("qry")])
+    test = dataset_of(["a", "b", "class"], [list("prx"), list("pry"), list("qrx"), list("qsy")])
+    assert scores.method(evaluate(training, test=test))[1] == (
+        "3 test rows have the same attribute values as some training row. "
+        "On new combinations of values, the tree gets 1 of 1 right (100.0%)."
+    )
+    assert "Every test row has the same" in scores.method(evaluate(training, test=training))[1]
+    assert len(scores.method(evaluate(training, test=test.take(np.array([3]))))) == 1
 
 
 def test_a_leaf_with_no_class_is_a_mistake_in_its_own_column():

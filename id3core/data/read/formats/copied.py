@@ -52,7 +52,7 @@ def plain_table(text: str, account: Account) -> str:
             return "\n".join(lines).replace(":", ",")
     cells = lines[0].split() if len(lines) == 1 else lines
     if width := _width_of(cells):
-        seen = f"The cells come in one run, which seems to start with {width} names"
+        seen = f"The cells come as one long list, which seems to start with {width} names"
         as_typed = {"Read it as typed": account.options.also(no_guess=["joins"])}
         if account.guess("joins", Kind.COLUMNS, seen, f"every {width} cells make a row", as_typed):
             rows_of_cells = (cells[start : start + width] for start in range(0, len(cells), width))

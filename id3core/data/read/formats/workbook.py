@@ -141,11 +141,11 @@ def _too_large(which: str, content: bytes) -> UserError:
     memory = limits.memory_for(len(content)) // limits.MEGABYTE
     share = f"more than the {memory:,} MB of memory that a file of this size is given"
     if cell := _farthest_cell(content):
-        trouble = f"The workbook has a value as far off as cell {cell}. {which} needs {share}."
+        trouble = f"The workbook has a value as far away as cell {cell}. {which} needs {share}."
     else:
         trouble = f"{which} is damaged, or needs {share}."
     return UserError(
-        f"{trouble} Delete any stray value far below or to the right of the table (Ctrl+End goes "
+        f"{trouble} Delete any value far below or to the right of the table (Ctrl+End goes "
         "there), or save the table as CSV."
     )
 

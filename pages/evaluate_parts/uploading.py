@@ -1,0 +1,107 @@
+"""Upload a second table. It is kept only once it can be used, so a bad file replaces nothing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from secrets import token_hex
+
+import streamlit as st
+
+from id3core.data.encode import NotBinary
+from id3core.data.notes import Question
+from id3core.data.read.detect import is_saved_work
+from id3core.data.source import ReadOptions, Source
+from id3core.errors import UserError
+from pages.evaluate_parts import evaluating as chosen
+from pages.evaluate_parts.evaluating import OtherTable
+from pages.server import limits
+from pages.shared import panels, reader_notes, sharing, state
+
+_WHAT = {"test": "a test set", "predict": "rows"}
+_ON_DATA = "To correct the file, upload it on the Data page. You can then choose it here."
+
+
+@dataclass
+class _Uploads:
+    key: str = field(default_factory=token_hex)  # a new one empties the uploader
+    waiting: dict[tuple[str, str], OtherTable] = field(default_factory=dict)  # by table and purpose
+
+
+def _uploads() -> _Uploads:
+    return state.local("evaluate uploads", _Uploads)
+
+
+def button(purpose: str) -> None:
+    panels.popover(f"Upload {_WHAT[purpose]}", f"upload {purpose}", partial(_uploader, purpose))
+
+
+def _uploader(purpose: str) -> None:
+    key = f"evaluate upload {purpose} {_uploads().key}"
+
+    def take() -> None:
+        if (file := st.session_state[key]) is None:
+            return
+        _uploads().key = token_hex()
+        st.session_state[f"upload {purpose} popover"] = False
+        try:
+            _receive(state.take_upload(file), purpose)
+        except UserError as error:
+            state.notify(f"{file.name}: {error}")
+
+    st.file_uploader(
+        "A table with the same column names, in any order",
+        key=key,
+        on_change=take,
+        max_upload_size=limits.of_host().upload_mb,
+        width=330,
+    )
+
+
+def _receive(upload: Source, purpose: str) -> None:
+    work = state.work()
+    if upload.content and is_saved_work(upload.content):
+        sharing.open_work_file(upload.content)
+    elif upload.content == work.source.content and purpose == "test":
+        advice = " Choose one of its other sheets." if len(state.reading().form.sheets) > 1 else ""
+        raise UserError(f"This is the training table, so it would make an unfair test.{advice}")
+    else:
+        table = OtherTable(upload.name, upload, work.options_for(upload))
+        _uploads().waiting[work.table, purpose] = table
+
+
+def settle(purpose: str, check: Callable[[OtherTable], object]) -> None:
+    """Keep the last upload if it passes the check, or else say what stands in the way."""
+    work, waiting = state.work(), _uploads().waiting
+    place = work.table, purpose
+    if not (table := waiting.get(place)):
+        return
+    try:
+        check(table)
+    except NotBinary:
+        raise  # the frame offers the encoding
+    except UserError as error:
+        _refusal(error, table, purpose)
+        return
+    del waiting[place]
+    name = work.add(table.source)
+    if table.options != work.options_of(name):
+        chosen.tables(purpose)[name].read_with(table.options)
+    chosen.choose(**{purpose: name})
+
+
+def _refusal(error: UserError, table: OtherTable, purpose: str) -> None:
+    waiting, place = _uploads().waiting, (state.work().table, purpose)
+
+    def answer(options: ReadOptions) -> None:
+        waiting[place] = table._replace(options=options)
+
+    with st.container(border=True, gap="xsmall"):
+        lead = f"{table.title} is not in use. "
+        reader_notes.refusal(error, table.options, answer, f"upload-{purpose}", lead)
+        if isinstance(error, Question) and error.note.pointing:
+            st.caption(_ON_DATA)
+        st.button("Discard this file", key=f"discard {purpose}", on_click=dismiss, args=[purpose])
+
+
+def dismiss(purpose: str) -> None:
+    _uploads().waiting.pop((state.work().table, purpose), None)
