@@ -30,11 +30,16 @@ class _Block:
 
 
 def table_range(
-    every_line: Iterable[Line], account: Account, left: int = 0, spaced: bool = False
+    every_line: Iterable[Line],
+    account: Account,
+    left: int = 0,
+    spaced: bool = False,
+    new_rows: bool = False,
 ) -> CellRange | None:
     """The cells that the user chose, or else the first block if what follows is not examples.
 
-    The lines start at column `left`, and were split at every space if `spaced`.
+    The lines start at column `left`, and were split at every space if `spaced`. `new_rows`
+    are for a tree that has been grown, and need have no class.
     """
     options = account.options
     if options.range is not None:
@@ -62,7 +67,8 @@ def table_range(
         on_sheet = None if spaced else (left + used[0], left + used[1])
         return CellRange((top, table[-1][0]), on_sheet)
 
-    examples = _Examples(first.rows[1:])  # the first may be the header
+    fewest_cells = min(map(filled, first.rows)) - new_rows
+    examples = _Examples(first.rows[1:], fewest_cells)  # the first may be the header
     last = first
     for block in later:
         if not examples.go_on_in(block):
@@ -167,6 +173,7 @@ class _Examples:
     """The rows of the first block, which show what more examples would look like."""
 
     rows: Sequence[Row]
+    fewest_cells: int
 
     def go_on_in(self, block: _Block) -> bool:
         """A table may have an empty row in it, or its header again on each printed page."""
@@ -177,7 +184,7 @@ class _Examples:
             return True
         if self._is_other_kind(rows[0]):
             return False
-        odd = sum(self._is_other_kind(row) or filled(row) < self._fewest_cells for row in rows)
+        odd = sum(self._is_other_kind(row) or filled(row) < self.fewest_cells for row in rows)
         copies = sum(tuple(row) in self._distinct for row in rows)
         # Calculations copy the rows of each branch. Some tables repeat their rows anyway.
         copied = len(self._distinct) >= 0.9 * len(self.rows) and copies >= max(2, 0.8 * len(rows))
@@ -188,10 +195,6 @@ class _Examples:
         return set(map(tuple, self.rows))
 
     @cached_property
-    def _fewest_cells(self) -> int:
-        return min(map(filled, self.rows))
-
-    @cached_property
     def _kinds(self) -> set[tuple[int, bool]]:
         return {kind for row in self.rows for kind in _kinds_in(row)}
 
@@ -199,7 +202,7 @@ class _Examples:
         """Whether it is half empty, or has numbers in place of words, or the reverse."""
         kinds = list(_kinds_in(row))
         strange = sum(kind not in self._kinds for kind in kinds)
-        return 2 * filled(row) <= self._fewest_cells or 2 * strange >= max(len(kinds), 1)
+        return 2 * filled(row) <= self.fewest_cells or 2 * strange >= max(len(kinds), 1)
 
 
 def _kinds_in(row: Row) -> Iterator[tuple[int, bool]]:

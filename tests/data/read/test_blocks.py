@@ -12,6 +12,7 @@ import id3core
 from id3core.cli import main
 from id3core.data.notes import Kind, Question
 from id3core.data.read.choices import for_corrected_copy
+from id3core.data.read.matching import read_new_rows
 from id3core.data.read.reader import open_source, read
 from id3core.data.source import ReadOptions, Source
 from id3core.errors import UserError
@@ -96,6 +97,11 @@ def test_empty_rows_lose_no_example_even_where_rows_recur(seed):
     for _ in range(3):
         spaced.insert(chance.randrange(12, 40), [])
     assert cells(reading(lines(",".join, spaced)).columns) == rows
+
+
+def test_rows_to_predict_may_follow_an_empty_row():
+    source = Source("t.csv", as_csv([*ROWS, [], ["D15", *ROWS[1][1:5]]]).encode())
+    assert len(read_new_rows(source, read(source).dataset).columns[0].cells) == 15
 
 
 def test_a_description_of_the_columns_above_the_table_is_not_the_table():

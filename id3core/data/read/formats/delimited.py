@@ -191,7 +191,7 @@ def cells_in(content: bytes, encoding: str, account: Account, training: Dataset 
         first, lines = next(text.lines()), islice(text.lines(), 3, None)
         return orange.cells_in(header, lines, "\t" if "\t" in first else mark, encoding, account)
 
-    chosen = table_range(text.rows(), account, spaced=text.spaced)
+    chosen = table_range(text.rows(), account, spaced=text.spaced, new_rows=training is not None)
 
     def rows() -> Iterator[Line]:
         return chosen.cut(text.rows()) if chosen else text.rows()

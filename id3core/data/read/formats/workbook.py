@@ -79,7 +79,7 @@ def sheet_in(content: bytes, account: Account) -> tuple[WorkbookSheet, Form]:
 def cells_in(content: bytes, account: Account, training: Dataset | None) -> Cells:
     sheet, form = sheet_in(content, account)
     lines = _without_strays(sheet, account) if account.options.range is None else sheet.lines
-    if chosen := table_range(lines, account, sheet.left):
+    if chosen := table_range(lines, account, sheet.left, new_rows=training is not None):
         lines, form = list(chosen.cut(lines, sheet.left)), replace(form, range=str(chosen))
     limits.check_shape(len(lines) - 1, len(lines[0][1]) if lines else 0)
     layout = layout_of(lines[:TOP_ROWS], account, training)
