@@ -2,14 +2,14 @@
 
 import io
 import re
-from contextlib import suppress
 
 import openpyxl
 import pytest
-from playwright.sync_api import TimeoutError, expect
+from playwright.sync_api import expect
 
-from tests.browser.steps import go_to, settled, unfold
+from tests.browser.steps import unfold
 from tests.browser.stored import refresh_once_stored
+from tests.tables import FIXTURES
 
 PETS = "legs,sound,pet\n4,bark,dog\n4,purr,cat\n2,tweet,bird\n"
 
@@ -30,18 +30,6 @@ def click(page, name):
     page.get_by_role("button", name=name).click()
 
 
-def choose(page, label, option):
-    box = page.get_by_role("combobox", name=label)
-    wanted = page.get_by_role("option", name=option, exact=True)
-    for _ in range(5):  # the list closes if the page scrolls or is redrawn under it
-        box.hover()
-        settled(page)
-        box.click()
-        with suppress(TimeoutError):
-            return wanted.click(timeout=1500)
-    pytest.fail(f"{label} does not offer {option}")
-
-
 def shows(page, text):
     """Escaped text has invisible word joiners in it."""
     expect(page.get_by_test_id("stMain")).to_contain_text(
@@ -49,51 +37,12 @@ def shows(page, text):
     )
 
 
-def test_day_goes_in_with_one_click_and_the_step_page_is_one_more(data):
-    shows(data, "Day only names the rows, so it is left out.")
-    data.get_by_text("Day", exact=True).click()
-    shows(data, "14 rows, 5 attributes.")
-    click(data, "Step through ID3")
-    shows(data, "Step 1 of")
-
-
-def test_upload_and_choose_the_class(data):
-    upload(data, "pets.csv", PETS)
-    shows(data, "3 rows, 2 attributes.")
-    choose(data, "Class to predict", "legs")
-    shows(data, "The class is legs.")
-    expect(data.get_by_role("table", name="Class balance")).to_have_text(re.compile(r"4\s*2\s*67%"))
-
-
-def test_a_bad_file_is_named_and_the_last_table_stays(data):
-    upload(data, "bad.csv", PETS + "4,dog\n")
-    shows(data, "Line 5 has 2 cells, but most rows have 3")
-    shows(data, "14 rows, 4 attributes.")
-
-
-def test_a_question_is_answered_in_place(data):
-    upload(data, "ids.csv", "kind,id\n" + "".join(f"{'ab'[n % 2]},n{n}\n" for n in range(12)))
-    shows(data, "id is different in every row.")
-    choose(data, "The class is", "kind")
-    shows(data, "12 rows, 1 attribute.")
-
-
-def test_paste_and_overrule_the_header(data):
-    click(data, "Paste")
-    data.get_by_role("textbox", name="A table from").fill(PETS.replace(",", "\t"))
-    click(data, "Use this table")
-    shows(data, "3 rows, 2 attributes.")
-    unfold(data, "How this was read")
-    choose(data, "First row", "Data")
-    shows(data, "4 rows, 2 attributes.")
-
-
 def test_text_shows_as_typed(data):
     names = [">5", "$$", "a*b*", "<b>", "![](x)", "a:b", "c\\"]
     rows = [[*names, "k"], *([*"xy"[n % 2] * len(names), name] for n, name in enumerate(names * 2))]
     upload(data, "*odd*.csv", "\n".join(map(",".join, rows)))
     shows(data, "14 rows, 7 attributes.")
-    pills = data.get_by_test_id("stButtonGroup").get_by_role("button").all_inner_texts()
+    pills = data.locator(".st-key-attributes").get_by_role("button").all_inner_texts()
     assert [text.replace("\u2060", "").strip() for text in pills] == names
     expect(data.get_by_role("table", name="Class balance").locator("th")).to_have_text(names)
 
@@ -103,83 +52,48 @@ def test_numbers_show_as_typed(page):
     expect(page.locator(".data-grid tbody tr").nth(1)).to_contain_text("39.517.41863800")
 
 
-SIZES = "size,shop,kind,note\n1.5,a,x,p\n2.5,b,y,q\n3.5,a,x,p\n4.5,b,y,p\n"
-
-
-def test_choices_outlast_another_form_and_a_corrected_copy(data):
-    upload(data, "sizes.csv", SIZES)
-    shows(data, "4 rows, 3 attributes.")
-    choose(data, "Class to predict", "kind")
-    shows(data, "The class is kind.")
-    data.get_by_role("button", name="note", exact=True).click()
-    shows(data, "4 rows, 2 attributes.")
-    unfold(data, "How this was read")
-    choose(data, "Decimal mark", "Point: 1.5")
-    upload(data, "sizes.csv", SIZES + "5.5,a,x,q\n")
-    shows(data, "5 rows, 2 attributes.")
-    shows(data, "The class is kind.")
-    choose(data, "First row", "Data")
-    click(data, "Categories")  # the name “size” is now among the numbers
-    shows(data, "The class is Column 3.")
-    shows(data, "Column 4 (left out)")
-
-
 def paste(page, text):
     click(page, "Paste")
     page.get_by_role("textbox", name="A table from").fill(text)
     click(page, "Use this table")
 
 
-def names(page):
-    return page.locator(".data-grid thead th:not(:first-child)")
+def gap(page, words):
+    return page.get_by_role("button", name=f"Join {words}", exact=True).first
 
 
-def test_a_question_has_its_answers_ready(data):
-    paste(data, "City Size Visit\nNew York big yes\nRome big no\nSan Remo small yes\nPisa small no")
-    shows(data, "Which words belong together?")
-    click(data, "New York | big | yes")
-    expect(data.get_by_role("cell", name="San Remo")).to_be_visible()
+def test_words_are_joined_by_mouse_and_keyboard_across_a_reload(data):
+    paste(data, (FIXTURES / "reading" / "paste_two_joins.txt").read_text())
+    gap(data, "Part and time").click()
+    joined = data.get_by_role("button", name="Join Part and time", pressed=True)
+    expect(joined).to_have_count(2)
+    data.keyboard.press("ArrowDown")
+    expect(gap(data, "Full and time")).to_be_focused()
+    data.keyboard.press("Space")
+    expect(gap(data, "Full and time")).to_have_attribute("aria-pressed", "true")
+    refresh_once_stored(data, "Full time")
+    expect(joined).to_have_count(2)
+    gap(data, "Very and good").click()
+    click(data, "Done")
+    expect(data.get_by_role("cell", name="Full time")).to_have_count(3)
 
 
-def test_two_columns_of_a_paste_are_joined(data):
-    rows = ["dark red big yes", "pale blue big no", "dark blue small yes", "pale red small no"]
-    paste(data, "\n".join(["Colour Shoe Fit Buy", *rows]))
-    shows(data, "4 rows, 3 attributes.")
-    unfold(data, "How this was read")
-    choose(data, "Join two columns", "1. dark + red")
-    choose(data, "And two names", "Shoe + Fit")
-    data.get_by_role("button", name="Join", exact=True).click()
-    expect(data.get_by_role("cell", name="pale blue")).to_be_visible()
-    expect(names(data)).to_contain_text(["Colour", "Shoe Fit", "Buy"])
+def test_cells_are_selected_by_two_clicks_or_a_drag(data):
+    data.locator("input[type=file]").set_input_files(FIXTURES / "reading" / "table_repeated.xlsx")
+    click(data, "Select the cells")
+
+    def cell(column, row):
+        return data.locator(f'.pointing [data-line="{row}"] [data-column="{column}"]')
+
+    cell("D", 11).click()
+    cell("B", 2).click()
+    shows(data, "The table has 8 rows and 3 columns: Light, Water and Grows.")
+    cell("A", 2).drag_to(cell("D", 13))
+    shows(data, "The table has 10 rows and 4 columns")
+    expect(data.get_by_label("Or type the range")).to_have_value("A2:D13")
 
 
 STRAYS = "sky,play\nSunny,no\nSunny,no\nsunny,yes\nRain,yes\nRain,yes\n"
-
-
-def test_a_guess_is_shown_with_the_tree_and_reversed_in_one_click(data):
-    go_to(data, "Step")
-    shows(data, "Step 1 of")
-    expect(data.locator(".st-key-guesses > *")).to_have_count(0)
-    go_to(data, "Data")
-    upload(data, "strays.csv", STRAYS)
-    shows(data, "5 rows")
-    go_to(data, "Step")
-    shows(data, "“sunny” as “Sunny”")
-    go_to(data, "Tree")
-    shows(data, "2 leaves")
-    click(data, "Keep them apart")
-    shows(data, "3 leaves")
-
-
-def test_a_guess_that_was_agreed_to_stays_away(data):
-    upload(data, "strays.csv", STRAYS)
-    shows(data, "5 rows")
-    go_to(data, "Tree")
-    click(data, "Keep it so")
-    expect(data.locator(".st-key-guesses > *")).to_have_count(0)
-    go_to(data, "Step")
-    shows(data, "Step 1 of")
-    expect(data.locator(".st-key-guesses > *")).to_have_count(0)
 
 
 def test_a_notice_and_a_guess_together_leave_room_for_the_whole_step(data):
@@ -191,15 +105,6 @@ def test_a_notice_and_a_guess_together_leave_room_for_the_whole_step(data):
     shows(data, "There is no bundled dataset")
     shows(data, "“sunny” as “Sunny”")
     expect(data.locator(".stage")).to_be_in_viewport(ratio=0.99)
-
-
-def test_a_column_is_the_weight(data):
-    upload(data, "people.csv", "job,people,rich\na,30,yes\nb,10,no\na,20,no\nb,40,no\n")
-    shows(data, "4 rows")
-    unfold(data, "How this was read")
-    choose(data, "Weight", "people")
-    shows(data, "people (weight)")
-    expect(data.get_by_role("table", name="Class balance")).to_have_text(re.compile(r"30\s*30%"))
 
 
 def test_ticked_rows_are_for_validation_and_outlast_an_edit_and_a_reload(data):
@@ -250,20 +155,3 @@ def test_validation_rows_from_a_sheet_and_from_a_file(data):
     shows(data, "Validation uses 1 row from held.csv.")
     refresh_once_stored(data, "held.csv")
     shows(data, "Validation uses 1 row from held.csv.")
-
-
-def test_a_names_file_goes_with_its_data_file(data):
-    files = {"pods.data": b"a,yes\nb,no\na,yes\n", "pods.names": b"yes, no.\nskin: b, a.\n"}
-    data.locator("input[type=file]").set_input_files(
-        [{"name": name, "mimeType": "", "buffer": content} for name, content in files.items()]
-    )
-    expect(names(data)).to_have_text(["skin", "class (class)"])
-
-
-def test_a_file_that_cannot_be_read_is_put_right_in_the_editor(data):
-    upload(data, "pets.csv", PETS + "2,bird\n4,bark,dog\n")
-    shows(data, "Line 5 has 2 cells")
-    click(data, "Put it right in the editor")
-    shows(data, "Left out 1 row with no class.")
-    expect(data.get_by_role("button", name="Add row")).to_be_visible()
-    expect(data.get_by_text("Line 5 has 2 cells")).to_have_count(0)

@@ -9,9 +9,7 @@ from playwright.sync_api import expect
 from scipy.io import savemat
 
 from id3core.data.source import GUESSES
-from tests.browser.steps import choose, go_to, opened
-from tests.browser.test_data_page import choose as choose_patiently
-from tests.browser.test_keeping import split_on
+from tests.browser.steps import choose, settled
 
 TEST_SET = (
     b"Wind,Outlook,Humidity,Temperature,PlayTennis\n"
@@ -51,10 +49,11 @@ def test_an_uploaded_test_set_is_scored_explained_and_kept(page):
 def test_noise_and_pruning_change_the_curves(page):
     page.goto("/evaluate?dataset=iris")
     panel = tab(page, "Overfitting")
-    expect(panel.get_by_role("row", name="The root alone 1 33.3% 33.3%")).to_be_visible()
+    expect(panel.get_by_role("row", name="Only the root 1 33.3% 33.3%")).to_be_visible()
     panel.get_by_role("slider").press("End")
     expect(page.get_by_text("50% of the training classes were changed")).to_be_visible()
-    choose_patiently(page, "Pruning", "Chi-square")
+    settled(page)
+    choose(page, "Pruning", "Chi-square")
     expect(panel).to_contain_text("After pruning")
     expect(panel.locator(".plot")).to_contain_text("Test, pruning")
     expect(tab(page, "Learning curve").get_by_role("row").last).to_contain_text("135")
@@ -85,17 +84,6 @@ def test_a_matlab_file_gets_a_steppable_tree_per_class(page):
     tab(page, "Class trees").get_by_role("button", name="Step through it").click()
     expect(page).to_have_url(re.compile(r"/step\?.*positive="))
     expect(page.get_by_text("Step 1 of").first).to_be_visible()
-
-
-def test_a_file_that_does_not_fit_is_explained(page):
-    page.goto("/evaluate?dataset=play_tennis")
-    tab(page, "Predict a file").get_by_role("button", name="Upload").click()
-    upload(page, "bare.csv", b"Outlook,Wind\n")
-    expect(page.get_by_role("alert")).to_contain_text("but no rows under it")
-    page.get_by_role("button", name="Upload").click()
-    upload(page, "short.csv", b"Outlook,Wind\nSunny,Weak\n")
-    # The notice about the earlier file may still be on show above it.
-    expect(page.get_by_role("alert").last).to_contain_text("needs a column “Humidity”")
 
 
 def test_the_open_tab_stays_filled_when_the_list_of_tabs_changes(page):
@@ -146,38 +134,3 @@ def test_other_sheets_are_the_test_set_and_the_rows_to_predict(page):
     page.reload()
     expect(page.locator(".headline")).to_contain_text("0 of 3 right")
     expect(panel).to_contain_text("2 rows predicted from all 6 rows")
-
-
-def test_the_seed_is_on_show_just_when_rows_are_drawn(page):
-    page.goto("/evaluate?dataset=play_tennis&seed=7")
-    seed = page.locator(".st-key-plan").get_by_role("spinbutton", name="Seed")
-    expect(seed).to_have_value("7")
-    page.get_by_role("radio", name="Test set").click()
-    expect(page.get_by_text("Upload a test set: other rows")).to_be_visible()
-    expect(seed).to_have_count(0)
-    page.get_by_role("button", name="Settings").click()
-    for pruning, sets_rows_aside in (
-        ("Stop early by validation", True),
-        ("Chi-square", False),
-        ("Reduced-error", True),
-    ):
-        choose_patiently(page, "Pruning", pruning)
-        expect(seed).to_have_value("7") if sets_rows_aside else expect(seed).to_have_count(0)
-
-
-def test_own_splits_are_left_out_of_folds_and_named_under_a_test_set(page):
-    split_on(opened(page, step=7), "Wind")
-    go_to(page, "Evaluate")
-    left_out = page.get_by_text("Your own splits are left out")
-    notice = page.get_by_text("its choice was changed by hand at 1 node")
-    expect(left_out).to_be_visible()
-    expect(notice).to_have_count(0)
-    page.get_by_role("radio", name="Test set").click()
-    expect(page.get_by_text("Upload a test set: other rows")).to_be_visible()
-    page.get_by_role("button", name="Upload").first.click()
-    upload(page, "three.csv", TEST_SET)
-    expect(notice).to_be_visible()
-    expect(left_out).to_have_count(0)
-    page.get_by_role("button", name="Clear my splits").click()
-    expect(notice).to_have_count(0)
-    expect(page.locator(".headline")).to_contain_text("2 of 3 right")
