@@ -14,10 +14,9 @@ from id3core.data.read.formats import c45
 from id3core.data.repair import repair_of
 from id3core.data.source import ReadOptions, Source
 from id3core.errors import UserError
-from id3core.teach.work import saved
 from pages.data_parts import arrivals, editor, form_choices
 from pages.server import limits
-from pages.shared import browser_store, jobs, pointer, reader_notes, state
+from pages.shared import jobs, pointer, reader_notes, sharing, state
 
 
 @dataclass
@@ -50,7 +49,7 @@ def upload() -> None:
     try:
         source = _one_table([state.take_upload(file) for file in files])
         if source.content and is_saved_work(source.content):
-            browser_store.open_saved(saved.from_file(source.content))
+            sharing.open_work_file(source.content)
         else:
             arrivals.attempt(source, _inherited(source))
     except UserError as error:
@@ -148,5 +147,5 @@ def offer_editor(source: Source, options: ReadOptions) -> None:
         "repair", (source.key, options), partial(repair_of, typed, options), False
     )
     if repair:
-        start = partial(editor.start_on, source, options)
+        start = partial(editor.start_on, source, repair.grid, repair.advice)
         st.button("Correct it in the editor", on_click=start)
