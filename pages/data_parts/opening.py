@@ -147,5 +147,5 @@ def offer_editor(source: Source, options: ReadOptions) -> None:
         "repair", (source.key, options), partial(repair_of, typed, options), False
     )
     if repair:
-        start = partial(editor.start_on, source, repair.grid, repair.advice)
+        start = partial(editor.start_with, source, repair.grid, repair.advice)
         st.button("Correct it in the editor", on_click=start)
