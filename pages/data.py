@@ -16,7 +16,9 @@ def main() -> None:
     st.html(f'<style>:root {{ --upload-limit: "{opening.upload_limit()} MB"; }}</style>')
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="ways-in"):
         toolbar.dataset_picker(width=250)
-        st.button("Blank table", icon=":material/add:", on_click=editor.start_blank)
+        st.button(
+            "Blank table", icon=":material/add:", key="blank table", on_click=editor.start_blank
+        )
         opening.paste()
         opening.upload()
         sharing.save_or_share()

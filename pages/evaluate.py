@@ -88,7 +88,7 @@ def tree_per_class() -> None:
 def result() -> Evaluation | None:
     table = chosen.test_table()
     if chosen.choices().method == "test" and not table:
-        how = "Choose a sheet, or upload" if len(state.reading().form.sheets) > 1 else "Upload"
+        how = "Choose a sheet, or upload" if chosen.origin().sheets else "Upload"
         st.info(f"{how} a test set: other rows with the same columns, including the class.")
         return None
     try:

@@ -10,7 +10,7 @@ from id3core.data.read.reader import Reading
 from id3core.data.source import ReadOptions
 from id3core.render.html import templates
 from id3core.words import listed
-from pages.data_parts import arrivals, editor, form_choices, grid, special_rows
+from pages.data_parts import arrivals, form_choices, grid, special_rows
 from pages.shared import panels, pointer, reader_notes, state
 
 MOST_CLASSES = 12
@@ -40,23 +40,14 @@ def table(reading: Reading) -> None:
     if len(reading.columns) > len(names):
         shown.append(f"the first {len(names)} columns")
     message = f"Only {listed(shown)} are shown." if shown else ""
-    grid.show(names, rows, reading, special_rows.ticked(), _act, message=message)
-
-
-def _act(actions: list[grid.Action]) -> None:
-    if all(action["do"] == "tick" for action in actions):
-        special_rows.tick({action["row"]: action["on"] for action in actions})
-    else:  # edits that were under way before a reload
-        editor.act(actions)
+    grid.show(names, rows, reading, special_rows.ticked(), message=message)
 
 
 def class_column(reading: Reading) -> None:
     dataset = reading.dataset
-    names = [column.name for column in reading.columns]
+    label, names = "Class to predict", [column.name for column in reading.columns]
     choose = partial(arrivals.change, choices.with_target, reading)
-    reader_notes.class_picker(
-        "Class to predict", names, dataset.target.name, choose, "class column"
-    )
+    reader_notes.class_picker(label, names, dataset.target.name, choose, "class column")
     counts = dataset.class_counts.tolist()
     classes = [
         (dataset.colour_of(index), name, counts[index])

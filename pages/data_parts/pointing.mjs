@@ -66,7 +66,8 @@ class Pointer {
   }
 
   /** @param {MouseEvent} event */
-  #clicked({ target }) {
+  #clicked({ target, detail }) {
+    if (detail > 1) return; // after the first click of two, another gap is under the pointer
     if (!(target instanceof HTMLElement) || !target.matches(GAP)) return;
     this.#moveTo(target);
     target.classList.add("sent");

@@ -15,7 +15,7 @@ from id3core.learn.evaluation.classifier import REFEREES, needs_tree_per_class
 from id3core.learn.evaluation.evaluate import MAX_FOLDS, USUAL_FOLDS, Evaluation, Plan, evaluate
 from id3core.progress import Progress
 from id3core.teach.work.facts import FactKind
-from id3core.teach.work.model import data_key
+from id3core.teach.work.model import Origin, data_key
 from pages.shared import jobs, panels, state
 
 T = TypeVar("T")
@@ -72,8 +72,15 @@ class OtherTable(NamedTuple):
             state.work().put(SHEET_OPTIONS, options, self.sheet)
 
 
+def origin() -> Origin:
+    """The file whose test set or other sheets go with the table. An edited copy keeps them."""
+    work, form = state.work(), state.reading().form
+    others = tuple(sheet for sheet in form.sheets if sheet != form.sheet)
+    return work.origin_of(work.table) or Origin(work.source, work.options, others)
+
+
 def _bundled_test() -> Source | None:
-    source = state.work().source
+    source = origin().source
     return CATALOGUE[source.name].test if source.bundled and source.name in CATALOGUE else None
 
 
@@ -101,15 +108,14 @@ def control(widget: Callable[..., Any], label: str, name: str, shown: Any, **opt
 
 def tables(purpose: str) -> dict[str, OtherTable]:
     """Where other rows can come from: a bundled test set, another sheet, or an own table."""
-    work, form, found = state.work(), state.reading().form, {}
+    work, book, found = state.work(), origin(), {}
     if test := _bundled_test():
         found[test.name] = _other(test.name, test, work.options_of(test.name))
-    for sheet in form.sheets:
-        if sheet != form.sheet:
-            options = replace(
-                work.get(SHEET_OPTIONS, sheet) or work.options.for_any_table(), sheet=sheet
-            )
-            found[f"sheet {sheet}"] = OtherTable(f"Sheet “{sheet}”", work.source, options, sheet)
+    for sheet in book.sheets:
+        options = replace(
+            work.get(SHEET_OPTIONS, sheet) or book.options.for_any_table(), sheet=sheet
+        )
+        found[f"sheet {sheet}"] = OtherTable(f"Sheet “{sheet}”", book.source, options, sheet)
     names = work.names
     for table, source in reversed(work.tables.items()):
         if purpose != "test" or source.key != work.source.key:  # which would be unfair

@@ -15,6 +15,7 @@ from id3core.errors import UserError
 from pages.evaluate_parts import evaluating as chosen
 from pages.evaluate_parts.evaluating import OtherTable
 from pages.server import limits
+from pages.server.pool import Stopped
 from pages.shared import panels, reader_notes, sharing, state
 
 _WHAT = {"test": "a test set", "predict": "rows"}
@@ -22,9 +23,15 @@ _ON_DATA = "To correct the file, upload it on the Data page. You can then choose
 
 
 @dataclass
+class _Waiting:
+    table: OtherTable
+    error: UserError | None = None  # until it has been checked
+
+
+@dataclass
 class _Uploads:
     key: str = field(default_factory=token_hex)  # a new one empties the uploader
-    waiting: dict[tuple[str, str], OtherTable] = field(default_factory=dict)  # by table and purpose
+    waiting: dict[tuple[str, str], _Waiting] = field(default_factory=dict)  # by table and purpose
 
 
 def _uploads() -> _Uploads:
@@ -62,27 +69,34 @@ def _receive(upload: Source, purpose: str) -> None:
     if upload.content and is_saved_work(upload.content):
         sharing.open_work_file(upload.content)
     elif upload.content == work.source.content and purpose == "test":
-        advice = " Choose one of its other sheets." if len(state.reading().form.sheets) > 1 else ""
+        advice = " Choose one of its other sheets." if chosen.origin().sheets else ""
         raise UserError(f"This is the training table, so it would make an unfair test.{advice}")
     else:
         table = OtherTable(upload.name, upload, work.options_for(upload))
-        _uploads().waiting[work.table, purpose] = table
+        _uploads().waiting[work.table, purpose] = _Waiting(table)
 
 
 def settle(purpose: str, check: Callable[[OtherTable], object]) -> None:
     """Keep the last upload if it passes the check, or else say what stands in the way."""
-    work, waiting = state.work(), _uploads().waiting
-    place = work.table, purpose
-    if not (table := waiting.get(place)):
+    work = state.work()
+    if not (waiting := _uploads().waiting.get((work.table, purpose))):
         return
+    table = waiting.table
     try:
-        check(table)
+        if not waiting.error:
+            check(table)
     except NotBinary:
         raise  # the frame offers the encoding
-    except UserError as error:
-        _refusal(error, table, purpose)
+    except Stopped as stopped:
+        state.notify(f"{table.title} is not in use. {stopped}")
+        dismiss(purpose)
         return
-    del waiting[place]
+    except UserError as error:
+        waiting.error = error.with_traceback(None)  # which would keep the rows in memory
+    if waiting.error:
+        _refusal(waiting.error, table, purpose)
+        return
+    dismiss(purpose)
     name = work.add(table.source)
     if table.options != work.options_of(name):
         chosen.tables(purpose)[name].read_with(table.options)
@@ -93,7 +107,7 @@ def _refusal(error: UserError, table: OtherTable, purpose: str) -> None:
     waiting, place = _uploads().waiting, (state.work().table, purpose)
 
     def answer(options: ReadOptions) -> None:
-        waiting[place] = table._replace(options=options)
+        waiting[place] = _Waiting(table._replace(options=options))
 
     with st.container(border=True, gap="xsmall"):
         lead = f"{table.title} is not in use. "

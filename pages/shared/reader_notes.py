@@ -31,7 +31,10 @@ def show(
     )
     with row:
         st.markdown(panels.literal(lead + note.text), width="stretch")
+        in_pills = note.classes if len(note.classes) <= MOST_PILLS else ()
         for label, chosen in note.answers.items():
+            if chosen.target in in_pills and chosen == replace(options, target=chosen.target):
+                continue
             button: dict[str, Any] = {"key": f"answer {key} {label}", "size": "small", "wrap": True}
             st.button(panels.literal(label), on_click=answer, args=(chosen,), **button)
         if own and note.pointing and note.pointing in pointer.tools(state.reading()):

@@ -3,6 +3,7 @@
 from id3core.data.source import ReadOptions, Source
 from id3core.learn.picks import Pick
 from tests.pages.app import opened
+from tests.pages.messages import send
 from tests.pages.test_data import upload, uploaded, workbook
 
 HEADER = b"Wind,Outlook,Humidity,Temperature,PlayTennis\n"
@@ -68,6 +69,18 @@ def test_using_a_table_as_a_test_set_never_changes_it():
     assert "2 of 3 right" in tab.click("Read “Exam”").text
     assert "0 of 3 right" in tab.click("Keep the spellings as typed").text
     assert tab.work.options_of(original) == options
+
+
+def test_an_edited_table_keeps_its_test_set():
+    games = by_test_set(uploaded("games.xlsx", workbook(Games=GAMES, Exam=EXAM)))
+    assert "2 of 3 right" in games.set("Test set", "sheet Exam").text
+    for tab, score in ((games, "2 of 3 right"), (opened("data", dataset="monks1"), "of 432 right")):
+        original = tab.work.table
+        grid = tab.go_to("data").click("Edit").data("grid")
+        where = {"table": original, "into": grid["into"], "saw": {"version": grid["version"]}}
+        send(tab, "grid", {"do": "remove row", "row": 0} | where)
+        assert tab.work.table != original
+        assert score in tab.go_to("evaluate").text
 
 
 def test_a_typo_that_can_change_the_score_stands_out_and_a_respelling_does_not():

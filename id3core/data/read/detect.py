@@ -69,7 +69,7 @@ def _cells(source: Source | pd.DataFrame, account: Account, training: Dataset | 
     if source.name.lower().endswith(".names"):
         raise UserError("A .names file describes the columns. Use the .data file beside it.")
     if is_saved_work(content):
-        raise UserError("This is saved ID3 Lab work, not a table. Upload it on the Data page.")
+        raise UserError("This is saved ID3 Lab work, not a table. Open it under “Save or share”.")
     if content.startswith(_WORKBOOKS):
         from id3core.data.read.formats import workbook
 
