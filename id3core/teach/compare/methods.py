@@ -33,7 +33,7 @@ def with_gaps(dataset: Dataset) -> list[str]:
 def methods(pasted: Pasted, chosen: Settings) -> Iterator[Method]:
     """The first keeps as much of the chosen settings as the tree's kind of split allows."""
     tree, program = pasted.tree, pasted.program
-    if program and program.name == "J48":
+    if program and not Settings(**program.settings).rule_set.categories.groups_values:
         encoded = as_dummies(tree.dataset) if program.two_way else None
         yield Method(Settings(**program.settings), encoded)
         return

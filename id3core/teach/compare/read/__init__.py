@@ -1,9 +1,9 @@
-"""From a printed tree to a Tree, in any layout. `pasted` runs the stages, in this order:
+"""From a printed tree to a Tree, in any layout. `pasted` runs the stages.
 
-`outline` finds the nesting, `phrases` what each line says, `written` the tree among the lines,
-`pairing` which of the table's names its words are, and `meaning` the splits for the engine.
-`encoders` knows how a library may have changed the table first.
+`own` reads ID3 Lab's own exports exactly. For any other text, `outline` finds the nesting,
+`phrases` what each line says, and `written` the tree among the lines. Then `pairing` says which of
+the table's names its words are, and `meaning` makes the splits for the engine. `encoders` knows
+how a library may have changed the table first.
 
-Signs and numbers come from `learn/signs.py`, and names are looked up by `data/names.py`, as they
-are in a typed condition. What is here is how to find them among whatever else was printed.
+A word is taken for a count, a prefix or drawing only after it has failed to match a name.
 """

@@ -33,7 +33,7 @@ class Meaning:
     ) -> None:
         """`rounds` says whether the program rounds its thresholds, if that is known."""
         self.names, self.dataset, self.rounds = names, names.dataset, rounds
-        self.criterion = criterion
+        self.written, self.criterion = written, criterion
         self.root = GivenNode()
         self.unrounded: list[tuple[str, float]] = []  # thresholds, as printed and as meant
         self.outvoted = 0  # leaves whose class is not their rows' commonest, or that have no rows
@@ -51,10 +51,8 @@ class Meaning:
                 for branch, below in branches.items():
                     node.children[branch], left = GivenNode(), possible
                     if node.split.groups_values and branch < node.split.branches:
-                        values = frozenset(
-                            np.flatnonzero(np.equal(node.split.branch_of, branch)).tolist()
-                        )
-                        left = possible | {node.split.attribute: values}
+                        codes = np.flatnonzero(np.equal(node.split.branch_of, branch))
+                        left = possible | {node.split.attribute: frozenset(codes.tolist())}
                     waiting.append((below, node.children[branch], rows[taken == branch], left))
             else:
                 self._leaf(each, node, rows)

@@ -19,7 +19,7 @@ from id3core.teach.compare.read.encoders import (
     sorted_values,
 )
 from id3core.teach.compare.read.words import TRUTH, Test, Words
-from id3core.teach.compare.read.written import Written
+from id3core.teach.compare.read.written import NotRead, Written
 from id3core.words import quoted
 
 MOST_CODES = 30  # of one column, that are offered for pairing
@@ -116,6 +116,7 @@ class Names:
         self.dataset, self.words, self.coding, self.pairs = dataset, words, coding, pairs
         self.pairings: list[Pairing] = []
         self.read_as_nan: set[int] = set()  # the attributes whose None the student's program lost
+        self.free: dict[str, int] = {}  # by column: how many of its values no word stands for
         nodes = root.walk()
         tests: dict[str, list[Test]] = defaultdict(list)
         for node in nodes[1:]:
@@ -130,8 +131,24 @@ class Names:
                 if any(test.is_cut for test in tests[word]):
                     self.codes[word] = self._codes(column)
         self.classes = self._classes([n.label or "" for n in nodes if not n.branches])
-        if any(each.name is None for each in self.pairings):
+        unknown = [each for each in self.pairings if each.name is None]
+        for each in unknown:
+            if not self._can_pair(each, tests):
+                raise NotRead(f"No name in the table is left for {each.title}.")
+        if unknown:
             raise Unpaired(self.pairings)
+
+    def _can_pair(self, asked: Pairing, tests: dict[str, list[Test]]) -> bool:
+        """Whether the table has room for the word. If not, asking for its name would not help."""
+        if Vocabulary(asked.choices).nearest(asked.word):
+            return True
+        unknown = sum(e.name is None and e.column == asked.column for e in self.pairings)
+        if asked.column:
+            return unknown <= self.free[asked.column]
+        taken = {each.attribute for each in self.sources.values() if each.value is None}
+        free = [column for at, column in enumerate(self.dataset.attributes) if at not in taken]
+        values = [v for v in _listed_values(tests[asked.word]) if not self.words.no_value(v)]
+        return unknown <= len(free) and any(len(values) <= len(each.domain) for each in free)
 
     def _pair(self, asked: Pairing) -> str | None:
         """The name that the student gave, or else the likely one. It is kept to be shown."""
@@ -159,12 +176,17 @@ class Names:
         return sources
 
     def _named(self, word: str) -> ColumnMeant | None:
-        bare = re.sub(r"^\w+?(__|\.)", "", word)  # as in row.Wind, or ColumnTransformer's cat__Wind
-        for spelling in (word, bare):
+        """A prefix, as in row.Wind or cat__Wind, is dropped only if the whole word is no name."""
+        for spelling in (word, re.sub(r"^\w+?(__|\.)", "", word)):
             if (attribute := self.words.attributes.find(spelling)) is not None:
                 return ColumnMeant(attribute)
-        for cut in re.finditer("_", bare):
-            start, value = bare[: cut.start()], bare[cut.end() :]
+            if dummy := self._dummy(spelling):
+                return dummy
+        return None
+
+    def _dummy(self, word: str) -> ColumnMeant | None:
+        for cut in re.finditer("_", word):
+            start, value = word[: cut.start()], word[cut.end() :]
             attribute = self.words.attributes.find(start)
             if attribute is None and re.fullmatch(r"x\d{1,4}", start):  # OneHotEncoder's x0_Sunny
                 attribute = int(start[1:])
@@ -255,6 +277,7 @@ class Names:
                 name = by_code[Decimal(loose(word))]
             if (name := self._pair(Pairing(word, column.name, domain, name, is_code))) is not None:
                 found[word] = domain.index(name)
+        self.free[column.name] = len(domain) - len(set(found.values()))
         return found
 
     def _codes(self, column: Column) -> dict[int, float]:

@@ -1,12 +1,10 @@
 """A student's own tree, as their program printed it."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import TypeVar
 
-from id3core.data.dataset import MISSING_TEXT, Dataset, number_text
+from id3core.data.dataset import Dataset, number_text
 from id3core.errors import UserError
 from id3core.learn.given import build
 from id3core.learn.settings import Settings
@@ -14,17 +12,17 @@ from id3core.learn.tree import Tree
 from id3core.teach.compare.read.encoders import lost_to_pandas, pandas_trap, with_missing_as_value
 from id3core.teach.compare.read.meaning import Meaning
 from id3core.teach.compare.read.outline import outlines
+from id3core.teach.compare.read.own import own_tree
 from id3core.teach.compare.read.pairing import Coding, Names, Pair, Pairing, codings
 from id3core.teach.compare.read.programs import Program, program_of
 from id3core.teach.compare.read.words import Words
-from id3core.teach.compare.read.written import Written, written_tree
+from id3core.teach.compare.read.written import NotRead, written_tree
 from id3core.words import listed
 
 MOST_CHARACTERS, MOST_LINES = 200_000, 20_000
-MOST_ONE_HOT_VALUES = 200
-_CODE = re.compile(r"\breturn\b|^[^\w\n]*(elif|else)\b", re.MULTILINE | re.IGNORECASE)
-T = TypeVar("T")
-U = TypeVar("U")
+_CODE = re.compile(
+    r"(?:\b(?=return)|^[^\w\n]*)(return|def|elif|else)\b", re.MULTILINE | re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +46,7 @@ class Pasted:
         remarks = [f"This reads {listed(paired, 6)}."] if paired else []
         if coded:
             remarks.append(f"The codes of {listed(list(coded), 6)} are taken in sorted order.")
-        return remarks + list(self.notes)
+        return [*remarks, *self.notes, *filter(None, [self.doubt])]
 
 
 def read_tree(
@@ -58,82 +56,89 @@ def read_tree(
         raise UserError(f"This text is over the limit of {MOST_CHARACTERS:,} characters.")
     if text.count("\n") > MOST_LINES:
         raise UserError(f"This text is over the limit of {MOST_LINES:,} lines.")
-    text = _in_own_columns(_uncommented(text), dataset)
-    program = program_of(text)
-    if program and program.name == "scikit-learn":
-        text = text.replace(" class: ", " => ")  # an attribute may be called Class too
-        dataset = with_missing_as_value(dataset)
-    words = Words(dataset)
-    is_code = bool(_CODE.search(text))
-    read = partial(written_tree, words=words, is_code=is_code)
-    written = next(_successes(read, outlines(text, words.has)))
-
-    def meaning_under(coding: Coding) -> Meaning:
-        names = Names(written, dataset, words, coding, pairs)
-        return Meaning(written, names, program.rounds if program else None, settings.measure)
-
-    # Codes and positions can be read in several ways. The right one fits the rows.
-    meanings = list(_successes(meaning_under, codings(written, dataset, words)))
-    meaning = max(meanings, key=lambda each: (not each.outvoted, each.rows_right))
+    program = None
+    if own := own_tree(text, dataset):
+        written, table = own
+        if table is not dataset:
+            settings = settings.changing(one_hot=True)
+        names = Names(written, table, Words(table), Coding(), pairs)
+        meaning = Meaning(written, names, rounds=False, criterion=settings.measure)
+    else:
+        words = Words(dataset)
+        text = _uncommented(text, words)
+        program = program_of(text)
+        if program and program.encodes:
+            text = text.replace(" class: ", " => ")  # an attribute may be called Class too
+            words = Words(dataset := with_missing_as_value(dataset))
+        meaning = _best_reading(text, dataset, words, pairs, program, settings)
     if program and settings.policy.own_branch:  # none of them makes a branch for missing values
         settings = settings.changing(missing=Settings(**program.settings).missing)
     return Pasted(
-        build(dataset, settings, meaning.root),
+        build(meaning.dataset, settings, meaning.root),
         program,
         meaning.names.pairings,
-        _notes(text, written, meaning),
+        _notes(text, meaning),
         meaning.two_way or bool(program and program.two_way),
         meaning.names.read_as_nan,
         meaning.any_order,
-        "" if program else next((node.doubt for node in written.walk() if node.doubt), ""),
+        "" if program else meaning.written.first_doubt(),
     )
 
 
-def _uncommented(text: str) -> str:
-    """Output is often kept in the program that printed it, with every line as a comment."""
-    lines = [line for line in text.splitlines() if line.strip()]
-    for mark in (";; ", "# ", "// ", "% "):
-        if all(f"{line} ".startswith(mark) for line in lines):
+def _uncommented(text: str, words: Words) -> str:
+    """Output is often kept as a run of comments, in the program or by R Markdown."""
+    lines = text.splitlines()
+    for mark in ("## ", "#> ", ";; ", "# ", "// ", "% "):
+        marked = [f"{line} ".startswith(mark) for line in lines if line.strip()]
+        is_one_run = re.fullmatch("0*11+0*", "".join(str(int(each)) for each in marked))
+        is_name = any(line.startswith(mark) and words.name_length(line) > 1 for line in lines)
+        if (all(marked) or (is_one_run and mark != "# ")) and not is_name:
             return re.sub(rf"(?m)^{mark}?", "", text)
     return text
 
 
-def _in_own_columns(text: str, dataset: Dataset) -> str:
-    """Our own one-hot tree names its columns in two ways, and either may not be the table's."""
-    for column in dataset.attributes:
-        # As in "Wind is Weak = 1", or before the branches 0 and 1 in a dictionary, DOT or JSON.
-        values = "|".join(map(re.escape, column.domain[:MOST_ONE_HOT_VALUES]))
-        after = r"""(?= = [01]\b|': \{'[01]'|</b>|", "thr)"""
-        if values and f"{column.name} is " in text:
-            text = re.sub(rf"({re.escape(column.name)}) is ({values}){after}", r"\1_\2", text)
-    # Its Python tests the columns from before the encoding.
-    for column in dataset.attributes if "def classify(row):" in text else ():
-        if column.indicates:
-            name, value = column.indicates
-            tests = f"!= {value!r}", f"== {value!r}"
-            if value == MISSING_TEXT:
-                tests = "is not None", "is None"
-            for holds, test in enumerate(tests):
-                text = text.replace(f"row[{name!r}] {test}", f"row[{column.name!r}] == '{holds}'")
-    return text
-
-
-def _successes(read: Callable[[T], U], ways: Iterable[T]) -> Iterator[U]:
-    """If no way works, the first one's fault is raised."""
-    faults, found = [], False
-    for way in ways:
+def _best_reading(
+    text: str,
+    dataset: Dataset,
+    words: Words,
+    pairs: Collection[Pair],
+    program: Program | None,
+    settings: Settings,
+) -> Meaning:
+    """By the first outline that is wholly understood, or else by the first that can be read."""
+    rounds = program.rounds if program else None
+    is_code = not all(words.has(found[1]) for found in _CODE.finditer(text))
+    for keyword, alike in (("if", "elif"), ("else", "otherwise")) if is_code else ():
+        if words.has(keyword):  # in code, a line starts with the keyword and not with the name
+            text = re.sub(rf"(?m)^([ \t}}]*){keyword}\b", rf"\1{alike}", text)
+    doubted, faults = [], []
+    for outline in outlines(text, words):
         try:
-            yield read(way)
-            found = True
+            written = written_tree(outline, words, is_code)
         except UserError as fault:
             faults.append(fault)
-    if not found:
+            continue
+        meanings, doubt = [], "" if program else written.first_doubt()
+        for coding in codings(written, dataset, words):
+            try:
+                names = Names(written, dataset, words, coding, pairs)
+                meanings.append(Meaning(written, names, rounds, settings.measure))
+            except UserError as fault:
+                # Advice on a tree that was misread would not help.
+                faults.append(NotRead(doubt) if doubt else fault)
+        if meanings:
+            # Codes and positions can be read in several ways. The right one fits the rows.
+            doubted.append(max(meanings, key=lambda each: (not each.outvoted, each.rows_right)))
+            if not doubt:
+                return doubted[-1]
+    if not doubted:
         raise faults[0]
+    return doubted[0]
 
 
-def _notes(text: str, written: Written, meaning: Meaning) -> list[str]:
+def _notes(text: str, meaning: Meaning) -> list[str]:
     notes, names = [], meaning.names
-    numbers = [node.line for node in written.walk()[1:]]
+    numbers = [node.line for node in meaning.written.walk()[1:]]
     lines = text.splitlines()
     if numbers and all(numbers) and any(map(str.strip, lines[max(numbers) + 1 :])):
         notes.append(f"The tree's branches are on lines {min(numbers):,} to {max(numbers):,}.")

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from id3core.data.dataset import MISSING_TEXT
+from id3core.data.names import folded
 from id3core.learn.signs import OPPOSITE, SIGNS
 from id3core.teach.compare.read.words import ATOM, TRUTH, Lexicon, Test, Words, is_measure
 
@@ -25,8 +27,9 @@ _FILLER = re.compile(
 _STATISTIC = re.compile(
     r"(?i)(?<![\w.])(?:(gain|ig|entropy|gini|impurity|samples|n|count|size|rows|err|depth|level"
     r"|node|rule|id|support|confidence)['\"]? ?[:=#]? ?-?\d[\d.]*(?:e-\d+)?"
-    r"|\d[\d.]* ?(%|(?:rows?|samples?|examples?|instances?|cases?)\b))|^\d+[.)](?=\s+\S)"
+    r"|\d[\d.]* ?(%|(?:rows?|samples?|examples?|instances?|cases?)\b))|^\d+([.)])(?=\s+\S)"
 )
+_ONE_WORD = re.compile(r"(?P<word>.+)")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _QUOTES = set("'\"‘’“”`")
 
@@ -40,23 +43,44 @@ class Phrases:
     explicit: bool = False  # whether the first test names its attribute
 
 
+def _atoms(text: str, words: Words) -> list[re.Match[str]]:
+    """A line's atoms, with the table's names found before anything else is made of them.
+
+    An attribute or a class is one atom, whatever it holds. "size = 3" and "50%" are statistics,
+    and are left out, only if that word or sign is no part of a name. So are "(n = 14)" and
+    "gain = 0.2" beside an attribute of that name, if the number is no value.
+    """
+    pieces, atoms, named, at = list(ATOM.finditer(text)), [], set[int](), 0
+    while at < len(pieces):
+        name, end = words.every.starting(pieces, at) or (None, at + 1)
+        span = pieces[at].start(), pieces[end - 1].end()
+        is_whole = (
+            end > at + 1 and name in words.whole and folded(text[slice(*span)]) == folded(name)
+        )
+        atoms += filter(None, [_ONE_WORD.match(text, *span)] if is_whole else pieces[at:end])
+        named.update(range(*span) if name else ())
+        at = end
+    hidden = set[int]()
+    for found in _STATISTIC.finditer(text):
+        is_aside = text[: found.start()].endswith(("(", "[")) or "." in found[0]
+        if found.start(found.lastindex or 0) not in named or (
+            is_aside and found.end() - 1 not in named
+        ):
+            hidden.update(range(*found.span()))
+    return [atom for atom in atoms if atom.start() not in hidden]
+
+
 class Scanner:
     """A line as atoms: words, numbers, signs, arrows and marks. Positions count atoms."""
 
     def __init__(self, text: str, words: Words, opens: bool) -> None:
         """`opens` says that other lines are nested in this one."""
-        text = re.sub(r"(?<=\w)=(>\w+)", lambda m: f"= {m[1]}" if words.has(m[1]) else m[0], text)
+        # In "age=>40", the > may start a value.
+        text = re.sub(
+            r"(?<=\S)=(?=(>\S.{0,80}))", lambda m: "= "[: 1 + (words.name_length(m[1]) > 1)], text
+        )
         self.text, self.words, self.opens = text, words, opens
-        hidden = [
-            found.span()
-            for found in _STATISTIC.finditer(text)
-            if not words.has(found[0]) and not words.has(found[1] or found[2] or "")
-        ]
-        self.atoms = [
-            atom
-            for atom in ATOM.finditer(text)
-            if not any(start <= atom.start() < end for start, end in hidden)
-        ]
+        self.atoms = _atoms(text, words)
         self.end = len(self.atoms)
         # Padded, so that looking a little past the end needs no check.
         self.word = [atom[0].lower() for atom in self.atoms] + [""] * 4
@@ -69,7 +93,7 @@ class Scanner:
     def side(self) -> tuple[bool, int] | None:
         """For a line such as "True:" or "no -> Wind": which answer it is, and where that ends."""
         for at in range(self.end):
-            if self.word[at] in _SIDES:
+            if self.word[at] in _SIDES and not self._test(at):
                 rest = self.phrases(None, at + 1, guessing=False)
                 leads_on = self.opens or bool(rest.tests or rest.attribute or rest.label)
                 leads_on = leads_on or (self.word[at + 1] == ":" and self.end > at + 2)
@@ -93,7 +117,8 @@ class Scanner:
         plain = self._outside_asides(at)
         attributes = self._all(self.words.attributes, plain)
         classes = self._all(self.words.classes, plain)
-        if attributes and not self.opens and _FILLER.fullmatch(attributes[0].lower()) and plain[1:]:
+        is_filler = attributes and _FILLER.fullmatch(attributes[0].lower())
+        if is_filler and not self.opens and self.word[plain[-1]] != attributes[0].lower():
             attributes, plain = attributes[1:], plain[1:]  # "Class: 0", beside an attribute Class
         if attributes and (self.opens or not classes):
             is_score = any(is_measure(self.word[each]) for each in plain)
@@ -145,6 +170,7 @@ class Scanner:
         used = [said.label, said.attribute, said.strange]
         used += [word for test in said.tests for word in (test.attribute, *test.values)]
         spellings = {word.lower() for word in used if word}  # the attribute A is not the value a
+        spellings |= {"if", "else"}
         found = self._found(self.words.values_and_classes, self._outside_asides(start))
         # A number or a mark may be a count or part of the drawing.
         named = [name for name, _ in found if any(map(str.isalpha, name))]
@@ -164,14 +190,7 @@ class Scanner:
 
     def _name(self, names: Lexicon, at: int) -> tuple[str, int] | None:
         """The longest of the names that starts here, and where it ends."""
-        best = None
-        if self.word[at][:1] in names.never_first:
-            return None
-        for end in range(at + 1, min(at + names.longest, self.end) + 1):
-            name = names.look_up(self._span(at, end))
-            if name is not None and (best is None or name != best[0]):
-                best = name, end
-        return best
+        return names.starting(self.atoms, at)
 
     def _found(self, names: Lexicon, positions: Sequence[int]) -> Iterator[tuple[str, int]]:
         """The names that start at these positions and do not overlap, each with its end."""
@@ -245,7 +264,8 @@ class Scanner:
             if explicit and self.is_known(explicit[0]) and (not value or value[1] < explicit[1]):
                 return guess if guess and ":" in self.word[guess[1] : at] else None
             named = self._name(self.words.attributes, at)
-            if named and not value:  # as in "Wind?" or "Best split: Wind"
+            is_caption = self._filler(at) and self.word[at + 1] == ":"  # as in "Value: Sunny"
+            if named and not (value or is_caption):  # as in "Wind?" or "Best split: Wind"
                 return guess if named[0] != attribute else None
             if self._past_aside(at) > at and not value and not self._holds_branch(attribute, at):
                 at = self._past_aside(at)
@@ -325,11 +345,13 @@ class Scanner:
         `bare` says that the attribute is not on this line, so that the condition must start here.
         """
         sign, values = "", self.words.values(attribute)
-        while at < self.end:
+        while at < self.end + bool(sign):
             word, kind, value = self.word[at], self.kind[at], self._name(values, at)
             takes_value = sign in ("", "=", "!=")
             if takes_value and value and (sign or bare or word != "="):
                 return self._listed(Test(attribute, sign or "=", value[:1]), value[1])
+            if sign == "=" and attribute in self.words.with_blanks and self._is_blank(at):
+                return Test(attribute, sign, (MISSING_TEXT,)), at
             if not takes_value and kind == "number":
                 return Test(attribute, sign, (word.replace("−", "-"),)), at + 1
             if word == "not" or word in _SIGNS:
@@ -349,6 +371,11 @@ class Scanner:
             at += 1
         return None
 
+    def _is_blank(self, at: int) -> bool:
+        """Whether an empty cell was printed here, as in "Wind = : Yes" or "Wind == ''"."""
+        is_empty_string = self.word[at] in _QUOTES and self.word[at + 1] in _QUOTES
+        return is_empty_string or self.word[at] in (":", "") or self.kind[at] == "arrow"
+
     def _ends_condition(self, at: int, sign: str, bare: bool) -> bool:
         word, kind = self.word[at], self.kind[at]
         if kind in ("word", "number"):
@@ -364,12 +391,14 @@ class Scanner:
         return at + 3 if is_unit else at
 
     def _listed(self, test: Test, at: int) -> tuple[Test, int]:
-        """With any further values, as in {Rain, Sunny} or rpart's Rain,Sunny."""
+        """With any further values, as in {Rain, Sunny}, Rain,Sunny or (Rain)|(Sunny)."""
         values = self.words.values(test.attribute)
         while True:
             comma = self._past_quote(at)
             start = self._past_quote(comma + 1)
-            if self.word[comma] not in (",", "or") or self._test(start):
+            if self.word[at : at + 3] == [")", "|", "("]:
+                start = at + 3
+            elif self.word[comma] not in (",", "or") or self._test(start):
                 return test, at
             value = self._name(values, start) or self._name(self.words.missing, start)
             value = value or (self._strange(start) if self._touches(start) else None)

@@ -11,6 +11,7 @@ from id3core.learn.settings import Settings
 
 _NUMBER = r"\d+(?:\.\d+)?"
 _TWO_WAY = {"rules": "cart", "criterion": "gini"}
+_MANY_WAY = {"rules": "weka", "missing": "fractional"}
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,17 @@ class Program:
     settings: Mapping[str, Any] = field(default_factory=dict)  # the nearest of ours
     rows: float | None = None  # how many it says that it learned from
     two_way: bool = True
+    encodes: bool = False  # it takes only numbers, so categories were made dummies or codes
+
+
+# Programs that a heading reveals. They stop or prune in ways of their own.
+_HEADINGS = {
+    "CART Decision Tree": Program("Weka's SimpleCart", False, _TWO_WAY),
+    "RandomTree": Program("Weka's RandomTree", None, _MANY_WAY, two_way=False),
+    "REPTree": Program("Weka's REPTree", None, _MANY_WAY, two_way=False),
+    "Id3": Program("Weka's Id3", False, {"rules": "weka"}, two_way=False),
+    r"C5\.0 \[Release .*": Program("C5.0", False, {"rules": "c45"}, two_way=False),
+}
 
 
 def program_of(text: str) -> Program | None:
@@ -31,14 +43,19 @@ def program_of(text: str) -> Program | None:
     leaves = re.findall(r"^[| ]*\|-+ (weights: \[.*\] )?class: ", text, re.MULTILINE)
     if len(leaves) == 1 or (leaves and " <= " in text):  # students copy the look, with =
         counts = " ".join(re.findall(r"weights: \[(.*?)\]", text))
-        return Program("scikit-learn", True, _TWO_WAY, _total(re.findall(_NUMBER, counts)))
+        return Program(
+            "scikit-learn", True, _TWO_WAY, _total(re.findall(_NUMBER, counts)), True, True
+        )
     if "digraph Tree" in text and (samples := re.search(r"samples = (\d+)(?![\d.%])", text)):
-        return Program("scikit-learn", True, _TWO_WAY, float(samples[1]))
+        return Program("scikit-learn", True, _TWO_WAY, float(samples[1]), True, True)
     if root := re.search(r"^ *1\) root (\d+) ", text, re.MULTILINE):
+        if "n, deviance, yval" in text:  # deviance ranks splits as information gain does
+            return Program("R's tree", None, _TWO_WAY | {"criterion": "gain"}, float(root[1]))
         return Program("rpart", None, _TWO_WAY, float(root[1]))
     if kind := re.search(r"^[ \t]*J48 (un)?pruned tree", text, re.MULTILINE):
         return _j48(text, pruned=not kind[1])
-    return None
+    found = (each for line, each in _HEADINGS.items() if re.search(rf"(?m)^{line}\s*$", text))
+    return next(found, None)
 
 
 def _total(numbers: list[str]) -> float | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -12,7 +12,8 @@ from id3core.data.names import Vocabulary, loose
 from id3core.learn.signs import CUTS, HOLDS, NUMBER, spelled
 
 MISSING_WORDS = (MISSING_TEXT, "missing", "nan", "NA", "<NA>", "null")
-NO_CLASS_WORDS = ("no class", "null", "None", "nan", "unknown", MISSING_TEXT)
+NO_CLASS_TEXT = "no class"
+NO_CLASS_WORDS = (NO_CLASS_TEXT, "null", "None", "nan", "unknown", MISSING_TEXT)
 TRUTH = dict.fromkeys(["yes", "y", "true", "t"], True)
 TRUTH |= dict.fromkeys(["no", "n", "false", "f"], False)
 ELSE = "else"  # the sign of the branch that takes whatever its siblings leave
@@ -55,6 +56,18 @@ class Lexicon(Vocabulary):
         name = self.name(text)
         return self.name(text.replace("\\", "", 1)) if not name and "\\" in text else name
 
+    def starting(self, atoms: Sequence[re.Match[str]], at: int) -> tuple[str, int] | None:
+        """The longest name that starts at this atom of a line, and the atom after it."""
+        if at >= len(atoms) or atoms[at][0][0].lower() in self.never_first:
+            return None
+        best, line = None, atoms[at].string
+        for end in range(at + 1, min(at + self.longest, len(atoms)) + 1):
+            text = line[atoms[at].start() : atoms[end - 1].end()]
+            name = self.look_up(text)
+            if name is not None and (best is None or name != best[0] or name == text):
+                best = name, end
+        return best
+
 
 class Words:
     """The names that a tree of this table may use."""
@@ -63,13 +76,23 @@ class Words:
         columns = dataset.attributes
         self.attributes = Lexicon([column.name for column in columns])
         self.target = Lexicon([dataset.target.name])
-        self.classes = Lexicon([*dataset.classes, "no class"])
+        self.classes = Lexicon([*dataset.classes, NO_CLASS_TEXT])
         self.no_class, self.missing = Lexicon(NO_CLASS_WORDS), Lexicon(MISSING_WORDS)
         self.dummies = Lexicon([f"{c.name}_{value}" for c in columns for value in c.domain[:200]])
+        self.with_blanks = {column.name for column in columns if column.has_missing}
         domains = {column.name: column.domain for column in columns}
         every_value = list(dict.fromkeys(chain(*(domain[:200] for domain in domains.values()))))
         self.values = cache(lambda attribute: Lexicon(domains.get(attribute, every_value)))
         self.values_and_classes = Lexicon(list(dict.fromkeys([*every_value, *self.classes.names])))
+        names = chain(domains, self.dummies.names, self.values_and_classes.names)
+        self.whole = {*domains, *self.dummies.names, *dataset.classes} - set(every_value)
+        self.every = Lexicon(list(dict.fromkeys([*names, dataset.target.name])))
+
+    def name_length(self, text: str) -> int:
+        """How many characters at the start of the text are one of the table's names."""
+        atoms = list(islice(ATOM.finditer(text), self.every.longest))
+        found = self.every.starting(atoms, 0)
+        return atoms[found[1] - 1].end() if found else 0
 
     def no_value(self, word: str) -> bool:
         return bool(self.missing.look_up(word) or self.no_class.look_up(word))

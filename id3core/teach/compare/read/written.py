@@ -13,6 +13,12 @@ from id3core.words import listed
 MOST_NODES = 5_000
 MOST_OPEN = 30  # places that a line with no indentation of its own may go back to
 NO_TEST = Test("", ELSE)  # the root's
+FORM = "Write one branch on each line, as in “Wind = Weak: Yes”, and indent the branches below it."
+
+
+class NotRead(UserError):
+    def __init__(self, why: str) -> None:
+        super().__init__(f"This form is not read, or the tree is from another table. {why} {FORM}")
 
 
 @dataclass(eq=False, repr=False)
@@ -38,6 +44,9 @@ class Written:
             nodes += node.branches
         return nodes
 
+    def first_doubt(self) -> str:
+        return next((node.doubt for node in self.walk() if node.doubt), "")
+
     def fault(self, message: str) -> UserError:
         return UserError(f"Line {self.line:,}: {message}" if self.line else message)
 
@@ -62,20 +71,27 @@ def written_tree(outline: list[Line], words: Words, is_code: bool) -> Written:
         root.branches = []
     kept = {node.test for node in root.walk()}
     for each in every_branch:
-        if each.test not in kept and each.named_leaves and _is_named(each.test, words):
+        is_part = each.named_leaves > 1 or (each.named_leaves and _is_named(each.test, words))
+        if is_part and each.test not in kept:
             root.doubt = _not_understood(each.line, each.test.attribute)
+    numbers = [node.line for node in root.walk()[1:]] or [0]
+    for number, name in reader.skipped:
+        if min(numbers) <= number <= max(numbers):
+            root.doubt = root.doubt or _not_understood(number, name)
     if reader.prose and not root.branches:
         root.doubt = "Only one leaf was found in the text."
     if not root.branches and root.label is None:
         raise UserError(
-            "There is no tree in this text. Write one branch a line, as in “Wind = Weak: Yes”, and "
-            f"use the names of the table: its attributes are {listed(words.attributes.names)}."
+            f"There is no tree in this text, or its form is not read. {FORM} Use the names of the "
+            f"table: its attributes are {listed(words.attributes.names)}."
         )
     nodes = root.walk()
     if len(nodes) > MOST_NODES * 4:  # rules repeat the tests that they share
         raise UserError(f"This tree is over the limit of {MOST_NODES:,} nodes.")
     for node in nodes:
         if not node.branches and node.label is None:
+            if doubt := root.first_doubt():
+                raise NotRead(doubt)
             raise node.fault(
                 f"The branch for {node.test.attribute} leads nowhere. End it with a class, as in "
                 "“Wind = Weak: Yes”, or indent the lines below it."
@@ -89,6 +105,7 @@ class _Reader:
         self.waiting: list[tuple[list[Line], Place]] = []
         self.blank: set[int] = set()  # the numbers of such lines
         self.prose: set[int] = set()  # and of those that say nothing of the tree
+        self.skipped: list[tuple[int, str]] = []  # such lines that name a value or a class
 
     def tree(self, outline: list[Line]) -> Written:
         """Everything that looks like a branch. It does not recurse, since trees may be deep."""
@@ -131,6 +148,7 @@ class _Reader:
                 self.blank.add(line.number - 1)
             if not (said.tests or said.attribute or said.label or at or scanner.wordless()):
                 self.prose.add(line.number)
+                self.skipped += [(line.number, name) for name in scanner.passed_over(said, 0)]
             if line.below and self._are_siblings(said, line.below[0]):
                 yield line.below, opened[-1]
             elif line.below and end.node is opened[-1].node:
