@@ -15,14 +15,14 @@ import numpy as np
 
 from id3core.data.dataset import MISSING, Array, Column, Dataset
 from id3core.errors import UserError
-from id3core.explain.tree_notes import rows_right
+from id3core.explain.tree_notes import rows_wrong
 from id3core.learn.fit import prepare
 from id3core.learn.grow import grow
 from id3core.learn.missing import MissingPolicy
 from id3core.learn.picks import Pick
 from id3core.learn.settings import Settings
 from id3core.learn.split import ByValue
-from id3core.learn.tree import Path, Reason, Tree
+from id3core.learn.tree import Path, Tree
 from id3core.words import counted
 
 MOST_ROWS = 3_000
@@ -126,9 +126,9 @@ def _parts(rows: int, values: list[int], settings: Settings) -> dict[int, int]:
 
 def standing(own: Tree, id3: Tree, smallest: Tree) -> str:
     """How a student's tree is doing against ID3's and the smallest."""
-    wrong, goal = len(own.dataset) - rows_right(own), counted(len(smallest), "node")
+    wrong, goal = rows_wrong(own), counted(len(smallest), "node")
     name = id3.settings.rule_set.algorithm
-    if Reason.PICKED_SPLIT not in own.reason and Reason.PICKED_LEAF not in own.reason:
+    if not own.picks:
         if wrong:
             return f"{name} stops with {counted(wrong, 'row')} wrong. Get them all right in {goal}."
         if len(id3) == len(smallest):
@@ -139,7 +139,7 @@ def standing(own: Tree, id3: Tree, smallest: Tree) -> str:
     if wrong:
         return f"Your tree gets {counted(wrong, 'row')} wrong. Get all of them right in {goal}."
     if len(own) == len(smallest):
-        if len(own) < len(id3) or rows_right(id3) < len(id3.dataset):
+        if len(own) < len(id3) or rows_wrong(id3):
             return f"You beat {name}! No tree that fits every row is smaller than yours."
         return "No tree that fits every row is smaller than yours."
     spare = counted(len(own) - len(smallest), "node")
