@@ -35,7 +35,7 @@ _QUOTES = set("'\"‘’“”`")
 
 
 @dataclass
-class Phrases:
+class Said:
     tests: list[Test] = field(default_factory=list)
     attribute: str | None = None  # named last, with its values still to come
     label: str | None = None
@@ -102,9 +102,9 @@ class Scanner:
                 break
         return None
 
-    def phrases(self, attribute: str | None, at: int = 0, guessing: bool = True) -> Phrases:
+    def phrases(self, attribute: str | None, at: int = 0, guessing: bool = True) -> Said:
         """`attribute` is the one whose values are expected, if any."""
-        said = Phrases()
+        said = Said()
         if attribute is not None and (found := self._branch(attribute, at)):
             said.tests, at = [found[0]], found[1]
         while found := self._next_test(at):
@@ -132,7 +132,7 @@ class Scanner:
             self._guess(said, at, plain)
         return said
 
-    def _guess(self, said: Phrases, at: int, plain: list[int]) -> None:
+    def _guess(self, said: Said, at: int, plain: list[int]) -> None:
         """For a line that ends in no attribute or class of the table's."""
         said.strange = next((found[0] for found in map(self._strange, plain) if found), None)
         if self.opens and not said.tests and self.words.target.look_up(self.text):
@@ -165,7 +165,7 @@ class Scanner:
                 return inside[0] if is_alone and not is_count else None
         return None
 
-    def passed_over(self, said: Phrases, start: int) -> list[str]:
+    def passed_over(self, said: Said, start: int) -> list[str]:
         """The values and classes that the line names, but that have no place in what it says."""
         used = [said.label, said.attribute, said.strange]
         used += [word for test in said.tests for word in (test.attribute, *test.values)]

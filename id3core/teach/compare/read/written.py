@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from id3core.errors import UserError
 from id3core.teach.compare.read.outline import Line
-from id3core.teach.compare.read.phrases import Phrases, Scanner
+from id3core.teach.compare.read.phrases import Said, Scanner
 from id3core.teach.compare.read.words import ELSE, Test, Words, is_measure
 from id3core.words import listed
 
@@ -140,7 +140,7 @@ class _Reader:
             at = self._turn(scanner, line, opened, len(lines))
             said = self._settle(scanner, line, opened, at)
             if len(said.tests) > 1 and scanner.starts_with("test", "example", "sample", "query"):
-                said = Phrases()  # a row that the program went on to classify
+                said = Said()  # a row that the program went on to classify
             end = self._follow(said, scanner, line, opened[-1])
             if (said.tests or said.label) and not end.node.doubt:
                 end.node.doubt = _doubt(line, said, scanner.passed_over(said, at), end.node)
@@ -164,7 +164,7 @@ class _Reader:
                 opened.pop()
             del opened[1:-MOST_OPEN]
 
-    def _are_siblings(self, said: Phrases, below: Line) -> bool:
+    def _are_siblings(self, said: Said, below: Line) -> bool:
         """A leaf, then another value of its attribute, indented only to line up with it."""
         if not (said.label and len(said.tests) == 1 and said.tests[0].sign == "="):
             return False
@@ -198,7 +198,7 @@ class _Reader:
                 opened.append(Place(_otherwise(asker, line)))
         return 0
 
-    def _settle(self, scanner: Scanner, line: Line, opened: list[Place], at: int) -> Phrases:
+    def _settle(self, scanner: Scanner, line: Line, opened: list[Place], at: int) -> Said:
         """What the line says. The open places that it does not belong to are closed."""
         said = scanner.phrases(opened[-1].attribute, at)
         under = {opened[-1].attribute: said}
@@ -219,7 +219,7 @@ class _Reader:
             opened.append(Place(_otherwise(opened[-1].node, line)))
         return said
 
-    def _follow(self, said: Phrases, scanner: Scanner, line: Line, place: Place) -> Place:
+    def _follow(self, said: Said, scanner: Scanner, line: Line, place: Place) -> Place:
         """Add what the line says to the tree, and return where the line ends."""
         node = place.node
         for test in said.tests:
@@ -268,7 +268,7 @@ class _Reader:
         return (is_other or repeated) and (after_prose or parted)
 
 
-def _doubt(line: Line, said: Phrases, unused: list[str], node: Written) -> str:
+def _doubt(line: Line, said: Said, unused: list[str], node: Written) -> str:
     """Whether a line with a test or a class says more than was read from it."""
     if node.test is NO_TEST:  # a skipped branch has one value, and a row of the table has more
         unused = unused if len(unused) == 1 else []
