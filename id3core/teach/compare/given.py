@@ -8,10 +8,10 @@ import numpy as np
 
 from id3core.data import encode
 from id3core.data.dataset import Dataset, weighed
-from id3core.errors import UserError
 from id3core.explain.narration import verdict, where
 from id3core.formula import PLACES, rounded
-from id3core.learn.prune import judged, needs_validation, pruned
+from id3core.learn.fit import pruned_as_given
+from id3core.learn.prune import judged
 from id3core.learn.settings import Settings
 from id3core.learn.tree import Tree
 from id3core.words import amount
@@ -68,16 +68,8 @@ def _classes_of(rows: Dataset, tree: Tree) -> np.ndarray:
 
 def pruned_by(tree: Tree, settings: Settings, validation: Dataset | None) -> Tree:
     """The given tree, which keeps its way with missing values, after the settings' pruning."""
-    if validation is not None:
-        target = replace(tree.dataset.target, cells=_classes_of(validation, tree))
-        validation = replace(validation, target=target)
     settings = replace(settings, missing=tree.settings.missing)
-    if validation is None and needs_validation(settings):
-        raise UserError(
-            "This way of pruning needs validation rows, since your tree may have seen all the rows "
-            "of the table."
-        )
-    return pruned(replace(tree, settings=settings), validation)
+    return pruned_as_given(replace(tree, settings=settings), validation)
 
 
 def decisions(tree: Tree, places: int = PLACES) -> Iterator[str]:

@@ -33,7 +33,7 @@ _DAMAGE = ValueError, LookupError, TypeError, AttributeError, SyntaxError, Recur
 
 def own_tree(text: str, dataset: Dataset) -> tuple[Written, Dataset] | None:
     """The tree and the table whose names it uses, or None if the text is not one of ours."""
-    text = re.sub(r"\A# This is not \S+ tree: .*\n", "", text.replace("\r\n", "\n")).strip("\n")
+    text = re.sub(r"\A# .* by hand .*\n", "", text.replace("\r\n", "\n")).strip("\n")
     _, read, title = next(form for form in _FORMS if re.search(form[0], text))
     try:
         plain = _Table(dataset)
