@@ -130,7 +130,7 @@ def _comparison(
     return {
         "sound": verdict.sound is True,
         "slip": verdict.sound is False,
-        "verdict": verdict.words,
+        "verdict": f"{verdict.words} {verdict.also}".strip(),
         "differences": [
             {"where": place.where, "what": place.words(*names), "cause": why.title}
             | {"why": why.text, "slip": why.slip}

@@ -3,12 +3,13 @@
 Nothing is grown again, so a tie may go either way at any number of nodes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from id3core.data.dataset import Array
+from id3core.data.dataset import Array, Dataset
+from id3core.formula import PLACES, apart
 from id3core.learn.counting.examples import Examples
 from id3core.learn.counting.growing_tree import GrowingTree
 from id3core.learn.counting.level import Level
@@ -19,15 +20,36 @@ from id3core.learn.selection import NO_CANDIDATE
 from id3core.learn.settings import Settings
 from id3core.learn.split import Split
 from id3core.learn.tree import NO_CLASS, Reason, Tree
-from id3core.teach.compare.methods import Method
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """A way in which a student's tree may have been grown."""
+
+    settings: Settings
+    encoded: Dataset | None = None  # the same rows, in the columns that the program chose from
+    encoding: str = ""  # as in "two-way splits on ..."
+    is_fitted: bool = False  # its minimum for a branch was taken from the tree itself
 
 
 @dataclass(eq=False)
 class Audit:
     method: Method
     tree: Tree  # with the method's settings, and the reason for each leaf that has one
-    slip: int | None = None  # the highest node at which the method would do otherwise
+    wrong: list[int] = field(default_factory=list)  # nodes at which the method would do otherwise
     early: list[int] = field(default_factory=list)  # mixed leaves that it would have split
+    no_gain: list[int] = field(default_factory=list)  # the same, but with no gain: allowed
+    limits: list[str] = field(default_factory=list)  # each would make just those leaves
+    # What the verdict found out afterwards:
+    bugs: list[str] = field(default_factory=list)
+    label_bugs: list[str] = field(default_factory=list)
+    may_stop: bool = False  # a limit or pruning may have made the early leaves
+    in_doubt: bool = False  # it may have been misread, or grown from other data
+    read_as_nan: Collection[int] = ()  # the attributes in which pandas lost a value
+
+    @property
+    def is_clean(self) -> bool:
+        return not (self.wrong or self.early)
 
 
 def under(tree: Tree, settings: Settings) -> Tree:
@@ -41,25 +63,41 @@ def under(tree: Tree, settings: Settings) -> Tree:
     return build(settings.policy.rows_kept(tree.dataset), settings, nodes[0])
 
 
-def audited(given: Tree, method: Method) -> Audit:
+def audited(given: Tree, method: Method, whole: bool = False) -> Audit:
+    """Unless `whole`, it ends at the first level that has a wrong node."""
     settings = method.settings
     tree = under(given, settings)
     columns = method.encoded or tree.dataset
     audit = Audit(method, replace(tree, reason=tree.reason.copy()))
     scorer = Scorer(columns, settings, settings.selection(columns))
+    best_gain = np.zeros(len(tree))
     for nodes, level, unused in _levels(tree):
         mixed = (level.counts > 0).sum(1) > 1
-        wrong = [node for node in nodes[~mixed].tolist() if not _is_right_leaf(tree, node)]
+        audit.wrong += [node for node in nodes[~mixed].tolist() if not _is_right_leaf(tree, node)]
         if mixed.any():
             if method.encoded:
                 unused = np.ones((len(nodes), len(columns.attributes)), bool)
             level = level.only(mixed)
             gains = scorer.score_attributes(level, unused[mixed])
-            wrong += _wrong_among_mixed(audit, nodes[mixed], level, gains)
-        if wrong:
-            audit.slip = min(wrong)
+            best_gain[nodes[mixed]] = gains.top
+            audit.wrong += _wrong_among_mixed(audit, nodes[mixed], level, gains)
+        if audit.wrong and not whole:
             break
+    if not audit.wrong and (stops := audit.early or audit.no_gain):
+        audit.limits += _limits(tree, stops, best_gain)
     return audit
+
+
+def _limits(tree: Tree, early: list[int], best_gain: Array) -> Iterator[str]:
+    """Those that would stop at each early leaf and at no split. They fit, but are not proved."""
+    splits, sizes = tree.split_nodes, tree.counts.sum(1)
+    if (tree.depth[early] == tree.height).all():
+        yield f"with a maximum depth of {tree.height}"
+    if (least := int(sizes[early].max()) + 1) <= sizes[splits].min(initial=least):
+        yield f"with a minimum of {least:,} rows for a split"
+    if (low := best_gain[early].max()) < (high := best_gain[splits].min(initial=np.inf)) - 1e-9:
+        above, below = apart(low, high if len(splits) else 0, PLACES)
+        yield f"with a minimum gain above {above}" + (f" and below {below}" if len(splits) else "")
 
 
 def _levels(tree: Tree) -> Iterator[tuple[Array, Level, Array]]:
@@ -85,11 +123,11 @@ def _is_right_leaf(tree: Tree, node: int) -> bool:
         return False
     if tree.counts[node].any():
         return is_majority(tree.counts[node], tree.label[node])
-    return is_right_for_empty(tree, node)
+    return is_right_for_empty(tree, node, tree.evidence[node])
 
 
-def is_right_for_empty(tree: Tree, node: int) -> bool:
-    return tree.label[node] == NO_CLASS or is_majority(tree.evidence[node], tree.label[node])
+def is_right_for_empty(tree: Tree, node: int, above: Array) -> bool:
+    return tree.label[node] == NO_CLASS or is_majority(above, tree.label[node])
 
 
 def _wrong_among_mixed(
@@ -105,16 +143,16 @@ def _wrong_among_mixed(
             if not _is_best_split(audit, node, here, gains, at):
                 yield node
             continue
+        is_right = is_majority(tree.counts[node], tree.label[node])
         if settings.rule_set.mixed_leaf == "first_row":
             is_right = tree.label[node] == here.classes[0]
-        else:
-            is_right = is_majority(tree.counts[node], tree.label[node])
         if not is_right:
             yield node
         elif stops[at] != Reason.SPLIT:
             tree.reason[node] = stops[at]
         elif gains.top[at] < 1e-6:
             tree.reason[node] = Reason.ZERO_GAIN
+            audit.no_gain.append(node)
         else:
             audit.early.append(node)
 

@@ -1,4 +1,4 @@
-"""Where two trees part. They are matched by names and values, never by numbering or order."""
+"""Where two trees differ. They are matched by names and values, never by numbering or order."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
@@ -6,9 +6,10 @@ from enum import Enum
 
 import numpy as np
 
-from id3core.data.dataset import Array
+from id3core.data.dataset import MISSING_TEXT, Array
 from id3core.explain.narration import where
 from id3core.learn.tree import Path, Tree
+from id3core.teach.compare.audit import Audit
 
 
 class Parting(Enum):
@@ -27,10 +28,8 @@ class Difference:
     trees: tuple[Tree, Tree]
     nodes: tuple[int, int]  # the place, in each tree
     extra: tuple[int, int] | None = None  # for BRANCH: which tree has it (0 or 1), and its node
+    audit: Audit | None = None  # if the second tree is a student's: the check of its nodes
     alike: tuple[Tree, ...] = ()  # the second tree again, as further rule sets grow it
-    encoded: bool = False  # the second tree was grown from dummy columns or codes
-    in_doubt: bool = False  # the second tree may have been grown from other data
-    lost_value: str | None = None  # a value on the way here that the second tree has as nan
 
     @property
     def path(self) -> Path:
@@ -51,6 +50,8 @@ class Difference:
         if self.extra:
             owner, child = self.extra
             branch = f"a branch for {self.trees[owner].condition(child)}"
+            if self.trees[owner].branch_name(child) == MISSING_TEXT:
+                branch = f"a branch for a missing {tree.column(node).name}"
             return f"has {branch}" if side == owner else f"lacks {branch}"
         if tree.is_leaf(node):
             label = tree.class_name(node)

@@ -9,7 +9,7 @@ import numpy as np
 from id3core.data import encode
 from id3core.data.dataset import Dataset, weighed
 from id3core.explain.narration import verdict, where
-from id3core.formula import PLACES, rounded
+from id3core.formula import PLACES, equation, rounded
 from id3core.learn.fit import pruned_as_given
 from id3core.learn.prune import judged
 from id3core.learn.settings import Settings
@@ -35,7 +35,7 @@ class Error(NamedTuple):
         top = amount(self.mistakes)
         if self.leaves:
             top = f"({top} + {self.leaves:,} × {LEAF_COST})"
-        return f"{top}/{amount(self.rows)} = {rounded(self.rate, places)}"
+        return equation(f"{top}/{amount(self.rows)}", rounded(self.rate, places))
 
 
 TITLES = {

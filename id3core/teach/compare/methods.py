@@ -1,13 +1,18 @@
 """The ways in which a student's tree may rightly have been grown, the likeliest first."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
 from itertools import product
+from typing import NamedTuple
 
 from id3core.data.dataset import Dataset
+from id3core.learn.measures import CRITERIA
 from id3core.learn.missing import POLICIES
-from id3core.learn.settings import Settings
+from id3core.learn.prune import needs_validation, pruners
+from id3core.learn.rules import RULE_SETS, TIE_RULES
+from id3core.learn.settings import PRUNING_METHODS, Settings
 from id3core.learn.tree import Tree
+from id3core.teach.compare.audit import Method
+from id3core.teach.compare.difference import Parting
 from id3core.teach.compare.read.encoders import (
     as_codes,
     as_dummies,
@@ -17,12 +22,16 @@ from id3core.teach.compare.read.encoders import (
 )
 from id3core.teach.compare.read.pasted import Pasted
 
+MOST_FITTED = 5  # rows in a branch; a larger minimum would fit a wrong split by chance
 
-@dataclass(frozen=True, eq=False)
-class Method:
+
+class Variant(NamedTuple):
+    """Other settings, which may grow exactly the student's tree."""
+
     settings: Settings
-    encoded: Dataset | None = None  # the same rows, in the columns that the program chose from
-    encoding: str = ""  # as in "two-way splits on ..."
+    words: str  # a rule set's title, or else such as "with the criterion ..."
+    is_rule_set: bool = False
+    is_fitted: bool = False  # a limit or pruning that the student never said that they used
 
 
 def with_gaps(dataset: Dataset) -> list[str]:
@@ -30,12 +39,95 @@ def with_gaps(dataset: Dataset) -> list[str]:
     return [column.name for column in dataset.attributes if column.has_missing]
 
 
+def variants(pasted: Pasted, chosen: Settings, kinds: Collection[Parting]) -> list[Variant]:
+    """Each single change that could make differences of these kinds, then each rule set."""
+    if program := pasted.program:  # any other would be a coincidence
+        settings = Settings(**program.settings)
+        return [Variant(settings, _title(settings), True)] if program.is_followed else []
+    found = [] if pasted.tree.picks else list(_single_changes(pasted.tree, chosen, kinds))
+    tries = [Settings(name) for name in RULE_SETS] + [Settings("c45").unpruned]
+    tries += [chosen.changing(rules=name) for name in RULE_SETS if chosen.changed]
+    tries.sort(key=lambda e: (e.rule_set.algorithm != chosen.rule_set.algorithm, e.prunes))
+    for settings in dict.fromkeys(tries):
+        # Pruning leaves one leaf of so many tables that a match would say nothing.
+        if settings != chosen and (len(pasted.tree) > 1 or not pruners(settings)):
+            found.append(Variant(settings, _title(settings), is_rule_set=True))
+    return found
+
+
+def _title(settings: Settings) -> str:
+    is_unpruned = Settings(settings.rules).prunes and not settings.prunes
+    return f"{'unpruned ' * is_unpruned}{settings.rule_set.title}"
+
+
+def _single_changes(tree: Tree, chosen: Settings, kinds: Collection[Parting]) -> Iterator[Variant]:
+    tries: list[tuple[dict[str, str], str]] = [({"prune": "none"}, "with no pruning")]
+    if {Parting.ATTRIBUTE, Parting.THRESHOLD} & set(kinds) or pruners(chosen):
+        for name, rule in TIE_RULES.items():
+            tries.append(({"attribute_tie": name}, words := f"if a tie goes to {rule.attribute}"))
+            if pruners(chosen):  # what is cut depends on how the ties went in that part
+                both = {"attribute_tie": name, "label_tie": name}
+                tries += [(both, words), (both | {"prune": "none"}, f"with no pruning, {words}")]
+        for name, each in CRITERIA.items():
+            if not each.lowest_wins and not _ranks_alike(chosen.changing(criterion=name), chosen):
+                tries.append(({"criterion": name}, f"with the criterion “{each.title}”"))
+    for name, rule in TIE_RULES.items() if Parting.LABEL in kinds else ():
+        tries.append(({"label_tie": name}, f"if a tied vote goes to {rule.label}"))
+    for name, policy in POLICIES.items() if with_gaps(tree.dataset) else ():
+        tries.append(({"missing": name}, f"with “{policy.title}” for missing values"))
+    for change, words in tries:
+        if (settings := chosen.changing(**change)) != chosen:
+            yield Variant(settings, words)
+    if 1 < (rows := min(_smallest_branch(tree), MOST_FITTED)) != chosen.min_branch:
+        words = f"with a minimum of {rows} rows in a branch"
+        yield Variant(chosen.changing(min_branch=rows), words, is_fitted=True)
+    for name in PRUNING_METHODS if Parting.STOP in kinds and len(tree) > 1 else ():
+        settings = chosen.changing(prune=name)
+        is_random = needs_validation(settings) and not tree.dataset.validation
+        if settings.prunes and name != chosen.prune and not is_random:
+            yield Variant(settings, "with pruning", is_fitted=True)
+
+
+def _smallest_branch(tree: Tree) -> int:
+    """The most rows that two branches of every split have."""
+    sizes = tree.counts.sum(1).tolist()
+    branches = ([0, 0, *(sizes[child] for child in tree.children(n))] for n in tree.split_nodes)
+    return int(min((sorted(each)[-2] for each in branches), default=0))
+
+
+def _ranks_alike(one: Settings, two: Settings) -> bool:
+    """As the gain and the remainder do."""
+    return (one.measure.total, one.measure.ratio) == (two.measure.total, two.measure.ratio)
+
+
+def changes(method: Method, chosen: Settings, pasted: Pasted) -> list[str]:
+    """How a method differs from the chosen settings, or from its program's defaults."""
+    settings = method.settings
+    usual = Settings(**pasted.program.settings) if pasted.program else chosen
+    if settings.rule_set.algorithm != usual.rule_set.algorithm:
+        usual = Settings(settings.rules, missing=usual.missing)
+    found = [f"two-way splits on {method.encoding}"] if method.encoding else []
+    if settings.one_hot and not usual.one_hot:
+        found.append("one-hot encoding")
+    if not _ranks_alike(settings, usual):
+        found.append(f"the criterion “{settings.measure.title}”")
+    if with_gaps(pasted.tree.dataset) and settings.policy is not usual.policy:
+        found.append(f"“{settings.policy.title}” for missing values")
+    if settings.rule_set.mixed_leaf != usual.rule_set.mixed_leaf:
+        found.append(f"the leaf classes of the {settings.rule_set.title} rules")
+    if settings.min_branch < usual.min_branch and not method.is_fitted:
+        found.append("no minimum for a branch")
+    return found
+
+
 def methods(pasted: Pasted, chosen: Settings) -> Iterator[Method]:
     """The first keeps as much of the chosen settings as the tree's kind of split allows."""
     tree, program = pasted.tree, pasted.program
-    if program and not Settings(**program.settings).rule_set.categories.groups_values:
-        encoded = as_dummies(tree.dataset) if program.two_way else None
-        yield Method(Settings(**program.settings), encoded)
+    if program:
+        chosen = Settings(**program.settings)
+    chosen = chosen.changing(one_hot=tree.settings.one_hot)
+    if program and not chosen.rule_set.categories.groups_values:
+        yield Method(chosen, as_dummies(tree.dataset) if program.two_way else None)
         return
     policies = [tree.settings.missing]
     if with_gaps(tree.dataset) and not program:
@@ -56,21 +148,22 @@ def _many_way(tree: Tree, chosen: Settings) -> Iterator[Method]:
         yield Method(plain.changing(criterion=criterion))
     yield Method(plain.changing(rules="r", criterion="gain"))
     c45 = Settings("c45", missing=chosen.missing)
-    yield from (Method(c45.unpruned), Method(c45))
+    if len(tree) > 1:
+        yield from (Method(c45.unpruned), Method(c45))
 
 
 def _two_way(pasted: Pasted, chosen: Settings, missing: str) -> Iterator[Method]:
-    tree, program = pasted.tree, pasted.program
-    least = [chosen.min_branch]
-    if program and len(tree) > 1:  # its minimum for a leaf is at most the smallest that it made
+    tree, least = pasted.tree, [chosen.min_branch, 0]
+    if pasted.program and len(tree) > 1:  # its minimum is at most the smallest leaf that it made
         least.append(int(tree.counts[1:].sum(1).min()))
     encodings = list(_encodings(pasted))
-    criteria = ["gini"] if program and program.name == "rpart" else [chosen.criterion]
-    criteria += [name for name in ("gain", "gini") if name not in criteria]
     rules = chosen.rules if chosen.rule_set.categories.groups_values else "cart"
-    chosen = chosen.changing(rules=rules, missing=missing)
+    criteria = dict.fromkeys([chosen.criterion, "gain", "gini"])
     for rows, criterion, (name, encoded) in product(dict.fromkeys(least), criteria, encodings):
-        yield Method(chosen.changing(criterion=criterion, min_branch=rows), encoded, name)
+        settings = chosen.changing(
+            rules=rules, missing=missing, criterion=criterion, min_branch=rows
+        )
+        yield Method(settings, encoded, name, is_fitted=rows not in least[:2])
 
 
 def _encodings(pasted: Pasted) -> Iterator[tuple[str, Dataset | None]]:
@@ -79,7 +172,7 @@ def _encodings(pasted: Pasted) -> Iterator[tuple[str, Dataset | None]]:
     if not categorical:
         yield "", None
         return
-    if not program or program.name == "rpart":
+    if not (program and program.encodes):
         yield "subsets of values", None
         if any(map(is_numerals, categorical)):
             numbered = recoded(dataset, lambda c: [as_codes(c) if is_numerals(c) else c])

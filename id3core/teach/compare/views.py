@@ -16,7 +16,7 @@ from id3core.render.working_panels import candidate_panel
 from id3core.teach.compare.causes import cause
 from id3core.teach.compare.difference import Difference, Parting
 from id3core.teach.compare.given import TITLES, Error
-from id3core.teach.compare.split_causes import rival
+from id3core.teach.compare.proof import rival
 from id3core.words import amount, capitalised
 
 MOST_SCORES = 12
@@ -90,9 +90,11 @@ def errors_table(errors: Mapping[str, Sequence[Error]], places: int = PLACES) ->
 
 
 def pruning_panels(pruning: Pruning, at: int, places: int = PLACES) -> tuple[Markup, Markup]:
-    """One decision: its sentence, and its working."""
+    """One decision: its sentence, and its calculation."""
     decision = judged(pruning, at, places)
-    tables = [table_panel(figures_table(decision.tree, each)) for each in decision.judgement.tables]
+    judgement = decision.judgement
+    tables = [table_panel(figures_table(decision.tree, each)) for each in judgement.tables]
+    formulas = formulas_panel([*judgement.formulas, *judgement.details])
     words = Markup('<div class="cause"><p><b>At {}.</b> {}</p></div>')
     words = words.format(where(decision.tree, decision.node), verdict(decision))
-    return words, Markup().join(tables) + formulas_panel(decision.judgement.formulas)
+    return words, Markup().join(tables) + formulas + notes_panel(judgement.notes)

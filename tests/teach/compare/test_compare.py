@@ -83,17 +83,37 @@ def test_trees_differ_just_when_their_rules_do_and_settings_never_get_the_blame_
 @pytest.mark.parametrize(
     ("data", "settings", "title", "words"),
     [
-        (bundled("xor"), Settings("weka"), "The zero-gain rule", "The Weka Id3 rules stop"),
-        (bundled("restaurant"), Settings("r"), "An empty branch", "No row here has Type = French"),
+        (
+            bundled("xor"),
+            Settings("weka"),
+            "The zero-gain rule",
+            "stop at zero gain, as the Weka Id3 rules do",
+        ),
+        (
+            bundled("restaurant"),
+            Settings("r"),
+            "An empty branch",
+            "R script rules leave out an empty branch",
+        ),
         (
             bundled("restaurant"),
             Settings("weka"),
             "An empty branch",
-            "Weka Id3 rules give such a branch no class",
+            "Weka Id3 rules give an empty branch no class",
         ),
-        (table("A C\na x\nb x\nb y\nb y\na x"), Settings("r"), "A leaf-label rule", "first row, x"),
+        (
+            table("A C\na x\nb x\nb y\nb y\na x"),
+            Settings("r"),
+            "A leaf-label rule",
+            "class of its first row",
+        ),
         # Of 2 Yes and 2 No, Type leaves one mixed pair: gain 0.5, split information 1.5.
-        (bundled("restaurant"), Settings(criterion="gain_ratio"), "Another criterion", "(0.333)"),
+        (
+            bundled("restaurant"),
+            Settings(criterion="gain_ratio"),
+            "Another criterion",
+            "Type has 0.333",
+        ),
         (bundled("play_tennis"), Settings(max_depth=1), "A depth limit", "maximum depth, 1"),
         (bundled("monks3"), Settings(prune="chi_square"), "Pruning", "Chi-square"),
         (bundled("voting"), Settings(missing="commonest"), "Missing values", "Commonest"),
@@ -113,9 +133,13 @@ def test_causes_between_settings(data, settings, title, words):
         (tennis(rain=SUNNY), "A lower-gain choice", "scoring the whole table"),
         (tennis(sunny="'No'"), "An early stop", "Humidity has gain 0.971"),
         (tennis(overcast="'No'"), "A wrong leaf", "should be Yes"),
-        (tennis(overcast=RAIN), "A needless split", "All 4 rows are Yes"),
+        (tennis(overcast=RAIN), "A needless split", "has 4 Yes, so it is a leaf"),
         (tennis(rain="{'Outlook': {'Rain': 'Yes'}}"), "An attribute used twice", "Outlook cannot"),
-        (tennis(rain="{'Wind': {'Weak': 'Yes'}}"), "A branch left out", "2 rows here have Wind"),
+        (
+            tennis(rain="{'Wind': {'Weak': 'Yes'}}"),
+            "A branch left out",
+            "2 rows here have no branch",
+        ),
     ],
 )
 def test_slips_in_playtennis(text, title, words):
@@ -128,21 +152,21 @@ def test_slips_in_playtennis(text, title, words):
 @pytest.mark.parametrize(
     ("name", "settings", "words"),
     [
-        ("play_tennis", Settings(), "right: the Textbook, Weka Id3 and R script rules"),
+        ("play_tennis", Settings(), "right: the Textbook rules"),
         ("restaurant", Settings("r"), "exactly what the R script rules give"),
         ("restaurant", Settings("weka"), "exactly what the Weka Id3 rules give"),
-        ("xor", Settings("r"), "the Weka Id3 and R script rules give"),
+        ("xor", Settings("r"), "Weka Id3 and R script rules give"),
         (
             "restaurant",
             Settings(criterion="gain_ratio"),
-            "ID3 with the criterion “Gain ratio”",
+            "ID3 gives with the criterion “Gain ratio”",
         ),
         ("zoo", Settings("cart"), "exactly what the CART rules give"),
         ("voting", Settings("c45"), "exactly what the C4.5 rules give"),
         ("voting", Settings("c45", prune="none"), "the unpruned C4.5 rules"),
         ("voting", Settings(missing="fractional", max_depth=3), "“Share the row between"),
         ("restaurant", Settings(attribute_tie="last"), "a tie goes to the rightmost"),
-        ("monks3", Settings(min_rows=12), "no split of fewer than"),
+        ("monks3", Settings(min_rows=12), "a minimum of 12 rows for a split"),
         ("zoo", Settings(max_depth=1), "a maximum depth of 1"),
     ],
 )
@@ -208,12 +232,12 @@ def test_no_real_program_is_blamed(name, rules):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("wine.sklearn", "right for scikit-learn. It differs only in how ties go"),
-        ("iris.sklearn_depth_3", "right for scikit-learn with a maximum depth of 3"),
+        ("wine.sklearn", "right for scikit-learn with the criterion “Information gain”."),
+        ("iris.sklearn_depth_3", "You would get it with a maximum depth of 3"),
         ("iris.weka_j48", "exactly what the C4.5 rules give"),
         ("play_tennis.sklearn_dummies", "two-way splits on dummy columns"),
         ("play_tennis.sklearn_label_encoder", "two-way splits on the values' codes"),
-        ("zoo.rpart", "“Gini” and its own limits or pruning"),
+        ("zoo.rpart", "exactly what the rpart rules give"),
     ],
 )
 def test_what_a_real_program_did_is_named(name, words):
@@ -283,17 +307,17 @@ def test_none_read_as_nan_is_named(branch):
 def test_two_rule_sets_are_explained_by_their_own_rules():
     data = bundled("restaurant")
     why = cause(first_difference(fit(data, Settings("r")), fit(data, Settings("weka"))))
-    assert "R script rules leave such a branch out" in why.text
-    assert "Weka Id3 rules give such a branch no class" in why.text
+    assert "R script rules leave out an empty branch" in why.text
+    assert "Weka Id3 rules give an empty branch no class" in why.text
     assert "extbook" not in why.text
 
 
 def test_each_rule_set_that_a_verdict_names_gets_its_own_cause():
     verdict = judge(*made_up("wrong_cause"))
     text = cause(verdict.places[0]).text
-    assert "the Weka Id3, R script and MATLAB script rules give" in verdict.words
-    assert "The Weka Id3 rules stop" in text
-    assert "The MATLAB script rules get this leaf another way" in text
+    assert "Weka Id3, R script and MATLAB script rules give" in verdict.words
+    assert "stop at zero gain, as the Weka Id3 rules do" in text
+    assert "The MATLAB script rules get this another way" in text
     assert "empty branch" in text
 
 
@@ -336,7 +360,7 @@ def test_scikit_learn_is_known_at_any_spacing(spacing):
     model = trees.DecisionTreeClassifier(max_leaf_nodes=4, random_state=0)
     model.fit(dummies, [data.target.text(row) for row in range(len(data))])
     text = trees.export_text(model, feature_names=list(dummies), spacing=spacing)
-    assert "right for scikit-learn" in judge(data, text).words
+    assert "the best for scikit-learn" in judge(data, text).words
 
 
 def test_names_stay_text():

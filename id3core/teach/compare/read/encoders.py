@@ -59,6 +59,20 @@ def with_missing_as_value(dataset: Dataset) -> Dataset:
     return replace(dataset, attributes=tuple(map(filled, dataset.attributes)))
 
 
+def without_one_hot(dataset: Dataset) -> Dataset:
+    """The table as it was before ID3 Lab's own one-hot encoding."""
+    groups: dict[str, list[Column]] = {}
+    for column in dataset.attributes:
+        groups.setdefault(column.name_in_file, []).append(column)
+    columns = []
+    for name, group in groups.items():
+        values = [each.indicates[1] for each in group if each.indicates]
+        codes = np.argmax([each.cells for each in group], axis=0)
+        texts = [None if values[code] == MISSING_TEXT else values[code] for code in codes if values]
+        columns.append(Column.of_texts(name, texts) if values else group[0])
+    return replace(dataset, attributes=tuple(columns))
+
+
 def recoded(dataset: Dataset, recode: Callable[..., list[Column]]) -> Dataset:
     columns = [new for c in dataset.attributes for new in ([c] if c.numeric else recode(c))]
     return replace(dataset, attributes=tuple(columns))

@@ -178,6 +178,7 @@ class Names:
     def _named(self, word: str) -> ColumnMeant | None:
         """A prefix, as in row.Wind or cat__Wind, is dropped only if the whole word is no name."""
         for spelling in (word, re.sub(r"^\w+?(__|\.)", "", word)):
+            spelling = self.words.one_hot.get(spelling, spelling)
             if (attribute := self.words.attributes.find(spelling)) is not None:
                 return ColumnMeant(attribute)
             if dummy := self._dummy(spelling):

@@ -9,7 +9,12 @@ from id3core.errors import UserError
 from id3core.learn.given import build
 from id3core.learn.settings import Settings
 from id3core.learn.tree import Tree
-from id3core.teach.compare.read.encoders import lost_to_pandas, pandas_trap, with_missing_as_value
+from id3core.teach.compare.read.encoders import (
+    lost_to_pandas,
+    pandas_trap,
+    with_missing_as_value,
+    without_one_hot,
+)
 from id3core.teach.compare.read.meaning import Meaning
 from id3core.teach.compare.read.outline import outlines
 from id3core.teach.compare.read.own import own_tree
@@ -65,6 +70,9 @@ def read_tree(
         meaning = Meaning(written, names, rounds=False, criterion=settings.measure)
     else:
         words = Words(dataset)
+        if words.one_hot and not any(a in text or b in text for a, b in words.one_hot.items()):
+            words = Words(dataset := without_one_hot(dataset))
+            settings = settings.changing(one_hot=False)
         text = _uncommented(text, words)
         program = program_of(text)
         if program and program.encodes:

@@ -82,6 +82,7 @@ class Scanner:
         self.text, self.words, self.opens = text, words, opens
         self.atoms = _atoms(text, words)
         self.end = len(self.atoms)
+        self._names: dict[tuple[Lexicon, int], tuple[str, int] | None] = {}
         # Padded, so that looking a little past the end needs no check.
         self.word = [atom[0].lower() for atom in self.atoms] + [""] * 4
         self.kind = [atom.lastgroup for atom in self.atoms] + [""] * 4
@@ -190,7 +191,9 @@ class Scanner:
 
     def _name(self, names: Lexicon, at: int) -> tuple[str, int] | None:
         """The longest of the names that starts here, and where it ends."""
-        return names.starting(self.atoms, at)
+        if (names, at) not in self._names:
+            self._names[names, at] = names.starting(self.atoms, at)
+        return self._names[names, at]
 
     def _found(self, names: Lexicon, positions: Sequence[int]) -> Iterator[tuple[str, int]]:
         """The names that start at these positions and do not overlap, each with its end."""

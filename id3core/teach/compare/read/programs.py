@@ -10,7 +10,7 @@ from id3core.errors import UserError
 from id3core.learn.settings import Settings
 
 _NUMBER = r"\d+(?:\.\d+)?"
-_TWO_WAY = {"rules": "cart", "criterion": "gini"}
+_SKLEARN = {"rules": "sklearn", "one_hot": False}  # its dummies are read back into attributes
 _MANY_WAY = {"rules": "weka", "missing": "fractional"}
 
 
@@ -22,15 +22,18 @@ class Program:
     rows: float | None = None  # how many it says that it learned from
     two_way: bool = True
     encodes: bool = False  # it takes only numbers, so categories were made dummies or codes
+    is_followed: bool = True  # whether those settings choose splits as it does
 
 
-# Programs that a heading reveals. They stop or prune in ways of their own.
+# The programs that a heading reveals.
 _HEADINGS = {
-    "CART Decision Tree": Program("Weka's SimpleCart", False, _TWO_WAY),
-    "RandomTree": Program("Weka's RandomTree", None, _MANY_WAY, two_way=False),
-    "REPTree": Program("Weka's REPTree", None, _MANY_WAY, two_way=False),
     "Id3": Program("Weka's Id3", False, {"rules": "weka"}, two_way=False),
-    r"C5\.0 \[Release .*": Program("C5.0", False, {"rules": "c45"}, two_way=False),
+    "CART Decision Tree": Program("Weka's SimpleCart", False, {"rules": "cart"}, is_followed=False),
+    "RandomTree": Program("Weka's RandomTree", None, _MANY_WAY, two_way=False, is_followed=False),
+    "REPTree": Program("Weka's REPTree", None, _MANY_WAY, two_way=False, is_followed=False),
+    r"C5\.0 \[Release .*": Program(
+        "C5.0", False, {"rules": "c45"}, two_way=False, is_followed=False
+    ),
 }
 
 
@@ -43,15 +46,14 @@ def program_of(text: str) -> Program | None:
     leaves = re.findall(r"^[| ]*\|-+ (weights: \[.*\] )?class: ", text, re.MULTILINE)
     if len(leaves) == 1 or (leaves and " <= " in text):  # students copy the look, with =
         counts = " ".join(re.findall(r"weights: \[(.*?)\]", text))
-        return Program(
-            "scikit-learn", True, _TWO_WAY, _total(re.findall(_NUMBER, counts)), True, True
-        )
+        rows = _total(re.findall(_NUMBER, counts))
+        return Program("scikit-learn", True, _SKLEARN, rows, encodes=True)
     if "digraph Tree" in text and (samples := re.search(r"samples = (\d+)(?![\d.%])", text)):
-        return Program("scikit-learn", True, _TWO_WAY, float(samples[1]), True, True)
+        return Program("scikit-learn", True, _SKLEARN, float(samples[1]), encodes=True)
     if root := re.search(r"^ *1\) root (\d+) ", text, re.MULTILINE):
         if "n, deviance, yval" in text:  # deviance ranks splits as information gain does
-            return Program("R's tree", None, _TWO_WAY | {"criterion": "gain"}, float(root[1]))
-        return Program("rpart", None, _TWO_WAY, float(root[1]))
+            return Program("R's tree", None, {"rules": "cart", "criterion": "gain"}, float(root[1]))
+        return Program("rpart", None, {"rules": "rpart"}, float(root[1]))
     if kind := re.search(r"^[ \t]*J48 (un)?pruned tree", text, re.MULTILINE):
         return _j48(text, pruned=not kind[1])
     found = (each for line, each in _HEADINGS.items() if re.search(rf"(?m)^{line}\s*$", text))

@@ -1,10 +1,10 @@
 """The words that a printed tree is made of: atoms, the table's names, and tests."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain, islice
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from id3core.data.dataset import MISSING_TEXT, Dataset
@@ -18,7 +18,7 @@ TRUTH = dict.fromkeys(["yes", "y", "true", "t"], True)
 TRUTH |= dict.fromkeys(["no", "n", "false", "f"], False)
 ELSE = "else"  # the sign of the branch that takes whatever its siblings leave
 
-_PLAIN_STARTS = set(ascii_lowercase + "=<>!:;,()[]{}|*#")  # which loose spelling leaves alone
+_PLAIN = re.compile(r"[a-z=<>!:;,()\[\]{}|*#]+")  # which loose spelling leaves alone
 _NUMBER = rf"(?:(?<![\w-])[-−])?{NUMBER}(?<!\.)(?!\w|\.\d)"  # a last point ends a sentence
 ATOM = re.compile(
     rf"(?P<arrow>-+>|=+>|[→⇒⟶])|(?P<number>{_NUMBER})|(?P<word>\w+(?:\[\d+\])?)"
@@ -48,9 +48,16 @@ class Lexicon(Vocabulary):
     def __init__(self, names: Sequence[str]) -> None:
         super().__init__(names)
         self.longest = max((len(ATOM.findall(name)) for name in names), default=0) + 2  # atoms
-        # Most atoms start no name, and their first character is enough to tell.
-        self.never_first = _PLAIN_STARTS - {str(loose(name))[:1] for name in names}
+        self._spellings = sorted(str(loose(name)) for name in names)
+        self._may_start = cache(self._starts_a_name)
         self.look_up = cache(self._look_up)
+
+    def _starts_a_name(self, atom: str) -> bool:
+        """Most atoms start no name, and a plain word or mark shows that at once."""
+        if not _PLAIN.fullmatch(start := atom.lower()):
+            return True
+        at = bisect_left(self._spellings, start)
+        return at < len(self._spellings) and self._spellings[at].startswith(start)
 
     def _look_up(self, text: str) -> str | None:
         name = self.name(text)
@@ -58,7 +65,7 @@ class Lexicon(Vocabulary):
 
     def starting(self, atoms: Sequence[re.Match[str]], at: int) -> tuple[str, int] | None:
         """The longest name that starts at this atom of a line, and the atom after it."""
-        if at >= len(atoms) or atoms[at][0][0].lower() in self.never_first:
+        if at >= len(atoms) or not self._may_start(atoms[at][0]):
             return None
         best, line = None, atoms[at].string
         for end in range(at + 1, min(at + self.longest, len(atoms)) + 1):
@@ -78,7 +85,10 @@ class Words:
         self.target = Lexicon([dataset.target.name])
         self.classes = Lexicon([*dataset.classes, NO_CLASS_TEXT])
         self.no_class, self.missing = Lexicon(NO_CLASS_WORDS), Lexicon(MISSING_WORDS)
-        self.dummies = Lexicon([f"{c.name}_{value}" for c in columns for value in c.domain[:200]])
+        # The columns that ID3 Lab's own one-hot encoding made, by the names that pandas gives them.
+        self.one_hot = {"_".join(c.indicates): c.name for c in columns if c.indicates}
+        dummies = (f"{c.name}_{value}" for c in columns for value in c.domain[:200])
+        self.dummies = Lexicon([*self.one_hot, *dummies])
         self.with_blanks = {column.name for column in columns if column.has_missing}
         domains = {column.name: column.domain for column in columns}
         every_value = list(dict.fromkeys(chain(*(domain[:200] for domain in domains.values()))))
