@@ -71,4 +71,4 @@ def test_beating_id3(page):
     page.get_by_text("Show a smallest tree").click()
     expect(page.locator(".viewer .node")).to_have_count(7)
     page.get_by_role("button", name="Clear my splits").click()
-    expect(page.get_by_role("button", name="Beat ID3")).to_be_visible()
+    expect(page.get_by_role("button", name="Beat ID3")).to_have_count(0)

@@ -118,7 +118,7 @@ def _width(margin: re.Pattern[str], text: str, words: Words) -> int:
 
 # Dictionaries, JSON and DOT
 
-Entry = tuple[str | Group, str | Group]  # a key and its value
+_Pair = tuple[str | Group, str | Group]  # a key and its value
 
 
 def _dictionary(whole: Group) -> list[Line]:
@@ -142,7 +142,7 @@ def _dictionary(whole: Group) -> list[Line]:
     return top.below
 
 
-def _with_test(entries: list[Entry]) -> list[Entry]:
+def _with_test(entries: list[_Pair]) -> list[_Pair]:
     """Joins {"feature": 2, "threshold": 1.5} into one test."""
     plain = {key: item for key, item in entries if isinstance(item, str) and item != "None"}
     name = next((key for key in plain if re.match("feature|attr|index|col", str(key))), None)
