@@ -8,7 +8,7 @@ def count(page, branch, label):
     return page.get_by_role("textbox", name=f"Branch {branch}, class {label}", exact=True)
 
 
-def paste(box, text):
+def paste_counts(box, text):
     box.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     box.click()
     box.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
@@ -36,14 +36,14 @@ def test_the_grid_grows_as_counts_are_typed_and_is_kept(page):
 
 def test_a_paste_lands_in_the_boxes_and_can_be_corrected(page):
     page.goto("/calculator")
-    paste(count(page, 1, 1), "1 2 3\n4 1 0\n2 3 1\n0 1 5")
+    paste_counts(count(page, 1, 1), "1 2 3\n4 1 0\n2 3 1\n0 1 5")
     expect(count(page, 4, 3)).to_have_value("5")
     page.get_by_role("button", name="Names", exact=True).click()
     expect(page.get_by_role("textbox", name="Name of class 3")).to_have_value("3")
     result(page).to_contain_text("0.623")
     count(page, 1, 1).clear()
-    paste(count(page, 1, 1), "1,200")
-    expect(page.locator(".st-key-count-table")).to_contain_text("1,201")
+    paste_counts(count(page, 1, 1), "1,200")
+    expect(page.locator(".st-key-count-table")).to_contain_text("1201/1213")
 
 
 def test_on_a_phone_counts_typed_with_the_server_down_are_calculated_later(new_page):

@@ -36,7 +36,7 @@ def test_the_controls_recompute_and_a_lesson_leads_to_the_step_page(page):
     expect(page.get_by_role("slider", name="No rows")).to_be_visible()
     expect(answer(page, 1, "0.184")).to_contain_text("base 10")
     page.get_by_role("slider", name="No rows").press("Home")
-    expect(page.locator(".st-key-bench-entropy .formula")).to_contain_text("= 0.000")
+    expect(page.locator(".st-key-bench-entropy .formula").first).to_contain_text("= 0.000")
     page.get_by_role("button", name="Greedy").click()
     expect(page.locator(".viewer .node")).to_have_count(19)
     page.get_by_role("radio", name="Dress").click()

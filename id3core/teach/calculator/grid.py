@@ -15,7 +15,7 @@ from id3core.words import quoted
 MOST_BRANCHES = MOST_CLASSES = 12
 LARGEST_COUNT = 1e12
 GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+"  # 1,200
-_COUNT = re.compile(r"(-?\d*\.?\d+)(?:/(\d*[1-9]\d*))?[+-]?")  # Mitchell writes [9+, 5−]
+_COUNT = re.compile(r"(-?(?:\d+|\d*\.\d+))(?:/(0*[1-9]\d*))?[+-]?")  # Mitchell writes [9+, 5−]
 
 Side = Literal["row", "column"]  # the first of the counts
 

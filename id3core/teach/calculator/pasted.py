@@ -10,6 +10,7 @@ MOST_CHARACTERS = 5_000
 _WORD = r'[^\s,|"]+'
 _WORD_OR_GROUPED = rf"(?<![^\s|\"]){GROUPED}(?!,?\d)|{_WORD}"
 _END_OF_COUNTS = re.compile(r"(?<=[\d+\-−])[\])]+(?![ \t:]*\d)")  # but not of “(20,30] 5 2”
+_COUNTS = re.compile(r"[\[(]?\d[\d./+−-]*([\s,]+\d[\d./+−-]*)+\]?")
 _MARKED = re.compile(r"(.*)[:\[(]([\d\s,|./+−-]*)")
 
 
@@ -61,21 +62,30 @@ def _with_content(lines: list[str]) -> list[str]:
 def _in_columns(text: str) -> tuple[list[str], list[_Line]] | None:
     """A table with a sign between its cells, as a spreadsheet or Markdown gives it."""
     lines = _with_content(text.splitlines())
-    signs = "\t|;" if len(lines) > 1 else "\t|"  # on one line, semicolons end the branches
-    sign = next((s for s in signs if all(s in line.strip("; \t") for line in lines)), None)
-    if sign is None or not lines:
+    sign = next((s for s in "\t|;" if all(s in line.strip("; \t") for line in lines)), None)
+    # On one line, semicolons end the branches.
+    if sign is None or (len(lines) < 2 and ";" in text) or not lines:
         return None
     rows = [[cell.strip() for cell in line.strip(" ").strip("|").split(sign)] for line in lines]
-    corner, *top = rows[0]
-    # One name has several numbers in it where a tab only follows a branch's name.
-    if any(len(_in_line(cell).counts) > 1 for cell in top if count_in(cell) is None):
+    if any(map(_is_typed, rows)):
         return None
+    corner, *top = rows[0]
     has_words = any(cell and count_in(cell) is None for cell in top)
     header = rows.pop(0) if has_words or (not corner and len(rows) > 1) else []
     named = any(count_in(row[0]) is None for row in rows) or (header and not corner)
     if named:
-        return header, [_Line(name, counts, marked=bool(header)) for name, *counts in rows]
+        return header, [
+            _Line(name.removesuffix(":"), counts, marked=bool(header)) for name, *counts in rows
+        ]
     return header, [_Line("", row) for row in rows]
+
+
+def _is_typed(cells: list[str]) -> bool:
+    """Whether these are no table's cells, but typed counts that happen to have a tab in them."""
+    several = any(count_in(cell) is None and _COUNTS.fullmatch(cell) for cell in cells[1:])
+    closed = cells[-1].endswith(("]", ")")) and count_in(cells[-1][:-1]) is not None
+    ends_a_branch = any(re.search(r"\d[\])]?;", cell) for cell in cells)
+    return several or closed or ends_a_branch or bool(re.search(r":\s+\d", cells[0]))
 
 
 def _in_words(text: str) -> tuple[list[str], list[_Line]]:
@@ -104,7 +114,7 @@ def _in_line(line: str) -> _Line:
             counts.insert(0, words.pop()[0])
         if len(counts) > 1:
             break
-    name = f"{name} {rest[:end]}".rstrip(":[( ").strip(' ,|"\t')
+    name = f"{name} {rest[:end]}".rstrip(':[( ,|"\t').lstrip(' ,|"\t')
     return _Line(name, counts, marked=bool(marked))
 
 
