@@ -292,8 +292,9 @@ def formulas(decision: Decision, places: int = PLACES) -> list[Formula]:
     if average and average.value is not None and len(decision.candidates) > 1:
         shown = shown_places(decision, places)
         gains = [(rounded(gain, shown),) for gain in average.gains.values()]
-        terms = list(signed(gains[: MOST_TERMS + 1], "+", "("))
-        terms[-1] += (f") / {len(gains)}",)
+        opening, closing = "()" if len(gains) > 1 else ("", "")
+        terms = list(signed(gains[: MOST_TERMS + 1], "+", opening))
+        terms[-1] += (f"{closing} / {len(gains)}",)
         left = (Word("Average gain"),)
         found.append(Formula(left, (tuple(terms),), rounded(average.value, shown)))
     if decision.reason is Reason.LOW_GAIN and decision.criterion.lowest_wins and best:
@@ -326,8 +327,9 @@ def notes(decision: Decision) -> list[str]:
 def _many_values(average: Average) -> str:
     names = [f"{name} ({counted(n, 'value')})" for name, n in average.many_valued.items()]
     share, rows = plain(average.many_share), average.table_rows
-    limit = equation(f"{share} × {amount(rows)}", amount(average.many_share * rows))
+    limit = equation(f"{share} × {amount(rows)}", amount(average.many_share * rows, 3))
+    competes = " Such an attribute can still be chosen." if average.value is not None else ""
     return (
-        f"The average does not count {listed(names, MOST_NAMES)}. It counts an attribute only if "
-        f"its number of values is less than {share} × the table's rows: {limit}."
+        f"The average leaves out {listed(names, MOST_NAMES)}, because it counts no attribute with "
+        f"many values. “Many” is at least {share} × the table's rows: {limit}.{competes}"
     )

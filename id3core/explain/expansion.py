@@ -45,7 +45,7 @@ def rows_at(tree: Tree, node: int) -> tuple[Array, Array | None]:
     for child in below:
         split, branch = tree.split(tree.parent[child]), int(tree.branch[child])
         earlier, _ = strictest.setdefault(bound := split.bound(branch), (split, branch))
-        if split.cut > earlier.cut if branch else split.cut < earlier.cut:
+        if split.implies(branch, earlier):
             strictest[bound] = split, branch
         missing_share[split.attribute] = (
             missing_share.get(split.attribute, 1) * tree.missing_share[child]

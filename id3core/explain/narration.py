@@ -81,9 +81,9 @@ def why_no_candidate(candidate: Candidate, places: int = PLACES) -> str:
     assert refusal is not None
     match refusal.obstacles:
         case (Obstacle.NO_VALUES,):
-            cause = f"{name} is missing in all of these rows"
+            cause = f"Every row here has a missing value of {name}"
         case (Obstacle.ONE_VALUE,):
-            cause = f"{name} has only one value in these rows"
+            cause = f"The rows here have only one value of {name}"
         case (Obstacle.COST,):
             gain, cost = apart(candidate.gain + candidate.correction, candidate.correction, places)
             cause = (
@@ -92,13 +92,21 @@ def why_no_candidate(candidate: Candidate, places: int = PLACES) -> str:
             )
         case (Obstacle.NO_GAIN,):
             cause = f"No allowed threshold on {name} has any gain"
+        case (Obstacle.SMALL_BRANCHES,) if candidate.split and not candidate.split.reusable:
+            sizes = [size for size in candidate.table.sum(1).tolist() if size]
+            shown = places_apart([*sizes, refusal.least_rows], 2)
+            rows = listed([amount(size, shown) for size in sorted(sizes, reverse=True)], 5)
+            cause = (
+                f"The branches of {name} have these numbers of rows: {rows}. A split needs "
+                f"{decision_words.two_branches(refusal)}"
+            )
         case (Obstacle.SMALL_BRANCHES,):
             cause = f"No split on {name} gives {decision_words.two_branches(refusal)}"
         case (Obstacle.SAME_CLASS,):
             cause = f"The rows that have a value of {name} are all of one class"
         case _:
             cause = f"At each threshold on {name}, {decision_words.obstacle_words(refusal)}"
-    return f"{cause}, so it is not a candidate here."
+    return f"{cause}, so {name} is not a candidate here."
 
 
 def _candidate(candidate: Candidate, places: int) -> str:
@@ -189,7 +197,3 @@ def candidate_notes(candidate: Candidate, places: int = PLACES) -> list[str]:
     if printed and rounded(printed[1]) != rounded(candidate.gain):
         notes.append(f"{printed[0]}'s book prints {rounded(printed[1])}.")
     return notes
-
-
-def rounding_notes(candidate: Candidate) -> list[str]:
-    return []

@@ -6,7 +6,7 @@ from id3core.data.dataset import weighed
 from id3core.explain.expansion import Expansion
 from id3core.formula import PLACES, rounded
 from id3core.learn.tree import Reason, Tree
-from id3core.words import NOISE, counted
+from id3core.words import NOISE, agreeing, counted
 
 
 def tree_summary(tree: Tree) -> str:
@@ -16,12 +16,17 @@ def tree_summary(tree: Tree) -> str:
 
 def rows_right(tree: Tree) -> float:
     """How many of its training rows the tree classifies correctly."""
-    leaves = np.flatnonzero((tree.attribute < 0) & (tree.label >= 0))
-    if tree.counts.dtype.kind != "f" or not len(tree.dataset):
-        return tree.counts[leaves, tree.label[leaves]].sum().item()
+    if not _shares_rows(tree, slice(None)) or not len(tree.dataset):
+        return (tree.counts[0].sum() - tree.mistakes_ending.sum()).item()
     # A row that was shared out is right or wrong as a whole.
     right = tree.predict(tree.dataset.attributes) == tree.dataset.target.cells
     return float(weighed(right, tree.dataset.weights))
+
+
+def _shares_rows(tree: Tree, nodes: slice) -> bool:
+    """Whether any of these nodes got just a fraction of a row from its parent."""
+    share = tree.missing_share[nodes]
+    return bool((tree.had_missing[nodes] & (share > 0) & (share < 1)).any())
 
 
 def rows_wrong(tree: Tree) -> float:
@@ -41,7 +46,7 @@ def rows_not_used(tree: Tree) -> list[str]:
     """How many of the table's rows the tree was not grown on, and why."""
     notes = []
     if tree.dropped:
-        were = "was" if tree.dropped == 1 else "were"
+        were = agreeing(tree.dropped, "was", "were")
         notes.append(f"{counted(tree.dropped, 'row')} with a missing value {were} dropped.")
     if validation := tree.pruning and tree.pruning.validation:
         notes.append(f"The tree is not grown on the {counted(len(validation), 'validation row')}.")
@@ -52,13 +57,15 @@ def overruled(tree: Tree) -> str:
     """Says so if the student's own choices shaped the tree. It quotes nothing from the table."""
     grown = tree.pruning.grown if tree.pruning else tree
     nodes = (node for node in map(grown.find, tree.picks) if node is not None)
-    decisions = (Expansion(grown, node).decision for node in nodes)
-    if not (own := [each for each in decisions if not each.as_the_rules_would]):
+    decisions = {node: Expansion(grown, node).decision for node in nodes}
+    own = {node: each for node, each in decisions.items() if not each.as_the_rules_would}
+    if not own:
         return ""
     algorithm, at = tree.settings.rule_set.algorithm, counted(len(own), "node")
-    if all(each.breaks_a_tie for each in own):
+    if all(each.breaks_a_tie for each in own.values()):
         return f"This is {algorithm}'s tree, except that a tie was broken by hand at {at}."
-    if tree.pruning and Reason.PICKED_SPLIT not in tree.reason:  # the rules may end here too
+    still_split = tree.origin[tree.reason == Reason.PICKED_SPLIT].tolist()
+    if tree.pruning and own.keys().isdisjoint(still_split):  # the rules may end with this tree too
         return f"Before pruning, {algorithm}'s choice was changed by hand at {at}."
     return f"This is not {algorithm}'s tree: its choice was changed by hand at {at}."
 
@@ -74,10 +81,8 @@ def node_scores(tree: Tree, node: int, places: int = PLACES) -> list[str]:
         return lines
     score = float(criterion.score(table))
     # The branches' counts are enough, unless rows are shared out or a threshold pays a cost.
-    shared = any(
-        tree.had_missing[child] and 0 < tree.missing_share[child] < 1 for child in children
-    )
+    shared = _shares_rows(tree, slice(children.start, children.stop))
     costs = expansion.selection.correction(np.array(2), np.array(1)) and tree.column(node).numeric
-    if (shared or costs) and (chosen := expansion.chosen) and chosen.possible:
-        score = chosen.score
+    if (shared or costs) and (chosen := expansion.chosen):
+        score = chosen.entry.score
     return [*lines, f"{criterion.score_name} {rounded(score, places)}"]

@@ -49,7 +49,7 @@ class OwnBranch(MissingPolicy):
 
 
 class Commonest(MissingPolicy):
-    title = "Commonest value at the node"
+    title = "Most common value at the node"
     statement = "Rows with a missing value join the node's largest branch."
     pseudocode = "rows that lack A join the largest branch"
     moves_with_threshold = True

@@ -150,8 +150,9 @@ def share_out(node: Array, child: Array, parent: Array, share: Array) -> tuple[A
     copies[shared] = parent[takers].searchsorted(node[shared], "right") - start
     if copies.sum() > MAX_PIECES:
         raise UserError(
-            f"Sharing out the rows with missing values would make over {MAX_PIECES:,} pieces. Set "
-            "a maximum depth or a minimum of rows, or treat missing values another way."
+            f"Sharing the rows with missing values between branches would make more than "
+            f"{MAX_PIECES:,} pieces. Set a maximum depth or a minimum number of rows, or treat "
+            "missing values another way."
         )
     pieces = np.arange(len(child)).repeat(copies)
     child, fraction = child.take(pieces), np.ones(len(pieces))
@@ -165,6 +166,6 @@ def _check_size(nodes: int, classes: int) -> None:
     limit = min(MAX_NODES, MAX_COUNTS // classes)
     if nodes > limit:
         raise UserError(
-            f"This tree would pass the limit of {limit:,} nodes. Set a maximum depth, or leave out "
-            "the attributes with very many values."
+            f"This tree would be above the limit of {limit:,} nodes. Set a maximum depth, or leave "
+            "out the attributes with very many values."
         )

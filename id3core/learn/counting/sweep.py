@@ -6,6 +6,32 @@ class's c. So the k-th row of a class changes the gain by the same step whatever
 and a running sum of steps gives every threshold's gain with no count table, for any number of
 classes. Where an attribute has few values, `few_values.py` spares even the sort. `thresholds.py`
 is the general way, and a test holds them all equal.
+
+For example, four rows have the values 1, 2, 3, 4 and the classes a, a, b, b. If k of a group of m
+rows are above the threshold, the group's two terms have changed by
+
+>>> from math import log2
+>>> def change(k, m):
+...     return sum(part * log2(part) for part in (k, m - k) if part) - m * log2(m)
+
+Gain times rows is the change of each class's terms, minus the change of the terms of all the rows.
+The rows cross from the top: b, then b, then a.
+
+>>> for threshold, a, b in [(3.5, 0, 1), (2.5, 0, 2), (1.5, 1, 2)]:
+...     gain = (change(a, 2) + change(b, 2) - change(a + b, 4)) / 4
+...     print(threshold, round(gain, 3))
+3.5 0.311
+2.5 1.0
+1.5 0.311
+
+A step is the difference that one more row makes to `change`. `_Steps` has one table of them for the
+classes (`of_class`) and one for all the rows (`of_size`), and `Sweep` adds them up.
+
+>>> classes, counts = np.array([0, 0, 1, 1]), np.array([[2, 2]])
+>>> root = Level(np.arange(4), classes, None, np.zeros(4, int), counts)
+>>> (best,) = Sweep(np.array([[1.0, 2.0, 3.0, 4.0]])).best(root)
+>>> best.lower.item(), best.upper.item(), best.gain.round(9).item()
+(2.0, 3.0, 1.0)
 """
 
 from collections.abc import Callable, Iterator
