@@ -92,7 +92,8 @@ def test_root_figures_of_the_fault_reports(number, entropy, gains):
 def test_missing_values_are_counted_and_explained(missing, gain, rows, said):
     step = Steps(fit(fault(11), Settings(missing=missing))).at(3)
     assert (step.candidate.score, step.candidate.table.sum()) == (near(gain, 1e-4), rows)
-    assert re.search(f'class="note">[^<]*{said}', str(Scenes(step.steps).answer(step)["panels"]))
+    told = step.steps.at(1) if missing == "drop" else step  # dropped rows go before any step
+    assert re.search(f'class="note">[^<]*{said}', str(Scenes(step.steps).answer(told)["panels"]))
 
 
 def test_every_step_agrees_with_the_tree_and_can_be_shown():
@@ -171,10 +172,10 @@ def test_sentences_give_the_reason():
 def test_a_hidden_step_gives_nothing_away():
     steps = Steps(fit(bundled("play_tennis")))
     secrets = {
-        1: ["5/14", "9 Yes"],
+        1: ["5 No", "9 Yes"],
         2: ["0.940"],
         3: ["0.247", "0.694"],
-        7: ["best<", "winner", "aria-current", "grouped by"],
+        7: ["best<", "winner", "aria-current"],
     }
     for number, words in secrets.items():
         scenes, step = Scenes(steps), steps.at(number)

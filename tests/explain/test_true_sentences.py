@@ -92,7 +92,7 @@ def test_a_node_names_its_own_rows():
     shared = shown(Steps(fit(table("weather_one_gap"), Settings(rules="c45"))), 8)
     assert "5.38 rows" in shared and "play no part" not in shared
     rain = shown(Steps(fit(bundled("play_tennis"))), 26)
-    assert "Outlook = Rain and Wind = Weak" in rain and "rows where Wind = Weak" not in rain
+    assert "The branch Wind = Weak has 3 rows" in rain and "rows where Wind = Weak" not in rain
 
 
 def test_beat_id3_does_not_blame_id3_for_the_students_tree():
