@@ -56,15 +56,18 @@ class Formula:
     @property
     def remark(self) -> str:
         """What must be said beside the result, if its printed numbers give a different one."""
-        remarks = (rounding_remark(side_text(side), self.result) for side in self.sides[::-1])
-        return next(filter(None, remarks), "")
+        for later_sides, side in enumerate(reversed(self.sides)):
+            if remark := rounding_remark(side_text(side), self.result, is_last=not later_sides):
+                return remark
+        return ""
 
 
 @lru_cache(maxsize=4096)
-def rounding_remark(arithmetic: str, result: str) -> str:
+def rounding_remark(arithmetic: str, result: str, is_last: bool = True) -> str:
     """Says so if rounding is why some printed arithmetic does not give its printed result.
 
-    A difference that rounding cannot explain is a fault, and is not excused.
+    A difference that rounding cannot explain is a fault, and is not excused. Unless `is_last`,
+    another sum comes between the two, and that one does give the result.
 
     >>> rounding_remark("0.940 − 0.694", "0.247")
     '(0.246 if you use the rounded numbers)'
@@ -82,6 +85,8 @@ def rounding_remark(arithmetic: str, result: str) -> str:
     own = rounded(value.shown * scale, len(number.partition(".")[2]))
     if own == number or "/" in result or not value.overlaps(printed):
         return ""
+    if not is_last:
+        return f"(the first sum gives {own}{unit}, because its numbers are rounded)"
     return f"({own}{unit} if you use the rounded numbers)"
 
 

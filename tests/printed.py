@@ -79,6 +79,7 @@ def _as_printed(value, like):
 def sums_in(text):
     """Each chain of sums that ends in a number: (sums as Python, result, remark or None)."""
     text = re.sub(rf" \(({NUMBER})%? if you use the rounded numbers\)", r"⟦\1⟧", text)
+    text = re.sub(rf" \(the first sum gives ({NUMBER})%?, because .*? rounded\)", r"⟦^\1⟧", text)
     text = text.replace(" (calculated before rounding)", "⟦⟧")
     text = re.sub(r"(?<=\d),(?=\d{3})", "", text)
     text = re.sub(r"[^\W\d²][^\W²]*", lambda word: _FUNCTIONS.get(word[0], "§"), text)
@@ -106,17 +107,18 @@ def faults_in(text):
 
 
 def _fault(codes, result, remark):
-    others = []
-    for code in codes:
+    others = {}  # the sums that give another result, by position
+    for at, code in enumerate(codes):
         if math.isnan(value := _value(code)):
-            others.append(None)
+            others[at] = None
         elif (own := _as_printed(value, result)) != Decimal(result):
             half = 0.5 / 10 ** len(result.partition(".")[2])
             if abs(value - float(result)) > 2 * _doubt(code, value) + half + 1e-9:
                 return f"Rounding cannot turn {value} into {result}"
-            others.append(own)
+            others[at] = own
     if remark is None:
-        return f"It gives {others[0]}, with no word of rounding" if others else None
-    if not others or (remark and Decimal(remark.replace("−", "-")) not in others):
+        return f"It gives {[*others.values()]}, with no word of rounding" if others else None
+    meant = others.get(0 if remark.startswith("^") else len(codes) - 1)
+    if not others or (remark and Decimal(remark.lstrip("^").replace("−", "-")) != meant):
         return "The remark on rounding is not true"
     return None

@@ -43,6 +43,12 @@ def test_every_form_of_a_formula_says_when_rounding_changes_its_result():
     assert equation("0.000/0.000", "0.412").endswith("(calculated before rounding)")
 
 
+def test_a_remark_says_when_it_is_not_about_the_last_sum():
+    sides = (("32/37 × 2.201 + 5/37 × 0.971",),), (("1.903 + 0.131",),)
+    remark = Formula((Word("Remainder"),), sides, "2.034").remark
+    assert remark == "(the first sum gives 2.035, because its numbers are rounded)"
+
+
 def test_rounding_is_not_blamed_for_a_wrong_result():
     assert Formula(("α",), (((Fraction("4 − 5", "4 − 1"),),),), "0.000").remark == ""
     assert equation("0.940 − 0.694", "0.250") == "0.940 − 0.694 = 0.250"

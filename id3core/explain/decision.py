@@ -30,8 +30,8 @@ class Refusal:
     """Why the rules do not allow a split."""
 
     obstacles: tuple[Obstacle, ...]  # with several, each threshold meets one of them
-    least_rows: float  # that two branches must have
-    closest_values: float  # that a threshold may go between
+    least_rows: float = 0  # that two branches must have
+    closest_values: float = 0  # that a threshold may go between
 
 
 @dataclass(frozen=True)

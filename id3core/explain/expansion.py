@@ -9,13 +9,14 @@ from functools import cached_property
 import numpy as np
 
 from id3core.data.dataset import Array, Column
-from id3core.explain.decision import Average, Decision, Entry, Label, Refusal, Standing
+from id3core.explain.decision import Average, Decision, Entry, Refusal, Standing
+from id3core.explain.reasons import label_of, limit_of, refusal_of
 from id3core.learn import measures
 from id3core.learn.counting.examples import Examples
 from id3core.learn.counting.level import Level
 from id3core.learn.counting.routing import Children, Splits, partition
 from id3core.learn.counting.scoring import Candidates, Scorer
-from id3core.learn.grow import least_minority, least_rows, reason_to_stop
+from id3core.learn.grow import reason_to_stop
 from id3core.learn.measures import Criterion
 from id3core.learn.picks import Pick
 from id3core.learn.rules import TIE_RULES
@@ -116,7 +117,7 @@ class Expansion:
         """What each of `rows` counts for here, or None if all count once."""
         return self._rows[1]
 
-    @property
+    @cached_property
     def level(self) -> Level:
         """This node alone, as the engine counts it, with its rows numbered from 0."""
         classes, rows = self.tree.dataset.target.cells.take(self.rows), np.arange(len(self.rows))
@@ -230,12 +231,6 @@ class Expansion:
         """The record from which all that is said of this node's decision is written."""
         settings, attributes = self.tree.settings, self.tree.dataset.attributes
         compared = self.reason in (*SCORED, Reason.NO_ATTRIBUTES)
-        limits = {
-            Reason.MAX_DEPTH: settings.max_depth,
-            Reason.FEW_ROWS: least_rows(settings),
-            Reason.ALMOST_PURE: least_minority(settings, self.tree.dataset),
-            Reason.LOW_GAIN: settings.min_gain,
-        }
         return Decision(
             reason=self.reason,
             by_rules=self._by_rules,
@@ -244,8 +239,8 @@ class Expansion:
             rows=self.size,
             minority=float(measures.total_error(self.counts)),
             impurity=self.impurity,
-            limit=limits.get(self._by_rules),
-            label=self._label() if self.tree.is_leaf(self.node) else None,
+            limit=limit_of(self._by_rules, self.tree),
+            label=label_of(self.tree, self.node) if self.tree.is_leaf(self.node) else None,
             entries=tuple(each.entry for each in self._ranked) if compared else (),
             used_above=tuple(attributes[index].name for index in np.flatnonzero(~self.unused)),
             tie_goes_to=TIE_RULES[settings.attribute_tie].attribute,
@@ -272,23 +267,6 @@ class Expansion:
         if self.reason is Reason.COLLAPSED:
             return (self.picked or self.best).empty_branch
         return None
-
-    def _label(self) -> Label:
-        tree, settings = self.tree, self.tree.settings
-        voting = self.node
-        while not tree.counts[voting].any():
-            voting = int(tree.parent[voting])
-        counts = tree.counts[voting]
-        tie_goes_to = TIE_RULES[settings.label_tie].label
-        if settings.rule_set.binary_only and "label_tie" not in settings.changed:
-            tie_goes_to = "the class coded 0"
-        cut = self.reason in (Reason.PRUNED, Reason.STOPPED_EARLY)
-        return Label(
-            name=tree.class_name(self.node),
-            majority=tree.dataset.classes[int(measures.majority(counts, tree.class_preference))],
-            by_first_row=settings.rule_set.mixed_leaf == "first_row" and not cut,
-            tie_goes_to=tie_goes_to if measures.commonest(counts).sum() > 1 else None,
-        )
 
     def _average(self) -> Average | None:
         possible = [each for each in self.candidates if each.possible]
@@ -374,38 +352,13 @@ class Candidate:
     def _refusal(self) -> Refusal | None:
         if self.possible:
             return None
-        selection, cells = self.expansion.selection, self.cells
-        lacking = cells.missing
-        classes = self.expansion.tree.dataset.target.cells.take(self.expansion.rows)
-        weights, width = self.expansion.weights, len(self.expansion.counts)
-        known, absent = (
-            np.bincount(classes[part], None if weights is None else weights[part], width)
-            for part in (~lacking, lacking)
-        )
-        table = selection.table(known[None], absent if absent.any() else None)
-        return Refusal(
-            self._obstacles(np.unique(cells.cells[~lacking]), bool(absent.any())),
-            float(selection.least_rows(table, cells.numeric)),
-            selection.closest_values,
-        )
-
-    def _obstacles(self, values: Array, some_lack_it: bool) -> tuple[Obstacle, ...]:
-        """`values` are those that the node's rows have, in order."""
         selection, numeric = self.expansion.selection, self.column.numeric
-        if not len(values):
-            return (Obstacle.NO_VALUES,)
-        if self.split and numeric and selection.allowed(selection.table(*self._counted), True):
-            return (Obstacle.COST if self.correction else Obstacle.NO_GAIN,)
-        against_missing = some_lack_it and selection.policy.own_branch and (numeric or self.split)
-        if len(values) == 1 and not against_missing:
-            return (Obstacle.ONE_VALUE,)
-        close = selection.too_close(values[:-1], values[1:]) if numeric else np.zeros(1, bool)
-        obstacles = [Obstacle.CLOSE_VALUES] if close.any() else []
-        if against_missing or not close.all():
-            obstacles.append(
-                Obstacle.SMALL_BRANCHES if selection.min_branch else Obstacle.SAME_CLASS
-            )
-        return tuple(obstacles)
+        if not (self.split and numeric):
+            return refusal_of(self.cells, self.expansion.level, selection, bool(self.split))
+        table = selection.table(*self._counted)
+        if selection.min_branch and not selection.allowed(table, numeric):  # a student's threshold
+            return Refusal((Obstacle.SMALL_BRANCHES,), float(selection.least_rows(table, numeric)))
+        return Refusal((Obstacle.COST if self.correction else Obstacle.NO_GAIN,))
 
     @property
     def title(self) -> str:
@@ -490,7 +443,7 @@ class Candidate:
     @property
     def empty_branch(self) -> str | None:
         """The condition of the first branch that would get no rows."""
-        return next(map(self.condition, np.flatnonzero(~self.table.any(1))), None)
+        return next(map(self.condition, np.flatnonzero(~self.table.any(1)).tolist()), None)
 
     def rows_by_branch(self, branches: int, each: int) -> list[Array]:
         """The first rows of the first branches. Numeric attributes list them by value."""

@@ -152,8 +152,8 @@ def check_files(case, steps, drawn):
         formulas = [
             f for part in document.sections for each in part.passages for f in each.formulas
         ]
-        remarks = "".join(map(formula_text, formulas)).count("if you use the rounded")
-        assert to_latex(document).decode().count("if you use the rounded") >= remarks
+        remarks = "".join(map(formula_text, formulas)).count("rounded")
+        assert to_latex(document).decode().count("rounded") >= remarks
         assert walkthrough(steps, case.places, predict=True)
 
 
@@ -190,6 +190,7 @@ def test_the_formula_sheet_is_true():
         "Gain(S, A) = 0.940 − 0.694 = 0.247",
         "Gain = 0.940 − 0.694 = 0.250 (0.246 if you use the rounded numbers)",
         "Gain = 0.940 − 0.694 = 0.246 (0.246 if you use the rounded numbers)",
+        "R = 32/37 × 2.201 + 0.131 = 1.903 + 0.131 = 2.034 (2.035 if you use the rounded numbers)",
         "H(S[p]) = −2/5 log2 2/5 − 3/5 log2 3/5 = 0.970",
         "Gini(S) = 1 − (2/5)² − (3/5)² = 0.470",
         "Each gives its share: 0.5 × 0.5 + 0.5 × 1 = 0.700, against 0.250.",
