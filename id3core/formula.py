@@ -74,6 +74,8 @@ def rounding_remark(arithmetic: str, result: str, is_last: bool = True) -> str:
     >>> rounding_remark("0.940 − 0.892", "0.048"), rounding_remark("(4 − 5)/(4 − 1)", "0.000")
     ('', '')
     """
+    if "." not in arithmetic:  # whole numbers are exact
+        return ""
     try:
         printed, value = calculate(result), calculate(arithmetic)
     except Unreadable:

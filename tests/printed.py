@@ -12,7 +12,7 @@ _NAMES = {"L": math.log2, "D": math.log10, "N": math.log, "R": lambda x: math.sq
 _RUN = re.compile(r"(?:\d+(?:\.\d+)?|[LDN +−×÷/()\[\]²^√%=…])+(?:⟦([^⟧]*)⟧)?")
 _UGLY = re.compile(
     r"(?<![\w.])[-−]0(?:\.0+)?(?![\d./])"  # zero with a sign
-    r"|\de[-+]\d|\.\d{11}|\b(?:nan|inf|None)\b|np\.float"
+    r"|\de[-+]\d|\.\d{11}|\b(?:nan|NaN|inf|None)\b|np\.float"
     r"|(?<![\d.,/] |[≤>=] )(?<![\w.,/])1 (?:more |other |training |validation |test )?"
     r"(?:rows|mistakes|leaves|nodes|values|thresholds|splits|classes|steps)\b"
 )

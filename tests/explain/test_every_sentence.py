@@ -32,15 +32,19 @@ from id3core.teach.marking.feedback import arithmetic_html, arithmetic_lines
 from id3core.teach.marking.marker import mark_number
 from id3core.teach.marking.mistakes import mistaken
 from id3core.teach.marking.quantity import Quantity
+from id3core.teach.practice.answers import DECISION, Box
+from id3core.teach.practice.sheet import Sheet
+from id3core.teach.practice.views import hints_panel
 from id3core.teach.solution.document import solution
 from id3core.teach.solution.extent import Extent
+from id3core.teach.solution.slides import slides_page
 from tests.explain import random_cases
 from tests.explain.printed_decisions import check_growth, check_pruning
 from tests.printed import faults_in, number, sums_in, text_of
 from tests.tables import leaves_of
 
-SEEDS = range(*map(int, os.environ.get("ID3LAB_SEEDS", "0-80").split("-")))
-DRAWN_EVERY = 20  # seeds; Graphviz takes longer than all the rest
+SEEDS = range(*map(int, os.environ.get("ID3LAB_SEEDS", "0-200").split("-")))
+DRAWN_EVERY = 25  # seeds; Graphviz takes longer than all the rest
 
 
 def check(text):
@@ -63,6 +67,7 @@ def check_steps(steps, places, rng):
         text, sentence = step_text(step, places), narration.sentence(step, places)
         with saying(text):
             check(text)
+            assert sentence.endswith(".")
             if step.beat is Beat.DECISION:
                 table = tables.gain_table(step, places) if step.scored else None
                 own = narration.decision(step.expansion, places)
@@ -76,7 +81,25 @@ def check_steps(steps, places, rng):
                 assert "not tried\n" not in text
             if rng.random() < 0.2:
                 shown = (panel for scene in scenes.of(step) for panel in scene["panels"].values())
-                check(text_of("\n".join(dict.fromkeys(shown))))
+                page = text_of("\n".join(dict.fromkeys(shown)))
+                check(page)
+                if step.beat is Beat.DECISION:
+                    check_reasons_in_view(step, page, places)
+
+
+def check_reasons_in_view(step, page, places):
+    """The page gives every reason that the text does."""
+    reasons = list(tables.step_notes(step, places))
+    if step.scored:
+        reasons += [row[-1] for row in tables.gain_table(step, places).rows]
+    assert [reason for reason in reasons if reason not in page] == []
+
+
+def check_hints(expansion, places, rng):
+    sheet = Sheet(expansion)
+    boxes = [Box("impurity"), DECISION, *(Box("score", name) for name in sheet.candidates)]
+    box = rng.choice([box for box in boxes if sheet.has(box)])
+    check(text_of(hints_panel(sheet, box, 4, places)))
 
 
 def check_given(tree, places):
@@ -154,6 +177,7 @@ def check_files(case, steps, drawn):
         ]
         remarks = "".join(map(formula_text, formulas)).count("rounded")
         assert to_latex(document).decode().count("rounded") >= remarks
+        assert slides_page(Extent(case.tree, places=case.places))
         assert walkthrough(steps, case.places, predict=True)
 
 
@@ -174,6 +198,7 @@ def test_every_sentence_and_sum_is_true(seed):
         if case.picks:
             check_change_by_hand(case)
         check_feedback(steps.expansion(0), case.places, rng)
+        check_hints(steps.expansion(rng.randrange(len(steps.tree))), case.places, rng)
         check_files(case, steps, drawn=seed % DRAWN_EVERY == 0)
 
 

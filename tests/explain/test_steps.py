@@ -96,16 +96,14 @@ def test_missing_values_are_counted_and_explained(missing, gain, rows, said):
     assert re.search(f'class="note">[^<]*{said}', str(Scenes(step.steps).answer(told)["panels"]))
 
 
-def test_every_step_agrees_with_the_tree_and_can_be_shown():
+def test_every_step_agrees_with_the_tree():
     for seed in range(36):
         steps = varied_steps(seed)
-        tree, scenes, decided = steps.tree, Scenes(steps), []
+        tree, decided = steps.tree, []
         for step in steps:
             at = step.expansion
             assert (len(at.rows) if at.weights is None else at.weights.sum()) == near(at.size, 1e-9)
             assert current_line(step) in (*pseudocode(tree.settings, step), None)
-            assert "nan" not in step_text(step).lower().split()
-            assert scenes.of(step)[-1]["panels"]["sentence"].endswith(".")
             assert steps.nearest(*step.place) == step.number or step.beat is Beat.PRUNE
             assert steps.at(steps.nearest(*step.place)).place == step.place
             if (
