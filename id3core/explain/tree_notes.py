@@ -5,7 +5,7 @@ import numpy as np
 from id3core.data.dataset import weighed
 from id3core.explain.expansion import Expansion
 from id3core.formula import PLACES, rounded
-from id3core.learn.tree import Reason, Tree
+from id3core.learn.tree import Tree
 from id3core.words import NOISE, agreeing, counted
 
 
@@ -57,15 +57,14 @@ def overruled(tree: Tree) -> str:
     """Says so if the student's own choices shaped the tree. It quotes nothing from the table."""
     grown = tree.pruning.grown if tree.pruning else tree
     nodes = (node for node in map(grown.find, tree.picks) if node is not None)
-    decisions = {node: Expansion(grown, node).decision for node in nodes}
-    own = {node: each for node, each in decisions.items() if not each.as_the_rules_would}
+    decisions = (Expansion(grown, node).decision for node in nodes)
+    own = [each for each in decisions if not each.as_the_rules_would]
     if not own:
         return ""
     algorithm, at = tree.settings.rule_set.algorithm, counted(len(own), "node")
-    if all(each.breaks_a_tie for each in own.values()):
+    if all(each.breaks_a_tie for each in own):
         return f"This is {algorithm}'s tree, except that a tie was broken by hand at {at}."
-    still_split = tree.origin[tree.reason == Reason.PICKED_SPLIT].tolist()
-    if tree.pruning and own.keys().isdisjoint(still_split):  # the rules may end with this tree too
+    if tree.pruning:  # the rules' own tree may be pruned to the same one
         return f"Before pruning, {algorithm}'s choice was changed by hand at {at}."
     return f"This is not {algorithm}'s tree: its choice was changed by hand at {at}."
 
