@@ -1,7 +1,7 @@
 """Arithmetic as data, which can be checked, and typeset as HTML, LaTeX or plain text."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
@@ -99,6 +99,18 @@ def equation(arithmetic: str, result: str) -> str:
     '0.333 × 3 = 1.000 (0.999 if you use the rounded numbers)'
     """
     return f"{arithmetic} = {result} {rounding_remark(arithmetic, result)}".rstrip()
+
+
+def column_sum(numbers: Iterable[float], places: int = PLACES) -> str:
+    """The cell under a column of rounded numbers.
+
+    >>> column_sum([1 / 3] * 3), column_sum([0.25, 0.5])
+    ('1.000 (0.999 if you use the rounded numbers)', '0.750')
+    """
+    numbers = list(numbers)
+    total = rounded(sum(numbers), places)
+    remark = rounding_remark(" + ".join(rounded(each, places) for each in numbers), total)
+    return f"{total} {remark}".rstrip()
 
 
 def side_text(side: Sequence[Term]) -> str:

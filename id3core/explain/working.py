@@ -16,6 +16,7 @@ from id3core.formula import (
     Term,
     Word,
     rounded,
+    side_text,
     signed,
 )
 from id3core.learn.measures import (
@@ -28,6 +29,8 @@ from id3core.learn.measures import (
     total_gini,
 )
 from id3core.words import amount
+
+KEPT_TOGETHER = 3  # terms; more may not fit across a phone
 
 
 def share(count: float, size: float) -> Fraction:
@@ -84,7 +87,9 @@ def remainder_formula(table: Array, criterion: Criterion, of: str, places: int =
     ]
     sides, products = [signed(weighted, "+")], sizes / table.sum() * impurities
     if np.count_nonzero(products) > 1:
-        sides.append(signed([(rounded(product, places),) for product in products], "+"))
+        terms = signed([(rounded(product, places),) for product in products], "+")
+        # A line that broke after the first product would seem to end with the result.
+        sides.append(((side_text(terms[:KEPT_TOGETHER]),), *terms[KEPT_TOGETHER:]))
     name = (
         "Remainder"
         if criterion.total is not total_gini or not criterion.lowest_wins

@@ -12,7 +12,7 @@ from id3core.explain.example import pieces
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.narration import candidate_notes, where
 from id3core.explain.steps import Beat, Step
-from id3core.formula import PLACES, Formula, equation, rounded
+from id3core.formula import PLACES, Formula, column_sum, equation, rounded
 from id3core.learn.prune.pruner import Figures
 from id3core.learn.tree import Stops, Tree
 from id3core.words import amount, capitalised, counted
@@ -138,16 +138,18 @@ def vote_table(stops: Stops, places: int = PLACES) -> TextTable:
     """How the parts of one row that is shared out add up to each class's vote."""
     tree, votes = stops.tree, stops.shares[0]
     classes = np.sort(np.argsort(-votes, kind="stable")[:MOST_CLASSES])
+    nodes, parts = zip(*pieces(stops), strict=True)
+    shares = tree.evidence[list(nodes)][:, classes]
     rows = [
-        [where(tree, node), rounded(part, places)]
-        + [_vote(part, share, places) for share in shares]
-        for node, part in pieces(stops)[:MOST_BRANCHES]
-        for shares in [tree.evidence[node, classes]]
+        [where(tree, node), rounded(part, places), *(_vote(part, each, places) for each in row)]
+        for node, part, row in zip(nodes[:MOST_BRANCHES], parts, shares, strict=False)
     ]
-    if more := len(stops.node) - len(rows):
+    if more := len(nodes) - len(rows):
         rows.append([f"{more:,} more", *[""] * (1 + len(classes))])
+    columns = [np.array(parts), *(shares.T * parts)]
+    sums = [rounded(sum(each), places) if more else column_sum(each, places) for each in columns]
     header = ["Stops at", "Part", *(tree.dataset.classes[index] for index in classes)]
-    return TextTable(header, rows, ["Sum", *(rounded(x, places) for x in (1, *votes[classes]))])
+    return TextTable(header, rows, ["Sum", *sums])
 
 
 def _vote(part: float, share: float, places: int) -> str:
