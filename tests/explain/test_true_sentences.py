@@ -4,7 +4,7 @@ from id3core.data.read.reader import open_source, read
 from id3core.data.source import ReadOptions
 from id3core.explain import narration, tree_notes
 from id3core.explain.expansion import Expansion
-from id3core.explain.steps import Steps
+from id3core.explain.steps import Beat, Steps
 from id3core.learn.evaluation.evaluate import evaluate
 from id3core.learn.fit import fit
 from id3core.learn.picks import Pick
@@ -14,6 +14,7 @@ from id3core.render.scores import report_text
 from id3core.render.step_text import step_text
 from id3core.render.text import rule_lines
 from id3core.teach.compare.smallest import smallest_tree, standing
+from id3core.teach.work.model import Position, Work
 from tests.printed import faults_in, text_of
 from tests.tables import FIXTURES, bundled, dataset_of
 
@@ -127,3 +128,19 @@ def test_a_chosen_split_that_the_rules_refuse_has_its_own_score():
     # 1 − 7/8 × H(3, 4) = 0.138
     words = narration.decision(Expansion(tree, 0))
     assert "x ≤ 0.5 (0.138)" in words and "branches too small" in words
+
+
+def test_a_step_stored_when_small_fractions_were_split_opens_at_its_node():
+    steps = Steps(fit(bundled("penguins"), Settings(missing="fractional")))
+
+    def opened(number, *place):
+        work = Work()
+        work.position = Position(number, place)
+        return work.step_in(steps).place
+
+    # Steps 234 and 180 of the 237 that c97ac9d took. The second node is now a leaf.
+    kept = ("flipper_length_mm", "> 206.5"), ("island", "Dream"), ("bill_length_mm", "<= 44.9")
+    assert opened(234, kept, Beat.DECISION, 0) == (kept, Beat.DECISION, 0)
+    leaf = ("flipper_length_mm", "<= 206.5"), ("bill_length_mm", "> 43.35"), ("island", "Biscoe")
+    leaf += (("bill_length_mm", "<= 47"),)
+    assert opened(180, leaf, Beat.CANDIDATE, 2) == (leaf, Beat.DECISION, 0)
