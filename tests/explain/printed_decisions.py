@@ -78,6 +78,18 @@ def check_growth(sentence, table, notes, expansion):
         _check_winner(sentence, scored, expansion)
 
 
+def check_alternatives(table, lowest_wins):
+    """The best threshold or grouping has the best printed score of those that are tried."""
+    rows = [row for row in table.rows if row[-2]]
+    tried = [number(row[-2]) for row in rows if not row[-1].startswith("not tried: ")]
+    for _, first, second, score, remark in rows:
+        if remark == "best" or remark.startswith("tie"):
+            assert number(score) == (min(tried) if lowest_wins else max(tried))
+        elif least := numbers(rf"fewer than {N}", remark):
+            sides = [sum(map(number, re.findall(N, side))) for side in (first, second)]
+            assert min(sides) < least[0] + 0.015  # up to three counts, each to two places
+
+
 def _weights(expansion):
     return np.ones(len(expansion.rows)) if expansion.weights is None else expansion.weights
 

@@ -64,6 +64,16 @@ def table(rng, settings):
     return dataset
 
 
+def large_table(rng):
+    """More values, thresholds and classes than a page lists."""
+    size = 70
+    numbers = [rng.choice([None, *[round(rng.gauss(0, 1e4), 2)] * 9]) for _ in range(size)]
+    values = rng.choices("abcdefghijklmnop", k=size)
+    classes = rng.choices("CDEFGHIJKLMNOP"[: rng.choice([2, 14])], k=size)
+    columns = Column("A", np.array(numbers, float)), Column.of_texts("B", values)
+    return Dataset("random", columns, Column.of_texts("Class", classes))
+
+
 def settings_of(rng):
     """Each choice is the rule set's own about half of the time. The engine's limits less often."""
     chosen = {"rules": rng.choice([*OPTIONS["rules"].choices, "c45", "c45"])}
@@ -111,6 +121,11 @@ def case(seed):
     rng = random.Random(seed)
     settings = settings_of(rng)
     dataset = table(rng, settings)
+    if rng.random() < 0.03 and not settings.rule_set.binary_only:
+        dataset, settings = large_table(rng), settings.changing(max_depth=rng.choice([1, 2]))
+    if rng.random() < 0.15:
+        rows = np.array(rng.choices(range(len(dataset)), k=5))
+        dataset = replace(dataset, validation=dataset.take(rows))
     if rng.random() < 0.1:
         settings = settings.changing(positive=dataset.classes[0])
     tree = fit(dataset, settings)

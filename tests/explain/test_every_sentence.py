@@ -39,7 +39,7 @@ from id3core.teach.solution.document import solution
 from id3core.teach.solution.extent import Extent
 from id3core.teach.solution.slides import slides_page
 from tests.explain import random_cases
-from tests.explain.printed_decisions import check_growth, check_pruning
+from tests.explain.printed_decisions import check_alternatives, check_growth, check_pruning
 from tests.printed import faults_in, number, sums_in, text_of
 from tests.tables import leaves_of
 
@@ -77,8 +77,9 @@ def check_steps(steps, places, rng):
                 check_growth(own, table, tables.step_notes(step, places), step.expansion)
             if step.judged(places):
                 check_pruning(sentence)
-            if step.beat is Beat.CANDIDATE:
-                assert "not tried\n" not in text
+            ways = step.beat is Beat.CANDIDATE and tables.alternatives_table(step.candidate, places)
+            if ways:
+                check_alternatives(ways, step.expansion.criterion.lowest_wins)
             if rng.random() < 0.2:
                 shown = (panel for scene in scenes.of(step) for panel in scene["panels"].values())
                 page = text_of("\n".join(dict.fromkeys(shown)))
