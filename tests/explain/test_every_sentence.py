@@ -25,7 +25,7 @@ from id3core.render.scene import Scenes
 from id3core.render.scores import report_text
 from id3core.render.step_text import step_text, table_text
 from id3core.render.walkthrough import walkthrough
-from id3core.teach.calculator import read_counts
+from id3core.teach.calculator.counts import Counts
 from id3core.teach.compare.given import errors
 from id3core.teach.lessons.formula_sheet import formula_sheet
 from id3core.teach.marking.feedback import arithmetic_html, arithmetic_lines
@@ -163,7 +163,7 @@ def check_feedback(expansion, places, rng):
 def check_calculator(places, rng):
     counts, classes = rng.choice([range(9), [0, 0.5, 1.25, 1 / 3, 700]]), rng.randint(2, 4)
     rows = [[1, *rng.choices(counts, k=classes - 1)] for _ in range(rng.randint(1, 4))]
-    check(read_counts("\n".join(" ".join(map(str, row)) for row in rows)).text(places))
+    check(Counts(list("pqrs")[: len(rows)], list("WXYZ")[:classes], rows).text(places))
 
 
 def check_files(case, steps, drawn):
