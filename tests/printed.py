@@ -32,7 +32,7 @@ def text_of(html):
     html = re.sub(r"<mfrac><mn>(.*?)</mn><mn>(.*?)</mn></mfrac>", fraction, html)
     html = re.sub(r"<sup>(.*?)</sup>", r"^(\1)", html).replace("<sub>2</sub>", "2")
     html = re.sub(r"<sub>(.*?)</sub>", r"[\1]", html)
-    html = re.sub(r"(</\w+>)(?=<span)", r"\1\n", html)
+    html = re.sub(r"(</\w+>)(?=<(?:span|small|i|b)\b)", r"\1\n", html)
     html = re.sub(r"</?(?:span|b|i|em|strong|math|dfn|small|a)\b[^>]*>", "", html)
     return unescape(re.sub(r"<[^>]*>", "\n", html))
 
