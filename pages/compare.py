@@ -1,4 +1,4 @@
-"""Why is my tree different? Two trees side by side, where they part, and the cause."""
+"""Why is my tree different? Two trees side by side, where they differ, and the cause."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -22,13 +22,11 @@ from pages.shared import frame, jobs, panels, state, toolbar
 T = TypeVar("T")
 MOST_TO_COPY = 500  # nodes
 SHORT_TEXT = 20_000  # characters, which are read in a moment
-HELP = {
-    "pasted": "Paste your tree as your program prints it: indented text, a nested dictionary, "
-    "rules, or the output of scikit-learn, Weka or rpart. Above, choose the table that it came "
-    "from. The text is never run.",
-    "picks": "You have made no splits of your own here. On the Step page, go to a decision, "
-    "click another attribute and split on it.",
-}
+HELP = (
+    "Paste your tree as your program prints it: indented text, a nested dictionary, rules, or the "
+    "output of scikit-learn, Weka or rpart. At the top, choose the table that it came from. The "
+    "text is never run."
+)
 
 
 class Other(NamedTuple):
@@ -45,15 +43,15 @@ def main() -> None:
     findings = right.container(key="findings", gap="xsmall")
     try:
         with left.container(gap="xsmall"):
-            kind = second_tree.kind()
-            other = other_tree(kind, ours)
+            is_pasted = second_tree.is_pasted()
+            other = pasted_tree(ours) if is_pasted else grown_tree(ours)
         with findings:
-            task = given_tree.task() if other and kind == "pasted" else "compare"
+            task = given_tree.task() if other and is_pasted else "compare"
             if other is None:
-                st.info(HELP[kind])
+                st.info(HELP)
             elif task == "compare":
                 difference = explain(ours, other)
-            if other and kind == "picks":
+            if other and other.tree.picks:
                 panels.own_splits_notice(other.tree)
         if other and other.own and task != "compare":
             given_tree.show(task, other.own, other.key, findings)
@@ -66,7 +64,7 @@ def main() -> None:
     first, second = difference.trees if difference else (ours, other.tree if other else None)
     lit = [difference.node_to_show(side) if difference else None for side in (0, 1)]
     with left:
-        followed = f"{first.settings.rule_set.algorithm}, taking your side of the ties"
+        followed = f"{first.settings.rule_set.algorithm}, with your choices above"
         given_tree.diagram(first, followed if first.picks else first_name(ours, other), 0, lit[0])
     if other and second:
         with right:
@@ -82,7 +80,7 @@ def trouble(error: UserError) -> None:
     if isinstance(error, NotBinary):
         toolbar.offer_encoding(error)
     elif isinstance(error, Unpaired):
-        st.info(panels.literal(f"{error} Say what it stands for, or choose another table."))
+        st.info(panels.literal(f"{error} Choose the name that it means, or choose another table."))
         given_tree.pairing_fields(error.pairings)
     else:
         panels.error(error)
@@ -95,14 +93,13 @@ def worked_out(
     return state.cached(name, key, partial(jobs.result, name, key, work, doing, small=small), False)
 
 
-def other_tree(kind: str, ours: Tree) -> Other | None:
-    if kind == "picks":
-        picked = state.tree().grown  # pruning may cut away the very split that was picked
-        return Other(picked, "your tree", kind, Pasted(picked)) if picked.picks else None
-    if kind == "pasted":
-        return pasted_tree(ours)
-    settings = second_tree.other_rules() if kind == "rules" else second_tree.other_settings()
-    name = f"the {settings.rule_set.title} tree" if kind == "rules" else "the second tree"
+def grown_tree(ours: Tree) -> Other:
+    picked = state.tree().grown  # pruning may cut away the very split that was picked
+    settings = second_tree.grown(has_picks=bool(picked.picks))
+    if settings is None:
+        return Other(picked, "your tree", ("picks", *picked.picks.items()), Pasted(picked))
+    is_other_rule_set = settings.rules != ours.settings.rules
+    name = f"the {settings.rule_set.title} tree" if is_other_rule_set else "the second tree"
     return Other(state.id3_tree(settings, "other tree"), name, settings)
 
 
@@ -143,8 +140,8 @@ def explain(ours: Tree, other: Other) -> Difference | None:
     verdict = worked_out("verdict", key, judge, "Comparing")
     say = {True: st.success, False: st.warning, None: st.info}[verdict.sound]
     say(panels.literal(verdict.words))
-    if own and own.remarks:
-        st.caption(panels.literal(" ".join(own.remarks)))
+    if remarks := " ".join([verdict.also, *(own.remarks if own else ())]).strip():
+        st.caption(panels.literal(remarks))
     if not verdict.places:
         return None
     place = verdict.start
@@ -162,7 +159,14 @@ def explain(ours: Tree, other: Other) -> Difference | None:
             )
     difference = verdict.places[place]
     names = first_name(ours, other), other.name
-    panels.show(cause_panel(difference, names, state.work().places), "cause")
+    places = state.work().places
+    why = worked_out(
+        "cause",
+        (key, place, places),
+        lambda _: cause_panel(difference, names, places),
+        "Finding the cause",
+    )
+    panels.show(why, "cause")
     return difference
 
 

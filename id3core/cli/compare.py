@@ -149,18 +149,18 @@ def _comparison_lines(record: dict[str, Any]) -> Iterator[str]:
 
 
 def _class_lines(records: list[dict[str, Any]]) -> Iterator[str]:
-    tally = dict.fromkeys(["sound", "slip", "unsure", "unread"], 0)
+    tally = dict.fromkeys(["right", "mistake", "unsure", "unread"], 0)
     width = max(len(record["file"]) for record in records)
     for record in records:
-        mark, words = "sound" if record["sound"] else "unsure", record.get("verdict")
+        mark, words = "right" if record["sound"] else "unsure", record.get("verdict")
         if "error" in record:
             mark, words = "unread", record["error"]
         elif record["slip"]:
-            mark = "slip"
+            mark = "mistake"
             if record["differences"]:
                 words = "{cause} at {where}. {why}".format_map(record["differences"][0])
         tally[mark] += 1
-        yield f"{record['file']:<{width}}  {mark:<6}  {words}"
+        yield f"{record['file']:<{width}}  {mark:<7}  {words}"
     yield ""
     yield ", ".join(f"{count:,} {mark}" for mark, count in tally.items() if count)
 

@@ -29,7 +29,7 @@ from pages.evaluate_parts import evaluating, second_table
 from pages.shared import example, panels, settings_form, state
 
 TASKS = {
-    "compare": "Verdict",
+    "compare": "Result",
     "read": "As read",
     "score": "Score",
     "classify": "Classify",
@@ -42,7 +42,11 @@ MOST_LINES, MOST_PAIRINGS, MOST_ROWS = 300, 40, 15
 
 
 def task() -> str:
-    return second_tree.tabs("What to do with your tree", TASK, TASKS)
+    kept = state.work().get(TASK)
+    current = kept if kept in TASKS else "compare"
+    keep = partial(state.work().put, TASK)
+    second_tree.tabs("What to do with your tree", current, TASKS, keep, TASK.name)
+    return current
 
 
 def pairs() -> tuple[Pair, ...]:
@@ -90,7 +94,7 @@ def show(task: str, pasted: Pasted, key: Hashable, beside: DeltaGenerator) -> No
         beside.text(" ".join(["Check that this is the tree that you meant.", *pasted.remarks]))
         lines = list(islice(tree_lines(tree), MOST_LINES))
         with right:
-            st.caption(f"The table's rows were sent down it. {brackets(tree)}")
+            st.caption(f"The counts come from the table's rows. {brackets(tree)}")
             st.code("\n".join(lines + (["…"] if len(tree) > MOST_LINES + 1 else [])), language=None)
             pairing_fields(pasted.pairings)
     elif task == "score":
@@ -185,7 +189,7 @@ def _prune(tree: Tree, key: Hashable, beside: DeltaGenerator, right: DeltaGenera
             return None
     with right:
         diagram(pruned, "pruned", 1)
-    working, totals = st.columns(2)
+    beneath, totals = st.columns(2)
     places = state.work().places
     with totals:
         both = {"Your tree": errors(tree, others), "Pruned": errors(pruned, others)}
@@ -195,9 +199,9 @@ def _prune(tree: Tree, key: Hashable, beside: DeltaGenerator, right: DeltaGenera
     with row:
         label, key = f"Decision, of {count:,}", f"decision {hash((key, settings))}"
         at = st.number_input(label, 1, count, width=135, key=key) - 1
-    sentence, figures = pruning_panels(pruned.pruning, at, places)
+    sentence, calculation = pruning_panels(pruned.pruning, at, places)
     with beside:
         panels.show(sentence, "decision")
-    with working:
-        panels.show(figures, "pruning")
+    with beneath:
+        panels.show(calculation, "pruning")
     return int(pruned.pruning.tested[at])

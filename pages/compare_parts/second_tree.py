@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -15,12 +14,6 @@ from id3core.teach.compare.read.pasted import MOST_CHARACTERS
 from id3core.teach.work.facts import FactKind
 from pages.shared import panels, settings_form, state
 
-KINDS = {
-    "pasted": "My tree",
-    "rules": "Other rules",
-    "settings": "Other settings",
-    "picks": "My splits",
-}
 _PLACEHOLDER = """{'Outlook': {'Overcast': 'Yes', 'Rain': {'Wind': …
 or
 Outlook = Sunny
@@ -33,6 +26,7 @@ def _for_these_classes(changes: dict[str, Any], dataset: Dataset) -> dict[str, A
     return changes | {"positive": None} if foreign else changes
 
 
+# "pasted"; "settings", for CHANGES; "rules", for a rule set as it is; or "picks".
 KIND = FactKind("compare kind", str, page="compare")
 RULES = FactKind("compare rules", str, page="compare")
 CHANGES = FactKind(
@@ -44,28 +38,27 @@ CHANGES = FactKind(
 TEXT = FactKind("compare text", str)
 
 
-def _choice(
-    widget: Callable[..., Any],
-    label: str,
-    kept: FactKind[str],
-    titles: Mapping[str, str],
-    **looks: Any,
-) -> str:
-    """A kept choice, or the first on offer if what is kept is not one of them."""
-    current = next((key for key in titles if key == state.work().get(kept)), next(iter(titles)))
-    looks |= {"key": kept.name, "titles": titles}
-    panels.bound(widget, label, current, partial(state.work().put, kept), **looks)
-    return current
+def tabs(
+    label: str, current: str, titles: Mapping[str, str], keep: Callable[[str], None], key: str
+) -> None:
+    looks = {"titles": titles, "required": True, "label_visibility": "collapsed"}
+    panels.bound(st.segmented_control, label, current, keep, key=key, **looks)
 
 
-def tabs(label: str, kept: FactKind[str], titles: Mapping[str, str]) -> str:
-    return _choice(
-        st.segmented_control, label, kept, titles, required=True, label_visibility="collapsed"
-    )
+def _grown_kind() -> str:
+    return "rules" if state.work().get(CHANGES) is None else "settings"
 
 
-def kind() -> str:
-    return tabs(f"Compare {state.work().settings.rule_set.algorithm}'s tree with", KIND, KINDS)
+def is_pasted() -> bool:
+    """Asks whether the second tree is the student's text, or is grown here."""
+    pasted = state.work().get(KIND) not in ("rules", "settings", "picks")
+    titles = {"pasted": "My own tree", "grown": "Other rules or splits"}
+
+    def keep(tab: str) -> None:
+        state.work().put(KIND, tab if tab == "pasted" else _grown_kind())
+
+    tabs("Compare with", "pasted" if pasted else "grown", titles, keep, KIND.name)
+    return pasted
 
 
 def keep_text(text: str) -> None:
@@ -85,14 +78,6 @@ def pasted() -> str:
     return text
 
 
-def other_rules() -> Settings:
-    now = state.work().settings
-    titles = {name: rules.choice for name, rules in RULE_SETS.items() if name != now.rules}
-    rules = _choice(st.selectbox, "The other rule set", RULES, titles)
-    st.caption(RULE_SETS[rules].summary)
-    return now.changing(rules=rules)
-
-
 def changed(kept: Mapping[str, Any] | None, usual: Mapping[str, Any]) -> Settings:
     """The chosen settings with some kept changes, or with the usual ones if none will do."""
     now = state.work().settings
@@ -102,23 +87,51 @@ def changed(kept: Mapping[str, Any] | None, usual: Mapping[str, Any]) -> Setting
     return now.changing(**usual)
 
 
-def other_settings() -> Settings:
-    now = state.work().settings
-    usual = {"criterion": "gain_ratio" if now.criterion == "gain" else "gain"}
-    settings = changed(state.work().get(CHANGES), usual)
+def _kept_settings() -> Settings:
+    work = state.work()
+    now, kind = work.settings, work.get(KIND)
+    if (_grown_kind() if kind == "picks" else kind) == "settings":
+        criterion = "gain_ratio" if now.criterion == "gain" else "gain"
+        return changed(work.get(CHANGES), {"criterion": criterion})
+    others = [name for name in (work.get(RULES), "c45", "textbook") if name != now.rules]
+    return now.changing(rules=next(name for name in others if name in RULE_SETS))
 
-    def keep(new: Settings) -> None:
-        state.work().put(CHANGES, {n: v for n, v in vars(new).items() if v != getattr(now, n)})
+
+def _keep_settings(new: Settings) -> None:
+    """Only what differs is kept, so that the rest follows the chosen settings."""
+    now = state.work().settings
+    plain = vars(now.changing(rules=new.rules)) | {"rules": now.rules}
+    state.work().put(
+        CHANGES, {name: each for name, each in vars(new).items() if each != plain[name]}
+    )
+    state.work().put(KIND, "settings")
+
+
+def grown(has_picks: bool) -> Settings | None:
+    """The second tree's settings, or None for the student's own splits from the Step page."""
+    settings, uses_picks = _kept_settings(), has_picks and state.work().get(KIND) == "picks"
+
+    def use_picks(wanted: bool) -> None:
+        state.work().put(KIND, "picks" if wanted else _grown_kind())
 
     def form() -> None:
-        with st.container(width=460):
-            settings_form.form(settings, keep, "second", state.dataset().classes)
+        with st.container(width=560):
+            settings_form.form(settings, _keep_settings, "second", state.dataset().classes)
 
-    with st.container(horizontal=True, gap="xsmall"):
-        for name in ("criterion", "prune"):
-            settings_form.field(name, settings, keep, "second main")
+    if has_picks:
+        label = "Use the splits that I chose on the Step page"
+        panels.bound(st.checkbox, label, uses_picks, use_picks, key="compare picks")
+    if uses_picks:
+        return None
+    panels.bound(
+        st.selectbox,
+        "The second tree's rules",
+        settings.rules,
+        lambda rules: _keep_settings(state.work().settings.choosing(rules)),
+        key=RULES.name,
+        titles=OPTIONS["rules"].choices,
+    )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        for name in ("max_depth", "min_gain"):
-            settings_form.field(name, settings, keep, "second main")
-        panels.popover("More", "second settings", form)
+        settings_form.field("criterion", settings, _keep_settings, "second main")
+        panels.popover("More settings", "second settings", form)
     return settings

@@ -28,12 +28,6 @@ def test_a_pasted_tree_is_explained_and_outlasts_a_page_switch_and_a_refresh(pag
     expect(cause).to_contain_text("A lower-gain choice")
 
 
-def test_id3s_own_text_is_accepted(page):
-    page.goto("/compare?dataset=restaurant")
-    page.get_by_role("button", name="Start from ID3's tree").click()
-    expect(page.get_by_text("Your tree is right")).to_be_visible()
-
-
 def test_unknown_names_are_paired_in_the_page_and_stay_paired(page):
     page.goto("/compare?dataset=play_tennis")
     paste(page, WEKAS_WEATHER)
@@ -47,14 +41,11 @@ def test_unknown_names_are_paired_in_the_page_and_stay_paired(page):
     expect(page.get_by_test_id("stCode")).to_contain_text("Wind = Strong: No (2)")
 
 
-def test_other_rules_and_settings(page):
+def test_the_second_trees_settings_outlast_a_refresh(page):
     page.goto("/compare?dataset=xor")
-    page.get_by_role("radio", name="Other rules").click()
-    choose(page, "The other rule set", "ID3: Weka's Id3")
-    expect(page.locator(".cause")).to_contain_text("The zero-gain rule")
-    choose(page, "The other rule set", "ID3: a course's MATLAB script")
-    expect(page.get_by_text("The two trees are the same")).to_be_visible()
-    page.get_by_role("radio", name="Other settings").click()
+    page.get_by_role("radio", name="Other rules or splits").click()
+    choose(page, "The second tree's rules", "Mitchell; Russell & Norvig (ID3)")
+    page.get_by_role("button", name="More settings").click()
     page.get_by_role("spinbutton", name="Minimum gain").fill("1")
     page.keyboard.press("Enter")
     expect(page.locator(".cause")).to_contain_text("A minimum gain")

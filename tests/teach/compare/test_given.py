@@ -105,7 +105,7 @@ def test_comparing_a_folder(run, tmp_path):
     ]
     printed = run(*arguments)
     assert "A wrong leaf at skin = gold" in printed
-    assert printed.endswith("1 sound, 1 slip, 1 unread\n")
+    assert printed.endswith("1 right, 1 mistake, 1 unread\n")
 
 
 def test_pairing_names(run, tmp_path):
