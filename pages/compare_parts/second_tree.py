@@ -12,6 +12,7 @@ from id3core.learn.rules import RULE_SETS
 from id3core.learn.settings import OPTIONS, Settings
 from id3core.teach.compare.read.pasted import MOST_CHARACTERS
 from id3core.teach.work.facts import FactKind
+from id3core.words import listed
 from pages.shared import panels, settings_form, state
 
 _PLACEHOLDER = """{'Outlook': {'Overcast': 'Yes', 'Rain': {'Wind': …
@@ -123,15 +124,16 @@ def grown(has_picks: bool) -> Settings | None:
         panels.bound(st.checkbox, label, uses_picks, use_picks, key="compare picks")
     if uses_picks:
         return None
-    panels.bound(
-        st.selectbox,
-        "The second tree's rules",
-        settings.rules,
-        lambda rules: _keep_settings(state.work().settings.choosing(rules)),
-        key=RULES.name,
-        titles=OPTIONS["rules"].choices,
-    )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        settings_form.field("criterion", settings, _keep_settings, "second main")
-        panels.popover("More settings", "second settings", form)
+        panels.bound(
+            st.selectbox,
+            "The second tree's rules",
+            settings.rules,
+            lambda rules: _keep_settings(state.work().settings.choosing(rules)),
+            key=RULES.name,
+            titles=OPTIONS["rules"].choices,
+        )
+        panels.popover("Its settings", "second settings", form)
+    own = listed([OPTIONS[name].label for name in settings.changed])
+    st.caption(panels.literal(settings.rule_set.summary + (f" Changed: {own}." if own else "")))
     return settings

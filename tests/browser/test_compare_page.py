@@ -45,7 +45,7 @@ def test_the_second_trees_settings_outlast_a_refresh(page):
     page.goto("/compare?dataset=xor")
     page.get_by_role("radio", name="Other rules or splits").click()
     choose(page, "The second tree's rules", "Mitchell; Russell & Norvig (ID3)")
-    page.get_by_role("button", name="More settings").click()
+    page.get_by_role("button", name="Its settings").click()
     page.get_by_role("spinbutton", name="Minimum gain").fill("1")
     page.keyboard.press("Enter")
     expect(page.locator(".cause")).to_contain_text("A minimum gain")

@@ -220,7 +220,7 @@ def _maker(audit: Audit, pasted: Pasted, chosen: Settings) -> str:
 
 
 def _stops_early(audit: Audit, pasted: Pasted, chosen: Settings, ways: list[str]) -> str:
-    words = f"Your splits are the best for {_maker(audit, pasted, chosen)}"
+    words = f"Your splits follow {_maker(audit, pasted, chosen)}"
     if audit.method.is_fitted:
         words, ways = f"{words} if a branch needs {audit.method.settings.min_branch:,} rows", []
     words += ", but your tree stops early." if audit.early else "."

@@ -360,7 +360,7 @@ def test_scikit_learn_is_known_at_any_spacing(spacing):
     model = trees.DecisionTreeClassifier(max_leaf_nodes=4, random_state=0)
     model.fit(dummies, [data.target.text(row) for row in range(len(data))])
     text = trees.export_text(model, feature_names=list(dummies), spacing=spacing)
-    assert "the best for scikit-learn" in judge(data, text).words
+    assert "splits follow scikit-learn" in judge(data, text).words
 
 
 def test_names_stay_text():
