@@ -108,7 +108,8 @@ def weighing_panel(step: Step, places: int = PLACES) -> Markup:
     details, their_notes = _pruning_details(step, places)
     formulas = [each for each in tables.step_formulas(step, places) if each not in details]
     notes = [each for each in tables.step_notes(step, places) if each not in their_notes]
-    return Markup("").join(panels) + formulas_panel(formulas) + notes_panel(notes)
+    # The deciding lines come first, since a long table would push them out of view.
+    return formulas_panel(formulas) + Markup("").join(panels) + notes_panel(notes)
 
 
 def weighing_terms_panel(step: Step, places: int = PLACES) -> Markup:
