@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from id3core.data.edit import Grid
+from id3core.data.edit import MAX_EDITED_CELLS, Grid
 from id3core.data.read.cells import Row, default_name, filled
 from id3core.data.read.layout import TOP_ROWS, count_titles
 from id3core.data.read.spelling import cleaned
@@ -22,6 +22,8 @@ class Repair:
 
 def repair_of(typed: TypedLines, options: ReadOptions) -> Repair | None:
     """A row for each line of the table. None if there is no table, or it is too big to edit."""
+    if sum(len(row) for _, row in typed.inside(options)) > MAX_EDITED_CELLS:
+        return None
     rows = _table_rows(typed, options)
     if len(rows) < 2 or (usual := usual_width(rows)) < 2:
         return None

@@ -104,5 +104,5 @@ class ReadOptions:
 
     def for_any_table(self) -> Self:
         """Only the choices that do not depend on a table's file, layout or columns."""
-        kept = ("decimal", "all_categorical", "keep_case", "missing_marks", "no_guess")
+        kept = ("decimal", "all_categorical", "keep_case", "missing_marks", "no_guess", "join")
         return type(self)(**{name: getattr(self, name) for name in kept})

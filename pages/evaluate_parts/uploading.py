@@ -1,7 +1,7 @@
 """Upload a second table. It is kept only once it can be used, so a bad file replaces nothing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from secrets import token_hex
 
@@ -72,7 +72,8 @@ def _receive(upload: Source, purpose: str) -> None:
         advice = " Choose one of its other sheets." if chosen.origin().sheets else ""
         raise UserError(f"This is the training table, so it would make an unfair test.{advice}")
     else:
-        table = OtherTable(upload.name, upload, work.options_for(upload))
+        own = work.options_for(upload)
+        table = OtherTable(upload.name, upload, replace(own, join=own.join or work.options.join))
         _uploads().waiting[work.table, purpose] = _Waiting(table)
 
 

@@ -136,10 +136,15 @@ def _with_class_column(columns: tuple[int, int], lines: Sequence[Line]) -> tuple
     return columns[0], blank - 1
 
 
+def _opening_lines(lines: Sequence[Line], start: int) -> int:
+    """How many lines are in the first block, whatever empty rows are among them."""
+    return sum(number < start for number, _ in lines) + _FEWEST_LINES - 1
+
+
 def _header(lines: Sequence[Line], start: int) -> Line | None:
     """The first line that is more than half full, if its words are not values of their columns."""
     top = lines[:TOP_ROWS]
-    width = max(filled(row) for number, row in top if number <= start + _FEWEST_LINES)
+    width = max(filled(row) for _, row in top[: _opening_lines(top, start)])
     number, header = next(line for line in top if 2 * filled(line[1]) > width)
     others = {item for _, row in top if row != header for item in enumerate(row)}
     names = [item for item in enumerate(header) if item[1].strip()]
@@ -150,7 +155,7 @@ def _header(lines: Sequence[Line], start: int) -> Line | None:
 def _blocks(lines: Sequence[Line], start: int, header: Line | None, spaced: bool) -> list[_Block]:
     """The first block begins with the line numbered `start`."""
     names = set(filter(str.strip, header[1])) if header else set()
-    head = sum(number < start for number, _ in lines) + _FEWEST_LINES - 1
+    head = _opening_lines(lines, start)
     gaps = after_empty_rows(lines)
     blocks = [_Block([line for line in lines[:head] if line[0] >= start] or [lines[0]])]
     above = [row for _, row in lines[:TOP_ROWS]]

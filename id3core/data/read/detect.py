@@ -54,7 +54,7 @@ def example_cells(
     table = _cells(source, account, training)
     if account.options.range is not None and table.form.range is None:
         raise UserError("A range of cells can be chosen only in a workbook or in delimited text.")
-    if account.options.join and table.form.separator not in SPACES:
+    if account.options.join and table.form.separator not in SPACES and training is None:
         raise UserError("Words can be joined only in a table that has spaces between its cells.")
     if not len(table):
         raise UserError("The table has a header, but no rows under it.")

@@ -87,7 +87,7 @@ def chosen_joins(header: Row | None, rows: Sequence[Row], account: Account) -> J
     options, lengths = account.options, Counter(map(len, rows))
     if options.join_values or options.join_names:
         raise UserError("Give the words to join or the columns to join, but not both.")
-    width = len(header) if header else min(lengths, default=0)
+    width = len(header) if header else min(lengths, default=1)
     one_name_short = header is not None and set(lengths) == {width + 1}
     misfit = next((row for row in rows if len(row) != width), None)
     if misfit and not (one_name_short and options.unnamed_column):

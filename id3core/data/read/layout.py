@@ -48,16 +48,23 @@ class Layout:
 
 
 def layout_of(
-    lines: Sequence[Line], account: Account, training: Dataset | None, spaced: bool = False
+    lines: Sequence[Line],
+    account: Account,
+    training: Dataset | None,
+    spaced: bool = False,
+    join: Sequence[str] = (),
 ) -> Layout:
-    """`lines` are the first rows that are not blank, split at every space if `spaced`."""
+    """`lines` are the first rows that are not blank, split at every space if `spaced`.
+
+    `join` has the words that the user says belong together.
+    """
     options = account.options
     if not lines:
         raise UserError(
             f"There is nothing in {options.range}." if options.range else "The file is empty."
         )
     typed = with_one_header(lines, account) if spaced else lines
-    phrases = JoinedWords(options.join)
+    phrases = JoinedWords(join)
     joined_lines = [(number, phrases.applied(row)) for number, row in typed] if phrases else typed
     broken = len(lines) - len(typed)
     titles = 0 if broken else _titles(joined_lines, account, spaced)

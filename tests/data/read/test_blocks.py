@@ -3,6 +3,7 @@
 import io
 import json
 import random
+from contextlib import suppress
 
 import openpyxl
 import pandas as pd
@@ -113,6 +114,22 @@ def test_calculations_beside_every_row():
     beside = [["", "H(all)", "0.94"], *(["", f"H({row[0]})", "0.5"] for row in ROWS[1:])]
     text = lines(",".join, [row + more for row, more in zip(ROWS, beside, strict=True)])
     assert cells(reading(text).columns) == ROWS
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_heap_of_cells_is_a_table_or_a_message(seed):
+    chance, tables = random.Random(seed), 0
+    for _ in range(25):
+        header = [f"H{n}" for n in range(chance.randint(2, 5))]
+        words = chance.choice([["a", "b", "c"], ["a", "1", ""], ["", "", "x", "?", "#"]])
+        rows = [header]
+        for _ in range(chance.randint(3, 14)):
+            more = chance.choices(words, k=len(header))
+            rows.append(chance.choice([[], header, *[more] * 8]))
+        with suppress(UserError):
+            assert len(reading(lines(",".join, rows)).dataset) < len(rows)
+            tables += 1
+    assert tables
 
 
 def test_tables_that_were_stored_before_blocks_read_as_they_did():

@@ -65,6 +65,14 @@ def test_the_command_line_and_python_reach_the_same_table(capsys):
     assert [job.text(row) for row in range(8)] == JOBS
 
 
+@pytest.mark.parametrize("separator", " ,")
+def test_a_test_set_takes_the_same_joins(separator, tmp_path):
+    rows = [["Age", "Job", "House", "Credit", "Loan"], ["Old", "Part time", "No", "Fair", "No"]]
+    (test := tmp_path / "test.txt").write_text("\n".join(map(separator.join, [*rows, rows[1]])))
+    phrases = ["Part time", "Full time", "Very good"]
+    assert id3core.evaluate(FILES / "paste_two_joins.txt", test, join=phrases).accuracy == 1
+
+
 def test_joins_that_were_stored_by_position_are_read_and_can_be_clicked():
     paste = Paste(open_source(FILES / "paste_two_joins.txt"), join_values=(2, 4))
     assert [row[1] for row in paste.table[1:]] == JOBS

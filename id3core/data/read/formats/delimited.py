@@ -18,7 +18,7 @@ from id3core.data.read.formats import large_text, orange
 from id3core.data.read.layout import TOP_ROWS, Layout, is_footer, layout_of, ragged
 from id3core.data.read.numerals import is_number
 from id3core.data.read.top_rows import usual_width
-from id3core.data.source import SEPARATORS, ReadOptions
+from id3core.data.source import SEPARATORS, SPACES, ReadOptions
 from id3core.errors import UserError
 from id3core.words import quoted
 
@@ -197,13 +197,14 @@ def cells_in(content: bytes, encoding: str, account: Account, training: Dataset 
         return chosen.cut(text.rows()) if chosen else text.rows()
 
     top = list(islice(rows(), TOP_ROWS))
-    layout = layout_of(top, account, training, text.spaced)
+    join = options.join if text.separator in SPACES else ()
+    layout = layout_of(top, account, training, text.spaced, join)
     limits.check_shape(line_count - 1, layout.width)
     body = [row for _, row in top[layout.start :]]
-    body = list(map(layout.joins.fitted, body)) if options.join else body
+    body = list(map(layout.joins.fitted, body)) if join else body
     body = [row for row in body if len(row) == layout.width]
     columns = None
-    if large and len(top) == TOP_ROWS and not (layout.joins.values or options.join or chosen):
+    if large and len(top) == TOP_ROWS and not (layout.joins.values or join or chosen):
         skip = top[layout.start][0] - 1
         if types := large_text.column_types(body, options):
             columns = large_text.read_columns(
