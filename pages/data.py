@@ -28,8 +28,8 @@ def main() -> None:
             st.switch_page("pages/step.py")
     with st.container():
         opening.waiting_table()
-    if pointing.is_open():
-        pointing.view()
+    if pointed_at := pointing.opened():
+        pointing.view(*pointed_at)
         return
     # The grid keeps its place in the layout, so that it keeps its scroll and its cursor.
     left, right = st.columns([3, 2], gap="medium")

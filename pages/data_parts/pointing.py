@@ -46,16 +46,16 @@ def _outcome() -> Reading | UserError:
         return error
 
 
-def is_open() -> bool:
+def opened() -> tuple[Pointer, TypedLines] | None:
     """It also opens by itself on a table that cannot be read, unless the editor wrote that."""
-    work = state.work()
-    if pointer.current():
-        return _typed() is not None
-    if isinstance(_outcome(), Reading) or edit.written_grid(work.source, work.options):
-        return False
-    if tools := pointer.tools_for(work.source, work.options):
-        pointer.start(tools[0]).options_before = None  # there is nothing to go back to
-    return bool(tools)
+    source, options = state.work().source, state.work().options
+    if not pointer.current() and isinstance(_outcome(), UserError):
+        tools = [] if edit.written_grid(source, options) else pointer.tools_for(source, options)
+        if tools:
+            pointer.resume(tools[0])
+    now = pointer.current()
+    typed = _typed() if now else None
+    return (now, typed) if now and typed else None
 
 
 def receive(message: dict[str, Any]) -> None:
@@ -99,9 +99,8 @@ def _done() -> None:
     arrivals.attempt(state.work().source, state.work().options)
 
 
-def view() -> None:
-    now, typed, outcome = pointer.current(), _typed(), _outcome()
-    assert now and typed
+def view(now: Pointer, typed: TypedLines) -> None:
+    outcome = _outcome()
     if not typed.has_spaces:
         now.tool = "range"
     readable = isinstance(outcome, Reading)

@@ -33,11 +33,15 @@ def current() -> Pointer | None:
     return _all().get(state.work().table)
 
 
-def start(tool: Pointing) -> Pointer:
+def start(tool: Pointing) -> None:
+    """Or change to another tool."""
     work = state.work()
-    pointer = _all().setdefault(work.table, Pointer(tool, options_before=work.options))
-    pointer.tool = tool
-    return pointer
+    _all().setdefault(work.table, Pointer(tool, options_before=work.options)).tool = tool
+
+
+def resume(tool: Pointing) -> None:
+    """On a table that an earlier session left unreadable, with nothing to go back to."""
+    _all()[state.work().table] = Pointer(tool)
 
 
 def start_on(source: Source, options: ReadOptions, tool: Pointing) -> None:
@@ -45,9 +49,9 @@ def start_on(source: Source, options: ReadOptions, tool: Pointing) -> None:
     work = state.work()
     before, is_new = work.table, work.find(source) is None
     work.use(source)
-    pointer = start(tool)
+    start(tool)
     if is_new:
-        pointer.table_before = before
+        _all()[work.table].table_before = before
     work.set_options(work.table, options)
 
 

@@ -1,5 +1,6 @@
 """Find where the table ends, on a sheet or a page that also has calculations on it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -47,7 +48,7 @@ def table_range(
         text = f"The table is in {chosen.phrase}, as you chose."
         account.note(Kind.CELLS, text, pointing="range")
         return chosen
-    lines = _top_lines(every_line) if account.examples else []
+    lines = _top_lines(every_line) if account.examples and not account.trusted else []
     start = _start(lines[:TOP_ROWS])
     if start is None:
         return None
@@ -55,7 +56,7 @@ def table_range(
     inside = list(CellRange(None, columns).cut(lines))
     header = _header(inside, lines[start][0])
     first, *later = _blocks(inside, lines[start][0], header, spaced)
-    if not later:
+    if not any(block.rows for block in later):
         return None
 
     def range_down_to(block: _Block) -> CellRange:
@@ -190,14 +191,17 @@ class _Examples:
         if self._is_other_kind(rows[0]):
             return False
         odd = sum(self._is_other_kind(row) or filled(row) < self.fewest_cells for row in rows)
-        copies = sum(tuple(row) in self._distinct for row in rows)
-        # Calculations copy the rows of each branch. Some tables repeat their rows anyway.
-        copied = len(self._distinct) >= 0.9 * len(self.rows) and copies >= max(2, 0.8 * len(rows))
-        return 2 * odd < len(rows) and not copied
+        return 2 * odd < len(rows) and not self._are_copies(rows)
 
-    @cached_property
-    def _distinct(self) -> set[tuple[str, ...]]:
-        return set(map(tuple, self.rows))
+    def _are_copies(self, rows: Sequence[Row]) -> bool:
+        """Calculations copy the rows of each branch. But some tables repeat their rows anyway."""
+        counts = Counter(map(tuple, self.rows))
+        copies = sum(tuple(row) in counts for row in rows)
+        # The chance that one more example equals an earlier one, judged by those so far.
+        chance = sum(count for count in counts.values() if count > 1) / len(self.rows)
+        if chance == 0:
+            return copies >= max(2, 0.8 * len(rows))  # a few may have been copied wrongly
+        return copies == len(rows) > 1 and chance < 0.5 and chance**copies < 0.02
 
     @cached_property
     def _kinds(self) -> set[tuple[int, bool]]:

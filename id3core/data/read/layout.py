@@ -69,7 +69,7 @@ def layout_of(
     broken = len(lines) - len(typed)
     titles = 0 if broken else _titles(joined_lines, account, spaced)
     rows = [row for _, row in joined_lines[titles:]]
-    top = TopRows(rows)
+    top = TopRows(_with_header_once(rows) if options.guesses("blocks") else rows)
     has_header = _has_header(top, account, training)
     header, start = rows[0] if has_header else None, broken + titles + has_header
     body = [row for row in rows[has_header:] if len(row) > 1 and row != header]
@@ -82,6 +82,15 @@ def layout_of(
         return Layout(start, header and joined(header, joins.names), joins)
     names = header and _names(header, top, account, spaced)
     return Layout(start, names, Joins(len(names) if names else top.width))
+
+
+def _with_header_once(rows: list[Row]) -> list[Row]:
+    """A first row that returns would pass for data, unless no other row has any of its words."""
+    first, others = rows[0], [row for row in rows if row != rows[0]]
+    below = {item for row in others for item in enumerate(row)}
+    names = [item for item in enumerate(first) if item[1] and not is_number(item[1])]
+    varied = len(set(map(tuple, others))) >= 4
+    return [first, *others] if len(names) >= 3 and varied and below.isdisjoint(names) else rows
 
 
 def with_one_header(lines: Sequence[Line], account: Account) -> Sequence[Line]:

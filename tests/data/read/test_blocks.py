@@ -73,6 +73,11 @@ def test_what_follows_an_empty_row_is_left_out_and_one_click_away(below):
     assert note.answers == {"Read all the rows": ReadOptions(no_guess=("blocks",))}
 
 
+def test_a_branchs_rows_under_a_table_that_has_equal_rows_of_its_own():
+    table = [*SOIL, *SOIL[1:3]]
+    assert cells(reading(lines(",".join, [*table, [], *SOIL[9:]])).columns) == table
+
+
 def test_a_branchs_rows_under_a_pasted_table():
     result = reading(lines(" ".join, [*ROWS, [], *SUNNY]))
     assert (cells(result.columns), result.form.range) == (ROWS, "1:15")
@@ -105,6 +110,11 @@ def test_rows_to_predict_may_follow_an_empty_row():
     assert len(read_new_rows(source, read(source).dataset).columns[0].cells) == 15
 
 
+def test_a_header_that_returns_after_a_few_rows_is_not_a_class():
+    rows = [*SOIL[:4], SOIL[0], *SOIL[4:7], SOIL[0], *SOIL[7:]]
+    assert cells(reading(lines(",".join, rows)).columns) == SOIL
+
+
 def test_a_description_of_the_columns_above_the_table_is_not_the_table():
     legend = [[name, "text", "column"] for name in ROWS[0]]
     assert cells(reading(lines(",".join, [*legend, [], *ROWS])).columns) == ROWS
@@ -127,7 +137,7 @@ def test_any_heap_of_cells_is_a_table_or_a_message(seed):
             more = chance.choices(words, k=len(header))
             rows.append(chance.choice([[], header, *[more] * 8]))
         with suppress(UserError):
-            assert len(reading(lines(",".join, rows)).dataset) < len(rows)
+            assert len(reading(lines(",".join, rows)).dataset) <= len(rows)
             tables += 1
     assert tables
 

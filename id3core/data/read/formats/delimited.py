@@ -214,7 +214,7 @@ def cells_in(content: bytes, encoding: str, account: Account, training: Dataset 
         words = body if text.spaced else None
         even = _even(islice(rows(), layout.start, None), layout, mark[0], words, account)
         columns = text_columns(even, layout.width)
-    form = Form("text", encoding, text.separator, range=chosen and str(chosen))
+    form = Form("text", encoding, text.separator, range=str(chosen) if chosen else None)
     return orange.flagged(layout.cells(columns, form), account)
 
 
