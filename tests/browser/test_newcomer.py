@@ -24,12 +24,13 @@ def test_a_phone_names_the_whole_branch(new_page):
     assert heading.evaluate("(each) => each.scrollWidth <= each.clientWidth")
 
 
-def test_on_a_phone_practice_opens_with_its_welcome_and_feedback_moves_no_box(new_page):
+def test_on_a_phone_practice_opens_at_its_first_box_and_feedback_moves_no_box(new_page):
     page = new_page(**PHONE)
     page.goto("/practice?dataset=play_tennis")
     welcome = page.locator(".welcome").filter(visible=True)
-    expect(welcome).to_be_in_viewport(ratio=1)
+    expect(welcome).to_have_count(1)
     box = page.get_by_role("textbox", name="count of No at this node")
+    expect(box).to_be_in_viewport(ratio=1)
     box.fill("4")
     settled(page)
     top = box.evaluate("(each) => each.offsetTop")
