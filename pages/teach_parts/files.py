@@ -4,6 +4,7 @@ Names and marks go only into this session's own memory: never into a shared cach
 the browser keeps, or a file.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,11 +13,12 @@ import streamlit as st
 
 from id3core.data.source import Source
 from id3core.errors import UserError
-from id3core.words import counted
+from id3core.words import listed
 from pages.server import limits
 from pages.shared import panels, state
 
 CLASS_LIST = "Class list (optional)"
+NAMED_FILES = 3  # of those that are held; the rest are counted
 
 
 @contextmanager
@@ -34,26 +36,37 @@ def held() -> dict[str, list[Source]]:
 
 
 def upload(label: str, help_text: str, many: bool = False, megabytes: int = 20) -> list[Source]:
-    """An uploader whose files outlast a change of tab, which would empty the widget itself."""
+    """An uploader whose files outlast a change of tab, which would empty the widget itself.
+
+    With `many`, more files can be added to those that are held.
+    """
     uploads = held()
-    if sources := uploads.get(label):
+    sources = uploads.get(label, [])
+    if sources:
         with st.container(gap=None):
             st.caption(label)
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.text(sources[0].name if len(sources) == 1 else counted(len(sources), "file"))
+                st.text(listed([each.name for each in sources], NAMED_FILES), width="stretch")
                 st.button(
                     "Remove", key=f"remove {label}", on_click=uploads.__setitem__, args=[label, []]
                 )
-        return sources
+        if not many:
+            return sources
+    # A new key gives a new, empty widget, whose files are not taken a second time.
+    rounds = state.local("teach upload rounds", Counter[str])
+    key = f"upload {label} {rounds[label]}"
 
     def keep() -> None:
-        if chosen := st.session_state[f"upload {label}"]:
-            uploads[label] = list(map(state.take_upload, chosen if many else [chosen]))
+        if chosen := st.session_state[key]:
+            added = map(state.take_upload, chosen if many else [chosen])
+            uploads[label] = list(dict.fromkeys([*sources, *added]))
+            rounds[label] += 1
 
     most = min(megabytes, limits.of_host().upload_mb)
     options: Any = {"accept_multiple_files": many, "max_upload_size": most}
-    st.file_uploader(label, key=f"upload {label}", on_change=keep, help=help_text, **options)
-    return []
+    shown = f"Add more {label.lower()}" if sources else label
+    st.file_uploader(shown, key=key, on_change=keep, help=help_text, **options)
+    return sources
 
 
 def download(label: str, content: bytes, name: str, primary: bool = True, **options: Any) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
+from id3core.data.names import folded
 from id3core.data.write import zipped
-from id3core.learn.rules import RULE_SETS
 from id3core.learn.settings import OPTIONS
 from id3core.progress import Progress, within
 from id3core.teach.homework.assignment import (
@@ -34,13 +34,13 @@ DEFAULTS = {
     **asdict(Recipe()),
 }
 TABLES = {
-    "made up": "Made up for each student",
+    "made up": "Generated for each student",
     "whole": "My table, the same for everyone",
-    "drawn": "Rows drawn from my table for each student",
+    "drawn": "A sample of my table for each student",
 }
 PLANTED = {"tie": "A tie", "empty_branch": "An empty branch", "numeric": "A numeric attribute"}
-CONTENTS = """First save the set, and keep it to yourself: marking needs it, and it holds the keys
-and the sheets to print. Then post the other file for the whole class."""
+CONTENTS = """First download the set, and do not share it. You need it for marking, and it has the
+answer keys and the sheets to print. Then give the other file to the whole class."""
 
 
 def tab() -> None:
@@ -50,7 +50,9 @@ def tab() -> None:
         numbers = st.container(horizontal=True)
         kinds, listing = st.container(horizontal=True), st.container()
         with numbers:
-            _field(choices, st.text_input, "Title", "title", max_chars=LONGEST_TITLE)
+            retitle = partial(_retitle, choices)
+            options = {"key": "homework title", "max_chars": LONGEST_TITLE}
+            panels.bound(st.text_input, "Title", choices["title"], retitle, **options)
         with kinds:
             panels.popover("Kind of problem", "homework", partial(_options, choices))
             panels.popover("Questions", "homework questions", partial(_questions, choices))
@@ -80,12 +82,28 @@ def tab() -> None:
         work = partial(_made, make)
         if made := jobs.on_request("Make the homework", whole_key, work, "Making the homework"):
             stem, posted, everything = made
+            _seeds_used()[folded(choices["title"])] = choices["seed"]
             # A file that is posted without its set could never be marked.
             saved: list[bool] = state.cached("homework saved", whole_key, list, public=False)
             note = partial(saved.append, True)
             files.download("Download the set", everything, f"{stem}-set.zip", on_click=note)
             files.download("Download the file to post", posted, f"{stem}.html", disabled=not saved)
             st.caption(CONTENTS)
+
+
+def _seeds_used() -> dict[str, int]:
+    """Of the sets made in this visit, by title."""
+    return state.local("homework seeds", dict[str, int])
+
+
+def _retitle(choices: dict[str, Any], title: str) -> None:
+    """Next week's set must have new problems, and a set that is made again must not."""
+    used = _seeds_used()
+    if folded(title) in used:
+        choices["seed"] = used[folded(title)]
+    elif choices["seed"] in used.values():
+        choices["seed"] = fresh_seed()
+    choices["title"] = title
 
 
 def _recipe(choices: dict[str, Any]) -> tuple[Recipe | OwnTable, Hashable]:
@@ -135,12 +153,12 @@ def _options(choices: dict[str, Any]) -> None:
         _field(choices, st.number_input, "Seed", "seed", **_span(0, 10**9))
     with right:
         rules, criterion = OPTIONS["rules"], OPTIONS["criterion"]
-        choice(rules.label, "rules", {name: each.title for name, each in RULE_SETS.items()})
+        choice(rules.label, "rules", rules.choices or {})
         choice(
-            criterion.label, "criterion", {None: "The rule set's own", **(criterion.choices or {})}
+            criterion.label, "criterion", {None: "As in the rule set", **(criterion.choices or {})}
         )
         if made_up:
-            choice("Theme", "theme", {None: "A mixture", **{name: name.title() for name in THEMES}})
+            choice("Theme", "theme", {None: "Mixed", **{name: each.title for name, each in THEMES.items()}})
             with st.container(gap=None):
                 for name, label in PLANTED.items():
                     _field(choices, st.checkbox, label, name)

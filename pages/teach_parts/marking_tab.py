@@ -10,16 +10,17 @@ from id3core.progress import Progress, within
 from id3core.render.documents.html_file import bars_panel
 from id3core.teach.homework import archives, hand_ins, set_file
 from id3core.teach.homework.gradebook import Gradebook, mark_class
+from id3core.teach.homework.platforms import moodle_steps
 from id3core.teach.homework.reports import marked_files, marks_panel, mistakes_table
 from pages.shared import jobs, panels, state
 from pages.teach_parts import files
 
 HAND_INS = "Hand-ins"
-WHAT_COMES = """Upload a set from the Homework tab, and what the class handed in: your platform's
-zip of submissions, the students' files, a form's export, or answers.csv filled in.
+WHAT_COMES = """Upload a set from the Homework tab, and what the class handed in. Use any mix of
+your platform's zip of submissions, the students' files, a form's export, and answers.csv filled in.
 You get a mark and a feedback page for each student, files for Moodle and Canvas to import, and a
-chart of the commonest mistakes. An error carried forward costs one mark, and either side of a tie
-is right."""
+chart of the most common mistakes. A mistake loses one mark, even if later answers depend on it. If
+attributes tie, each of them is right."""
 DOWNLOADS = {"gradebook.csv": "Gradebook", "moodle.csv": "For Moodle", "canvas.csv": "For Canvas"}
 
 
@@ -29,7 +30,7 @@ def tab() -> None:
         sets = files.upload("Homework set", "The zip you downloaded, or homework.json.")
         sources = files.upload(
             HAND_INS,
-            "A zip of submissions, the students' files, or a spreadsheet of codes or answers.",
+            "Zips of submissions, the students' files, and spreadsheets of codes or answers.",
             many=True,
             megabytes=archives.MOST_BYTES // 10**6,
         )
@@ -46,6 +47,9 @@ def tab() -> None:
             with st.container(horizontal=True):
                 for name, label in DOWNLOADS.items():
                     files.download(label, made[name], f"{stem}-{name}", primary=False)
+            with st.expander("How to import the marks into Moodle"):
+                for step in moodle_steps(gradebook):
+                    st.markdown(panels.literal(step))
             with results:
                 _show(gradebook)
         else:
@@ -63,11 +67,12 @@ def _offer_workbook() -> None:
 
 
 def _choices(sources: list[Source], uploaded: tuple) -> tuple[str | None, str | None]:
-    """A spreadsheet's sheet and id column. None leaves each to be found from its contents."""
+    """The spreadsheets' sheet and id column. None leaves each to be found from its contents."""
     chosen: dict[str, str | None] = state.cached("hand-in choices", uploaded, dict, public=False)
     key = uploaded, chosen.get("Sheet")
     read = partial(hand_ins.sheets_and_columns, sources, chosen.get("Sheet"))
-    job = partial(jobs.read_file, "hand-in columns", key, sources[0], read)
+    largest = max(sources, key=lambda each: len(each.content or b""))
+    job = partial(jobs.read_file, "hand-in columns", key, largest, read)
     sheets, columns = state.cached("hand-in columns", key, job, public=False)
 
     def choose(label: str, name: str | None) -> None:
@@ -83,8 +88,8 @@ def _choices(sources: list[Source], uploaded: tuple) -> tuple[str | None, str | 
                     partial(choose, label),
                     key=f"hand-in {label}",
                     options=[None, *dict.fromkeys(names)],
-                    format_func=lambda name: "Find it" if name is None else name,
-                    placeholder="Find it",
+                    format_func=lambda name: "Automatic" if name is None else name,
+                    placeholder="Automatic",
                 )
     return chosen.get("Sheet"), chosen.get("Id column")
 

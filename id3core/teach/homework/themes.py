@@ -28,6 +28,7 @@ class Measure(NamedTuple):
 
 @dataclass(frozen=True)
 class Theme:
+    title: str
     story: str
     target: str
     three_valued: dict[str, str]  # name: values, with spaces between
@@ -37,6 +38,7 @@ class Theme:
 
 THEMES = {
     "picnic": Theme(
+        "Picnics",
         "A family recorded on which days it went for a picnic.",
         "Picnic",
         {"Sky": "Rainy Cloudy Clear", "Air": "Cold Cool Warm", "Park": "Crowded Busy Quiet"},
@@ -44,6 +46,7 @@ THEMES = {
         Measure("Pollen", 95, 10),
     ),
     "loan": Theme(
+        "Loans",
         "A bank recorded which loans it approved.",
         "Approve",
         {"Income": "Low Medium High", "Credit": "Bad Average Good", "Debt": "Large Moderate Small"},
@@ -51,6 +54,7 @@ THEMES = {
         Measure("Deposit", 5, 60),
     ),
     "flat": Theme(
+        "Apartments",
         "A student visited some apartments, and recorded which ones were suitable.",
         "Suitable",
         {"Rent": "High Average Low", "Size": "Small Medium Large", "Condition": "Bad Good New"},
@@ -58,6 +62,7 @@ THEMES = {
         Measure("Distance", 75, 10),
     ),
     "seedling": Theme(
+        "Plants",
         "A gardener recorded which young plants grew well.",
         "Grows",
         {"Light": "Low Medium High", "Soil": "Bad Average Good", "Water": "Rarely Weekly Daily"},
@@ -65,6 +70,7 @@ THEMES = {
         Measure("Space", 5, 60),
     ),
     "flight": Theme(
+        "Flights",
         "An airline recorded which flights left on time.",
         "OnTime",
         {"Weather": "Storm Fog Sun", "Time": "Evening Noon Morning", "Airport": "Big Medium Small"},
@@ -72,6 +78,7 @@ THEMES = {
         Measure("Bags", 190, 40),
     ),
     "parcel": Theme(
+        "Packages",
         "A delivery company recorded which packages arrived the next day.",
         "Arrives",
         {
@@ -83,6 +90,7 @@ THEMES = {
         Measure("Weight", 60, 3),
     ),
     "stargazing": Theme(
+        "Astronomy",
         "An astronomy club recorded on which nights it could see a distant galaxy.",
         "Seen",
         {"Moon": "Full Half New", "Sky": "Cloudy Foggy Clear", "Place": "City Village Mountain"},
@@ -90,6 +98,7 @@ THEMES = {
         Measure("Angle", 10, 85),
     ),
     "bread": Theme(
+        "Bread",
         "A baker recorded when the bread was good.",
         "Good",
         {"Flour": "Corn Mixed Wheat", "Kitchen": "Cold Cool Warm", "Rest": "Short Medium Long"},
