@@ -158,7 +158,8 @@ def _options(choices: dict[str, Any]) -> None:
             criterion.label, "criterion", {None: "As in the rule set", **(criterion.choices or {})}
         )
         if made_up:
-            choice("Theme", "theme", {None: "Mixed", **{name: each.title for name, each in THEMES.items()}})
+            themes = {name: each.title for name, each in THEMES.items()}
+            choice("Theme", "theme", {None: "Mixed", **themes})
             with st.container(gap=None):
                 for name, label in PLANTED.items():
                     _field(choices, st.checkbox, label, name)

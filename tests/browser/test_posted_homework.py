@@ -2,8 +2,10 @@
 
 import csv
 import html
+import json
 import re
 from math import log10
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -13,6 +15,9 @@ from id3core.data.write import zipped
 from id3core.teach.homework import set_file
 from tests.teach.homework import plain_homework
 from tests.teach.homework.test_class_list import FOLDER
+
+FIXTURES = Path(__file__).parents[1] / "fixtures/homework"
+PHONE = {"width": 390, "height": 740}
 
 
 @pytest.fixture
@@ -74,7 +79,7 @@ def test_from_a_canvas_class_list_to_a_gradebook_with_no_cell_typed(offline, tmp
         expect(page.get_by_role("status")).to_contain_text("Every question has an answer")
         sender = f"family{number + 1}given{number + 1}_{51200 + number}"
         if number == 2:
-            code = page.get_by_label("Your code").input_value()
+            code = page.get_by_label("Your code", exact=True).input_value()
             submissions[f"{sender}_text.html"] = f"<p>{code}</p>".encode()
         else:
             with page.expect_download() as started:
@@ -128,7 +133,7 @@ def test_it_works_in_a_frame_that_allows_only_scripts(offline, tmp_path):
     expect(frame.get_by_role("row").first).to_have_text("Row<i>ab</script>")
     answer(frame, [0.811])
     expect(frame.get_by_role("status")).to_contain_text("cannot keep your answers")
-    (tmp_path / "mine.txt").write_text(frame.get_by_label("Your code").input_value())
+    (tmp_path / "mine.txt").write_text(frame.get_by_label("Your code", exact=True).input_value())
     assert marks(tmp_path, tmp_path / "mine.txt")[-1][-1] == "1"
 
 
@@ -153,7 +158,7 @@ def test_a_whole_tree_is_built_from_menus(offline, tmp_path):
     choose("windy = true", "Leaf: no")
     choose("windy = false", "Leaf: yes")
     expect(page.get_by_role("status")).to_contain_text("Every question has an answer")
-    (tmp_path / "mine.txt").write_text(page.get_by_label("Your code").input_value())
+    (tmp_path / "mine.txt").write_text(page.get_by_label("Your code", exact=True).input_value())
     assert marks(tmp_path, tmp_path / "mine.txt")[-1][-1] == "1"
 
 
@@ -179,5 +184,146 @@ def test_a_cart_tree_is_built_from_subsets(offline, tmp_path):
     choose("Colour = pink", "Test Size")
     choose("Size = s", "Leaf: N")
     choose("Size = t", "Leaf: Y")
-    (tmp_path / "mine.txt").write_text(page.get_by_label("Your code").input_value())
+    (tmp_path / "mine.txt").write_text(page.get_by_label("Your code", exact=True).input_value())
     assert marks(tmp_path, tmp_path / "mine.txt")[-1][-1] == "1"
+
+
+def opened(context, posted, student_id="s001"):
+    page = context.new_page()
+    page.goto(posted.as_uri())
+    enter(page, student_id)
+    expect(page.get_by_role("status")).to_be_visible()
+    return page
+
+
+def code_on(page):
+    return page.get_by_label("Your code", exact=True).input_value()
+
+
+def mark_of(folder, page):
+    (folder / "mine.txt").write_text(code_on(page))
+    return marks(folder, folder / "mine.txt")[-1][-1]
+
+
+def build_mitchells_tree(page, root, values):
+    for branch, choice in (
+        ("The root", f"Test {root}"),
+        (f"{root} = {values[0]}", "Test Humidity"),
+        ("Humidity = High", "Leaf: No"),
+        ("Humidity = Normal", "Leaf: Yes"),
+        (f"{root} = {values[1]}", "Leaf: Yes"),
+        (f"{root} = {values[2]}", "Test Wind"),
+        ("Wind = Weak", "Leaf: Yes"),
+        ("Wind = Strong", "Leaf: No"),
+    ):
+        page.get_by_label(re.compile(f"^{re.escape(branch)}")).select_option(label=choice)
+
+
+@pytest.mark.parametrize(
+    "table, rules, root, values",
+    [
+        ("family_size", "c45", "Family size", ["1-2", "3-4", "5+"]),
+        ("percent_values", "textbook", "Attendance", ["<50%", "50-80%", ">80%"]),
+    ],
+)
+def test_a_right_tree_survives_an_arrow_key_and_earns_its_mark(
+    offline, tmp_path, table, rules, root, values
+):
+    switches = "--table", str(FIXTURES / f"{table}.csv"), "--rules", rules, "--ask", "tree"
+    page = opened(offline, made(tmp_path, "--count", "1", *switches)[0])
+    build_mitchells_tree(page, root, values)
+    page.get_by_label("The root").press("ArrowDown")
+    expect(page.get_by_label("Temperature = Hot")).to_be_visible()
+    page.reload()
+    page.get_by_label("The root").press("ArrowUp")
+    expect(page.get_by_role("status")).to_contain_text("Every question has an answer")
+    assert mark_of(tmp_path, page) == "1"
+
+
+def test_what_is_not_a_number_is_not_counted_as_an_answer(offline, tmp_path):
+    switches = "--table", "weather_numeric", "--ask", "impurity", "tree"
+    page = opened(offline, made(tmp_path, "--count", "1", *switches)[0])
+    page.get_by_label("of the whole table").fill("O.94")
+    page.get_by_label("The root").select_option(label="Test humidity")
+    page.get_by_label("at threshold").fill("8O")
+    for sign in ("<=", ">"):
+        page.get_by_label(f"humidity {sign} ?").select_option(label="Leaf: no")
+    expect(page.get_by_text("Type one number").filter(visible=True)).to_have_count(2)
+    expect(page.get_by_role("status")).to_contain_text("Still to answer: Q1, Q2.")
+    expect(page.get_by_text("may replace an earlier one")).to_be_visible()
+    page.get_by_label("of the whole table").fill("0,94")
+    page.get_by_label("at threshold").fill("<= 82,5")
+    expect(page.get_by_label("humidity > 82.5")).to_have_value("leaf 0")
+    expect(page.get_by_role("status")).to_contain_text("Every question has an answer")
+    expect(page.get_by_text("may replace an earlier one")).to_be_hidden()
+
+
+def test_a_student_goes_on_from_their_code_on_another_device(browser, offline, tmp_path):
+    switches = "--table", "play_tennis", "--ask", "impurity", "root", "tree"
+    posted, _ = made(tmp_path, "--count", "2", *switches)
+    laptop = opened(offline, posted)
+    answer(laptop, [0.5])
+    build_mitchells_tree(laptop, "Outlook", ["Sunny", "Overcast", "Rain"])
+    first = code_on(laptop)
+
+    def go_on(page, code):
+        page.get_by_label("Paste the code").fill(code)
+        page.get_by_role("button", name="Continue from this code").click()
+
+    with browser.new_context(viewport=PHONE) as context:
+        phone = context.new_page()
+        phone.clock.set_fixed_time(1_000_000)  # its clock is years slow
+        phone.goto(posted.as_uri())
+        phone.get_by_text("Started on another device").click()
+        go_on(phone, first[:60])
+        expect(phone.get_by_text("not a complete code")).to_be_visible()
+        go_on(phone, f"My code:\n{first[:40].lower()}\n{first[40:]}")
+        expect(phone.get_by_role("status")).to_contain_text("Still to answer: Q2.")
+        assert code_on(phone) == first
+        answer(phone, [0.94, "Outlook"])
+        second = code_on(phone)
+
+    (tmp_path / "both.txt").write_text(f"{second} {first}")
+    assert marks(tmp_path, tmp_path / "both.txt")[-1][-1] == "3"
+    laptop.get_by_text("Started on another device").click()
+    go_on(laptop, second)
+    expect(laptop.get_by_text("has other answers to Q1.")).to_be_visible()
+    expect(laptop.get_by_label("of the whole table")).to_have_value("0.500")
+    laptop.get_by_role("button", name="Replace them").click()
+    expect(laptop.get_by_label("of the whole table")).to_have_value("0.940")
+    classmate = opened(offline, posted, "s002")
+    classmate.get_by_text("Started on another device").click()
+    go_on(classmate, second)
+    expect(classmate.get_by_text("made under another id")).to_be_visible()
+
+
+def test_next_weeks_file_starts_empty_even_with_the_same_table(offline, tmp_path):
+    page = offline.new_page()
+    for title in ("Week 5", "Week 6"):
+        switches = "--table", "play_tennis", "--seed", "1", "--title", title
+        posted, _ = made(tmp_path / title, "--count", "1", *switches)
+        page.goto(posted.as_uri())
+        if title == "Week 5":  # then the tab remembers the id
+            enter(page, "s001")
+        expect(page.get_by_role("status")).to_contain_text("Still to answer: Q1, ")
+        answer(page, [0.94])
+
+
+def test_answers_that_c97ac9d_kept_in_the_browser_are_still_there(offline, tmp_path):
+    switches = "--table", str(FIXTURES / "family_size.csv"), "--ask", "root", "tree"
+    posted, _ = made(tmp_path, "--count", "1", "--seed", "7", *switches)
+    page = offline.new_page()
+    page.goto(posted.as_uri())
+    stored = json.loads((FIXTURES / "c97ac9d/family_size.browser_store").read_text())
+    page.evaluate("stored => Object.assign(localStorage, stored)", stored)
+    enter(page, "s001")
+    expect(page.get_by_role("status")).to_contain_text("Every question has an answer")
+    assert mark_of(tmp_path, page) == "2"
+
+
+@pytest.mark.parametrize("screen", [PHONE, {"width": 1280, "height": 720}], ids=["phone", "laptop"])
+def test_the_class_of_a_wide_table_is_in_view(offline, tmp_path, screen):
+    page = opened(offline, made(tmp_path, "--count", "1", "--table", "restaurant")[0])
+    page.set_viewport_size(screen)
+    expect(page.get_by_role("columnheader", name="WillWait")).to_be_in_viewport(ratio=0.98)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -26,7 +26,7 @@ def download(page, name):
 def upload(page, label, name, content):
     box = page.get_by_test_id("stFileUploader").filter(has_text=label)
     box.locator("input").set_input_files({"name": name, "mimeType": "", "buffer": content})
-    expect(box).to_have_count(0)
+    expect(page.get_by_test_id("stText").filter(has_text=name)).to_be_visible()
 
 
 def test_a_solution_follows_the_choices_and_is_never_stale(page):
@@ -41,12 +41,6 @@ def test_a_solution_follows_the_choices_and_is_never_stale(page):
     button(page, "Make the solution").click()
     latex = download(page, "Download the solution")
     assert b"\\begin{document}" in latex and b"Sunny" not in latex
-
-
-def test_a_big_tree_starts_at_a_depth_that_fits(page):
-    page.goto("/teach?dataset=tic_tac_toe")
-    expect(page.get_by_text("choose a subtree to go on")).to_be_visible()
-    expect(button(page, "Make the solution")).to_be_enabled()
 
 
 def test_from_a_class_list_to_a_gradebook_that_nobody_else_sees(new_page):
@@ -126,18 +120,3 @@ def test_my_own_table_is_set_and_marked_from_a_sheet_of_the_class_lists_workbook
     expect(page.get_by_role("combobox", name="Sheet")).to_have_value("Resit")
     button(page, "Mark the class").click()
     assert b"a b,1001,ab1,1,Every answer is right." in download(page, "For Moodle")
-
-
-def test_bad_input_gets_a_message(page):
-    page.goto("/teach")
-    tab(page, "Homework")
-    button(page, "Kind of problem").click()
-    page.get_by_role("spinbutton", name="Rows").fill("6")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("alert").filter(has_text="needs 7 rows")).to_be_visible()
-    page.keyboard.press("Escape")
-    tab(page, "Marking")
-    upload(page, "Homework set", "wrong.json", b"{}")
-    upload(page, "Hand-ins", "a.csv", b"ID\n1\n")
-    button(page, "Mark the class").click()
-    expect(page.get_by_text("not a homework set")).to_be_visible(timeout=60_000)

@@ -16,7 +16,12 @@ MOST_BYTES = 100_000_000  # of all the hand-ins, packed or unpacked
 MOST_FILES = 10_000
 LARGEST_HAND_IN = 1_000_000  # bytes that are searched for a code
 # Where Word, Excel and OpenDocument files keep their text.
-_TEXT_PARTS = {"word/document.xml", "xl/sharedStrings.xml", "content.xml"}
+_TEXT_PARTS = {
+    "word/document.xml",
+    "xl/sharedStrings.xml",
+    "xl/worksheets/sheet1.xml",
+    "content.xml",
+}
 
 
 def files_in(sources: Sequence[Source]) -> list[Source]:
@@ -105,10 +110,10 @@ def is_hidden(path: str) -> bool:
 def text_of(file: Source) -> str:
     """A code is ASCII, so the encoding matters only to what is around it."""
     content = file.content or b""
-    if parts := _TEXT_PARTS.intersection(_members(file)):
+    if parts := sorted(_TEXT_PARTS.intersection(_members(file))):
         try:
-            with zipfile.ZipFile(io.BytesIO(content)).open(min(parts)) as document:
-                content = document.read(LARGEST_HAND_IN)
+            with zipfile.ZipFile(io.BytesIO(content)) as document:
+                content = b"".join(document.open(each).read(LARGEST_HAND_IN) for each in parts)
         except Exception:  # damaged or locked
             return ""
     return content[:LARGEST_HAND_IN].decode(errors="ignore")

@@ -20,7 +20,7 @@ MOODLE, CANVAS = "Moodle", "Canvas"
 _MOODLE_FILE = re.compile(r"([^_]*)(?:_(\d+))?_assignsubmission_.*")  # Default group has no number
 _CANVAS_FILE = re.compile(r"([^_]*)_(?:LATE_)?(\d+)_(?:\d+_.*|text\.html)")
 _BLIND = "Participant"
-_LIKE_A_GROUP = re.compile(r"(?i)\d|\b(gr[ou]+p+[aeo]?|team|équipe|equipo|\w)\b(?!\.)")
+_LIKE_A_GROUP = re.compile(r"(?i)\d|\b(gr[ou]+p+[aeo]?|team|équipe|equipo)\b|\s[a-z]$")
 
 
 class Address(NamedTuple):
@@ -111,7 +111,7 @@ def _moodle_senders(owners: Mapping[Address, set[Assignment]], register: Registe
     named = {each: register.with_name(each.label) for each in owners}
     blind = {each for each in owners if not named[each] and (all_alike or each.label == _BLIND)}
     people = sum(bool(named[each]) or each in blind for each in owners)
-    by_person = 2 * people > len(owners) or all(_is_a_person(*each) for each in owners.items())
+    by_person = 2 * people > len(owners) or _look_like_people(owners)
     if not by_person or not all(each.number for each in owners):
         return [Sender(each, is_group=True) for each in owners]
     senders = []
@@ -124,11 +124,15 @@ def _moodle_senders(owners: Mapping[Address, set[Assignment]], register: Registe
     return senders
 
 
-def _is_a_person(address: Address, owners: set[Assignment]) -> bool:
+def _look_like_people(owners: Mapping[Address, set[Assignment]]) -> bool:
     """For a class list that has no names, or spells them in another way."""
-    words = name_words(address.label)
-    like_a_name = len(words) > 1 and not _LIKE_A_GROUP.search(address.label)
-    return like_a_name and len(owners) < 2 and all(_may_name(address.label, o) for o in owners)
+    for address, students in owners.items():
+        if len(students) > 1 or _LIKE_A_GROUP.search(address.label):
+            return False
+        if not all(_may_name(address.label, each) for each in students):
+            return False
+    full_names = sum(len(name_words(each.label)) > 1 for each in owners)
+    return 2 * full_names > len(owners)
 
 
 def _may_name(label: str, assignment: Assignment) -> bool:

@@ -42,11 +42,15 @@ def answers(assignment, wrong_class=False):
 
 
 def code(assignment, wrong_class=False, time=1_800_000_000):
+    return code_of(assignment, answers(assignment, wrong_class), time)
+
+
+def code_of(assignment, fields, time=1_800_000_000, version=2):
     """Written from the format's description."""
     start = [assignment.student.id, assignment.code[-6:], np.base_repr(time, 36).lower()]
-    body = "\t".join([*start, *answers(assignment, wrong_class)]).encode()
+    body = "\t".join([*start, *fields]).encode()
     letters = base64.b32encode(body + zlib.crc32(body).to_bytes(4)).decode().rstrip("=")
-    return f"ID3-1-{letters}-END"
+    return f"ID3-{version}-{letters}-END"
 
 
 def archive(files):

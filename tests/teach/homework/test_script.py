@@ -79,6 +79,46 @@ def test_a_wrong_base_or_a_lost_sign_costs_one_mark(mistake, tie):
         assert [mark.mistakes for mark in marks] == [(mistake,)] + [()] * 9, case
 
 
+TWO_PLACES = [
+    {"working": 2},
+    {"working": 2, "shares": 2, "places": 2},
+    {"working": 2, "places": 2, "cuts": True},
+]
+
+
+@pytest.mark.parametrize("rounding", TWO_PLACES, ids=str)
+@pytest.mark.parametrize("mistake", ["log10", "ln", "lost-minus"])
+def test_with_rounding_to_two_places_it_still_costs_one_mark(mistake, rounding):
+    for marks, _, case in scripts(Student(mistake, **rounding)):
+        assert [mark.credit for mark in marks] == [False] + [True] * 9, case
+        assert mistake in marks[0].mistakes, case
+
+
+@pytest.mark.parametrize("rounding", [{}, TWO_PLACES[1]], ids=str)
+@pytest.mark.parametrize("base", ["log10", "ln"])
+def test_a_wrong_base_and_a_lost_sign_together_cost_one_mark(base, rounding):
+    for marks, _, case in scripts(Student("lost-minus", base, **rounding)):
+        assert [mark.credit for mark in marks] == [False] + [True] * 9, case
+        assert f"{base}-lost-minus" in marks[0].mistakes, case
+
+
+@pytest.mark.parametrize(
+    "student",
+    [
+        Student(habit="log10", root=1),
+        Student(habit="lost-minus", root=1),
+        Student("unweighted-mean", working=2, places=2),
+        Student("remainder", working=2, places=2),
+    ],
+    ids=repr,
+)
+def test_two_habits_cost_no_more_than_each_does(student):
+    for marks, lost, case in scripts(student):
+        lost[0] |= bool(student.habit)
+        assert all(mark.credit or may for mark, may in zip(marks, lost, strict=True)), case
+        assert marks[0].credit != bool(student.habit), case
+
+
 @pytest.mark.parametrize("mistake", METHODS)
 def test_another_mistake_costs_a_mark_each_time_and_is_the_only_one_named(mistake):
     made = 0
