@@ -58,8 +58,11 @@ class Commonest(MissingPolicy):
         """
         >>> Commonest().shares(np.array([1, 3, 3, 2, 0]), starts=np.array([0, 3])).tolist()
         [0.0, 1.0, 0.0, 1.0, 0.0]
+        >>> Commonest().shares(np.array([0.3, 0.1 + 0.2]), starts=np.array([0])).tolist()
+        [1.0, 0.0]
         """
-        largest = np.flatnonzero(sizes == _per_split(np.maximum, sizes, starts))
+        # Sums of weights differ by float noise, which must not break a tie.
+        largest = np.flatnonzero(sizes >= _per_split(np.maximum, sizes, starts) * (1 - 1e-9))
         return np.bincount(largest[largest.searchsorted(starts)], minlength=len(sizes)) * 1.0
 
     def table(self, known: Array, absent: Array) -> Array:

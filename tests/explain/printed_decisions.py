@@ -122,7 +122,8 @@ def _check_refusal(remark, column, expansion):
     elif remark == "branches too small":
         least = expansion.tree.settings.min_branch
         if column.numeric:  # C4.5 may ask for more
-            least = max(least, weights.sum() / 10 / len(expansion.tree.dataset.classes))
+            rows = weights.sum() if expansion.tree.settings.policy.shares_rows else expansion.size
+            least = max(least, rows / 10 / len(expansion.tree.dataset.classes))
             ways = [(weights[cells <= v].sum(), weights[cells > v].sum()) for v in values]
         else:
             ways = [[weights[cells == value].sum() for value in values]]
