@@ -37,6 +37,16 @@ def shows(page, text):
     )
 
 
+def test_on_a_phone_the_thing_to_do_is_on_the_first_screen(data):
+    data.set_viewport_size({"width": 390, "height": 740})
+    for name in ("Step through ID3", "Paste", "Upload"):
+        expect(data.get_by_role("button", name=name).first).to_be_in_viewport(ratio=1)
+    expect(data.get_by_role("radio", name="PlayTennis")).to_be_in_viewport(ratio=1)
+    data.goto("/evaluate?dataset=play_tennis")
+    expect(data.get_by_role("radio", name="Test set")).to_be_in_viewport(ratio=1)
+    expect(data.locator(".headline")).to_be_in_viewport(ratio=1)
+
+
 def test_text_shows_as_typed(data):
     names = [">5", "$$", "a*b*", "<b>", "![](x)", "a:b", "c\\"]
     rows = [[*names, "k"], *([*"xy"[n % 2] * len(names), name] for n, name in enumerate(names * 2))]
