@@ -35,7 +35,7 @@ class Refusal:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ScoreEntry:
     """One split, as it was compared."""
 
     name: str  # of its attribute
@@ -88,23 +88,23 @@ class Decision:
     impurity: float
     limit: float | None  # the setting that `by_rules` compared with a depth, the rows or a gain
     label: Label | None  # None at a split
-    entries: tuple[Entry, ...]  # best first; none if the node became a leaf without scores
+    entries: tuple[ScoreEntry, ...]  # best first; none if the node became a leaf without scores
     used_above: tuple[str, ...]  # the attributes that the path has used up
     tie_goes_to: str
     average: Average | None
-    picked: Entry | None  # the student's own split
+    picked: ScoreEntry | None  # the student's own split
     empty_branch: str | None  # the condition of a branch with no rows, where that decided it
 
     @property
-    def competing(self) -> list[Entry]:
+    def competing(self) -> list[ScoreEntry]:
         return [entry for entry in self.entries if entry.competes]
 
     @property
-    def candidates(self) -> list[Entry]:
+    def candidates(self) -> list[ScoreEntry]:
         return [entry for entry in self.entries if not entry.refusal]
 
     @property
-    def best(self) -> Entry | None:
+    def best(self) -> ScoreEntry | None:
         """The rules' own choice, if they have one."""
         return next(iter(self.competing), None)
 

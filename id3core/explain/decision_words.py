@@ -1,6 +1,6 @@
 """The sentence, arithmetic and notes of a growth decision, each written from its record alone."""
 
-from id3core.explain.decision import Average, Decision, Entry, Label, Refusal, Standing
+from id3core.explain.decision import Average, Decision, Label, Refusal, ScoreEntry, Standing
 from id3core.formula import (
     MOST_TERMS,
     PLACES,
@@ -135,7 +135,7 @@ def _why_a_leaf(decision: Decision, places: int) -> str:
     return f"{decision.algorithm} would split on {best.title} ({score}). You chose to stop here"
 
 
-def _merit(decision: Decision, entry: Entry) -> float:
+def _merit(decision: Decision, entry: ScoreEntry) -> float:
     """What the minimum gain is compared with."""
     return entry.gain if decision.criterion.lowest_wins else entry.score
 
@@ -193,7 +193,7 @@ def _at_least_average(decision: Decision, places: int) -> str:
     return f"at least the average gain ({value}{margin})"
 
 
-def _just_below_average(decision: Decision) -> list[Entry]:
+def _just_below_average(decision: Decision) -> list[ScoreEntry]:
     """Those that compete only because of the margin."""
     value = decision.average.value if decision.average else None
     return [entry for entry in decision.competing if value and entry.gain < value - 1e-9]
@@ -244,7 +244,7 @@ def split_sentence(decision: Decision, places: int = PLACES) -> str:
     )
 
 
-def _own_split(decision: Decision, picked: Entry, places: int) -> str:
+def _own_split(decision: Decision, picked: ScoreEntry, places: int) -> str:
     best, algorithm, name = decision.best, decision.algorithm, decision.criterion.score_name
     start, own = f"You chose {picked.title}", rounded(picked.score, places)
     if decision.by_rules is not Reason.SPLIT or best is None:
@@ -261,7 +261,7 @@ def _own_split(decision: Decision, picked: Entry, places: int) -> str:
     return f"{start}. {algorithm} does not consider your split: {_remark(picked)}."
 
 
-def verdict(decision: Decision, entry: Entry) -> str:
+def verdict(decision: Decision, entry: ScoreEntry) -> str:
     """A few words for a table: what became of this split, or nothing if it simply lost."""
     if entry == decision.picked:
         return "your pick"
@@ -270,7 +270,7 @@ def verdict(decision: Decision, entry: Entry) -> str:
     return _remark(entry)
 
 
-def _remark(entry: Entry) -> str:
+def _remark(entry: ScoreEntry) -> str:
     if entry.refusal:
         return " or ".join(_OBSTACLES[each] for each in entry.refusal.obstacles)
     return _STANDINGS[entry.standing]

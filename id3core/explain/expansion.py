@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from id3core.data.dataset import Array, Column
-from id3core.explain.decision import Average, Decision, Entry, Refusal, Standing
+from id3core.explain.decision import Average, Decision, Refusal, ScoreEntry, Standing
 from id3core.explain.reasons import label_of, limit_of, refusal_of
 from id3core.learn import measures
 from id3core.learn.counting.examples import Examples
@@ -324,13 +324,13 @@ class Candidate:
         return merit
 
     @cached_property
-    def entry(self) -> Entry:
+    def entry(self) -> ScoreEntry:
         """Its line in the record of the node's decision."""
         merit = self.merit if self.possible else self.gain
         if self.split and not self.possible and self.expansion.criterion.ratio:
             merit = float(self.expansion.selection.ratio(np.array(self.gain), *self._counted))
         score = self._score_of(merit) if self.split else 0.0
-        return Entry(self.name, self.title, self.gain, score, self._standing, self._refusal())
+        return ScoreEntry(self.name, self.title, self.gain, score, self._standing, self._refusal())
 
     @property
     def _standing(self) -> Standing:
