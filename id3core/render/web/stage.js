@@ -379,8 +379,10 @@ class Stage {
     const [picture, working, aside, details] = ['[data-panel="picture"]', '[data-panel="working"]', ".aside", ".details"].map($);
     // A node's candidates keep a size that was only a little smaller, which saves two layouts a step.
     for (const { style } of [picture, working, aside, details]) if (!alike || parseFloat(style.fontSize) < 0.8) style.fontSize = "";
+    // A first table that is far too wide is left to scroll.
+    const nearlyFits = root.matches(".wide") && working.scrollWidth * 0.72 < working.clientWidth;
     if (root.matches(".presenting")) shrinkToFit([picture, working, aside, details].map((box) => [box, 0.55]));
-    else shrinkToFit([[picture, 0.7], [working, root.matches(".wide") ? 0.75 : 0.88], [aside, 0.85], ...(details.scrollWidth > details.clientWidth ? [[details, 0.85]] : [])]);
+    else shrinkToFit([[picture, 0.7], [working, nearlyFits ? 0.75 : 0.88], [aside, 0.85], ...(details.scrollWidth > details.clientWidth ? [[details, 0.85]] : [])]);
     const row = $(".aside .selected") ?? $(".aside .unknown");
     if (!row) return;
     const top = row.getBoundingClientRect().top - aside.getBoundingClientRect().top;
