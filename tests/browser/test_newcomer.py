@@ -72,3 +72,8 @@ def test_a_finished_tree_too_wide_for_a_phone_points_to_the_roots_branches(new_p
     page = new_page(**PHONE)
     page.goto("/tree?dataset=titanic")
     expect(page.locator(".signposts p")).to_contain_text(["← Male", "Female →"])
+
+
+def test_the_invitation_names_the_rule_sets_own_algorithm(page):
+    opened(page, "dataset=buys_computer&rules=cart")
+    expect(page.locator(".sentence")).to_contain_text("watch CART")

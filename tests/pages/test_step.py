@@ -19,3 +19,9 @@ def test_beat_id3_is_offered_only_while_a_split_is_the_students_own():
 
     tab.click("Clear my splits")
     assert challenges(tab) == []
+
+
+def test_the_challenge_names_the_rule_sets_own_algorithm():
+    tab = opened("step", dataset="buys_computer", rules="cart")
+    send(tab, "stage", {"pick": "split", "name": "income", "step": 7})
+    assert challenges(tab) == ["Beat CART (1)"]
