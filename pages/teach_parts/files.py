@@ -45,7 +45,7 @@ def upload(label: str, help_text: str, many: bool = False, megabytes: int = 20) 
     if sources:
         with st.container(gap=None):
             st.caption(label)
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 st.text(listed([each.name for each in sources], NAMED_FILES), width="stretch")
                 st.button(
                     "Remove", key=f"remove {label}", on_click=uploads.__setitem__, args=[label, []]

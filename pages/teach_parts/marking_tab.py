@@ -68,7 +68,8 @@ def _offer_workbook() -> None:
 
 def _choices(sources: list[Source], uploaded: tuple) -> tuple[str | None, str | None]:
     """The spreadsheets' sheet and id column. None leaves each to be found from its contents."""
-    chosen: dict[str, str | None] = state.cached("hand-in choices", uploaded, dict, public=False)
+    # By the first upload, so that adding a late hand-in keeps the choices.
+    chosen: dict[str, str | None] = state.cached("hand-in choices", uploaded[0], dict, public=False)
     key = uploaded, chosen.get("Sheet")
     read = partial(hand_ins.sheets_and_columns, sources, chosen.get("Sheet"))
     largest = max(sources, key=lambda each: len(each.content or b""))

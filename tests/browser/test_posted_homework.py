@@ -248,7 +248,7 @@ def test_what_is_not_a_number_is_not_counted_as_an_answer(offline, tmp_path):
     page.get_by_label("at threshold").fill("8O")
     for sign in ("<=", ">"):
         page.get_by_label(f"humidity {sign} ?").select_option(label="Leaf: no")
-    expect(page.get_by_text("Type one number").filter(visible=True)).to_have_count(2)
+    expect(page.get_by_text("This is not a number").filter(visible=True)).to_have_count(2)
     expect(page.get_by_role("status")).to_contain_text("Still to answer: Q1, Q2.")
     expect(page.get_by_text("may replace an earlier one")).to_be_visible()
     page.get_by_label("of the whole table").fill("0,94")

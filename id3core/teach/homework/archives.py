@@ -27,9 +27,12 @@ _TEXT_PARTS = {
 def files_in(sources: Sequence[Source]) -> list[Source]:
     """A file from a zip has the zip's name at the start of its path."""
     files: list[Source] = []
+    size = 0
     for source in _named_apart(sources):
-        files += _unpacked(source) if is_archive(source) else [source]
-        check_size(len(files), _size(files))
+        inside = _unpacked(source, len(files), size) if is_archive(source) else [source]
+        files += inside
+        size += _size(inside)
+        check_size(len(files), size)
     if not files:
         raise UserError("There are no files to mark.")
     return _with_inner_zips_opened(files)

@@ -103,7 +103,7 @@ def _working(
     """How the right answer comes about, after the arithmetic that gives the student's."""
     tree = node.tree
     path = [tree.condition(each) for each in tree.lineage(node.node) if each]
-    where = f"The calculation, where {listed(path)}:" if path else "The calculation:"
+    where = f"The right calculation, where {listed(path)}:" if path else "The right calculation:"
     if question.kind == "class":
         return [Passage(f"The example follows {listed(path)}.")]
     if question.kind == "attribute":
@@ -114,7 +114,7 @@ def _working(
     if question.row is None or (same_root and question.kind == "impurity"):
         for calculation in mark.calculations[:1]:
             formulas = [each.theirs for each in contrasts(calculation, quantity)]
-            passages.append(Passage("This calculation gives your number:", formulas=formulas))
+            passages.append(Passage("The method that fits your number:", formulas=formulas))
     if candidate := quantity.candidate:
         table = tables.count_table(candidate)
         formulas = [*working.branch_formulas(candidate), *working.score_formulas(candidate)]

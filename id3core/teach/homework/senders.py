@@ -9,7 +9,7 @@ only where the whole download shows that it is.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from id3core.teach.homework.assignment import Assignment
@@ -116,11 +116,11 @@ def _moodle_senders(owners: Mapping[Address, set[Assignment]], register: Registe
         return [Sender(each, is_group=True) for each in owners]
     senders = []
     for address, students in named.items():
+        sender = Sender(address, is_blind=address in blind, ids_used=len(owners[address]))
         if len(students) == labels[name_words(address.label)] == 1:
-            senders.append(Sender(address, students[0]))
+            senders.append(replace(sender, student=students[0]))
         else:
-            is_blind, used = address in blind, len(owners[address])
-            senders.append(Sender(address, None, tuple(students), is_blind=is_blind, ids_used=used))
+            senders.append(replace(sender, namesakes=tuple(students)))
     return senders
 
 

@@ -54,7 +54,8 @@ def settle(assignment: Assignment, hand_ins: list[HandIn]) -> Settled:
     if earlier:
         words = f"The last hand-in has no answer to {listed(earlier)}, so an earlier one is used."
         remarks.append(Remark("combined", words))
-    remarks += _on_repeats(own, usable, last)
+    else:
+        remarks += _on_repeats(own, usable, last)
     return Settled(remarks, answers, earlier, _recipients(assignment, own, used), claims.rivals)
 
 
@@ -117,8 +118,11 @@ def _recipients(assignment: Assignment, own: list[HandIn], used: list[HandIn]) -
     for sender, theirs in sent.items():
         answers = {each.answers for each in theirs if each.usable}
         is_theirs = not answers or all(each.answers in answers for each in used)
-        is_alone = len(sent) == 1 and not sender.is_group and not _on_sender(sender, assignment)
-        if sender.address.platform == MOODLE and (sender.student or (is_alone and is_theirs)):
+        is_only_claim = len(sent) == 1 and not sender.is_someone_else(assignment)
+        # A group may have the name of one of its members.
+        is_one_person = not sender.is_group and sender.ids_used < 2
+        may_see = is_one_person and (sender.student or (is_only_claim and is_theirs))
+        if sender.address.platform == MOODLE and may_see:
             recipients.append(sender)
     return recipients
 

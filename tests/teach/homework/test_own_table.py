@@ -1,5 +1,7 @@
 """The lecturer's own table, and their choice of questions."""
 
+import re
+
 import pytest
 
 from id3core.cli import main
@@ -43,6 +45,13 @@ def test_everyone_can_have_the_whole_table():
     for each in set_file.from_file(set_file.to_file(homework)).assignments:
         answers = "0.940", "0.246", "0.029", "0.151", "0.048", MITCHELL
         assert verdicts(each, *answers) == ["right"] * 6
+
+
+def test_feedback_says_when_rounding_is_why_a_sum_looks_wrong():
+    homework = make_homework(numbered(1), own("play_tennis"), 1, topics=["scores"])
+    sent = Source("a.csv", b"ID,Q1,Q2,Q3,Q4\ns001,0.694,0.029,0.152,0.048\n")
+    page = marked_files(mark_class(homework, sent))["feedback/s001.html"].decode()
+    assert re.search(r'0\.247.{0,120}class="rounding">[^<]*0\.246', page, re.DOTALL)
 
 
 def test_each_student_can_have_some_rows_of_it():

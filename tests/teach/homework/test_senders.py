@@ -132,6 +132,12 @@ def test_a_groups_members_are_marked_and_no_page_goes_to_the_group(homework, sen
     assert not recipients(gradebook) and "groups" in gradebook.notes[-1]
 
 
+def test_a_group_that_has_a_members_name_gets_no_page():
+    sent = {path(NAMES[0], 5): code(ONE), path(NAMES[0], 5, "b.txt"): code(TWO)}
+    gradebook = mark_class(SET, archive(sent))
+    assert outcomes(gradebook)[0] == ("other problem", 10) and not recipients(gradebook)
+
+
 def test_a_class_list_of_ids_alone_still_gets_pages_for_moodle():
     sent = {path(NAMES[0], 71): code(ONE), path(NAMES[1], 72): code(TWO)}
     assert recipients(mark_class(NAMELESS, archive(sent))) == {71: "41000", 72: "41001"}

@@ -48,11 +48,8 @@ export function menu(groups, value, change) {
  */
 export function numberBox(value, change, isValid, example) {
   const box = element("input", { type: "text", value, maxLength: 40, autocomplete: "off" });
-  const complaint = element(
-    "p",
-    { className: "alarm note" },
-    `Type one number, such as ${example}.`,
-  );
+  const words = `This is not a number. Use digits, as in ${example}.`;
+  const complaint = element("p", { className: "alarm note" }, words);
   function check() {
     // The start of a number, such as "-" or ".", is no mistake.
     complaint.hidden = isValid(box.value) || isValid(`${box.value}1`);

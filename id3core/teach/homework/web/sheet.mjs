@@ -58,7 +58,7 @@ export function showQuestions(problem, answers, numberPattern, changed) {
       label.append(menu(menus[kind], answer, change));
       return element("li", {}, label);
     }
-    const { box, complaint } = numberBox(answer, change, isValid, "0.25");
+    const { box, complaint } = numberBox(answer, change, isValid, "0.47");
     label.append(box);
     return element("li", {}, label, complaint);
   });

@@ -76,7 +76,7 @@ export class Sitting {
       : "This window cannot keep your answers, so hand in before you close it.";
     textBox("code").value = this.code;
     byId("state").textContent = `${news} ${progress} ${keeping}`.trim();
-    byId("partial").hidden = !open.length;
+    byId("partial").hidden = !open.length || !(news || this.fields.some(Boolean));
     byId("partial").classList.toggle("alarm", Boolean(news));
   }
 }
