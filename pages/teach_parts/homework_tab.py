@@ -51,7 +51,7 @@ def tab() -> None:
         kinds, listing = st.container(horizontal=True), st.container()
         with numbers:
             retitle = partial(_retitle, choices)
-            options = {"key": "homework title", "max_chars": LONGEST_TITLE}
+            options: dict[str, Any] = {"key": "homework title", "max_chars": LONGEST_TITLE}
             panels.bound(st.text_input, "Title", choices["title"], retitle, **options)
         with kinds:
             panels.popover("Kind of problem", "homework", partial(_options, choices))

@@ -137,7 +137,7 @@ def generate(seed: int, **options: Any) -> Problem:
             break
     # Ties and empty branches are accidents of small nodes.
     crowded = (recipe.tie or recipe.empty_branch) and min(sizes) > 7 * recipe.depth
-    advice = "fewer rows" if crowded else "more rows, less depth, or fewer special cases"
+    advice = "fewer rows" if crowded else "more rows, less depth, no special case, or other rules"
     raise UserError(
         f"Tables of {min(sizes)} rows and {recipe.attributes} attributes almost never give such a "
         f"tree of depth {recipe.depth} with clear best splits. Try {advice}."
@@ -208,7 +208,8 @@ def _promising(batch: Dataset, recipe: Recipe, random: np.random.Generator) -> I
     # CART would part the tables themselves in two, so its batches are sifted by ID3's trees.
     # ID3 splits every mixed node, so one at the depth limit shows that its tree is too deep.
     by_id3 = Settings(criterion=recipe.settings.criterion, max_depth=recipe.depth + 1)
-    settings = recipe.settings if recipe.settings.min_branch else by_id3
+    own_rules = recipe.settings.min_branch and not recipe.settings.rule_set.categories.groups_values
+    settings = recipe.settings if own_rules else by_id3
     forest = fit(together, settings, {(): Pick(which.name)})
     tables = np.flatnonzero(_well_shaped(forest, recipe))
 

@@ -135,7 +135,7 @@ def _node(record: Any, problem: Problem, level: int) -> MenuNode | None:
         return MenuNode(leaf=_position(record, len(problem.class_choices)))
     attribute, how, *below = record
     column = problem.dataset.attributes[_position(attribute, len(problem.dataset.attributes))]
-    if level > MOST_LEVELS or not isinstance(how, str if column.numeric else list):
+    if level > MOST_LEVELS or type(how) is not (str if column.numeric else list):
         raise ValueError
     children = tuple(_node(each, problem, level + 1) for each in below)
     if column.numeric:

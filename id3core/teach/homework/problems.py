@@ -73,8 +73,8 @@ class Problem:
         return Extent(self.tree)
 
     def expansion(self, node: int) -> Expansion:
-        """A node of the tree, scored once for the sifting, the questions and the key."""
-        return self.extent.steps.expansion(node)
+        """A node of the tree as it was grown, scored once for the sifting, questions and key."""
+        return self.extent.steps.expansion(int(self.tree.origin[node]))
 
     @property
     def splits_below_root(self) -> list[Expansion]:

@@ -46,7 +46,8 @@ class HomeworkQuestion:
         """The node of the problem's tree that the question is about."""
         tree = problem.tree
         if self.example:
-            return problem.expansion(int(tree.route(_columns(tree.dataset, [self.example]))[0]))
+            # In the finished tree, since C4.5 removes some splits after it has grown them.
+            return Expansion(tree, int(tree.route(_columns(tree.dataset, [self.example]))[0]))
         below = map(problem.expansion, () if self.row is None else tree.children(0))
         return next((child for child in below if self.row in child.rows), problem.expansion(0))
 

@@ -36,7 +36,7 @@ from tests.teach.homework.test_own_table import own
 FIXTURES = Path(__file__).parents[2] / "fixtures/homework"
 RELEASED = sorted((FIXTURES / "c97ac9d").glob("*.json"))
 WEATHER = make_homework(numbered(1), own("weather_numeric"), 1, topics=["tree"])
-# Witten and Frank's figure 1.2, by position: sunny, overcast, rainy; FALSE, TRUE; no, yes.
+# The tree of Witten and Frank, by position: sunny, overcast, rainy; FALSE, TRUE; no, yes.
 RIGHT = '[0,[],[2,"75",1,0],1,[3,[],1,0]]'
 AWKWARD = ["1-2", "<50%", "1st", "fair 50%", "a: b", "x, y", "x", "{z}", "|x|", "if", "(3)", "? "]
 
@@ -147,6 +147,7 @@ def test_each_rule_set_gives_a_set_whose_key_is_right_or_says_why_not(rules):
     if rules == "rpart":
         with pytest.raises(UserError, match="do not split fewer than 20 rows"):
             Recipe(rules=rules)
+        check_key(make_homework(numbered(1), Recipe(30, 4, 1, None, rules), 1).assignments[0])
         return
     homework = make_homework(numbered(1), Recipe(rules=rules, numeric=rules != "matlab"), 1)
     [each] = set_file.from_file(set_file.to_file(homework)).assignments

@@ -71,6 +71,15 @@ def test_plain_working_earns_every_mark_and_another_root_does_not(rules, choose,
         assert not mark_script(each, typed(answers))[5].credit
 
 
+def test_a_class_is_judged_in_the_tree_from_which_c45_has_removed_a_split():
+    table = OwnTable(read(Source("contact_lenses")).dataset, sheet_settings("c45"))
+    [each] = make_homework(numbered(1), table, 3, topics=["class"]).assignments
+    # The tree of Witten and Frank gives these examples no lenses.
+    assert "hypermetrope, astigmatism = yes" in each.questions[0].text
+    credits = [mark_script(each, [name])[0].credit for name in ("none", "soft", "hard")]
+    assert credits == [True, False, False]
+
+
 def test_c45_problems_of_the_usual_size_can_have_a_tie():
     for each in make_homework(numbered(6), Recipe(rules="c45", tie=True), 1).assignments:
         scored, root = c45(rows := plain_homework.table(each)[1])
