@@ -1,16 +1,28 @@
 """Wait until the browser has stored some work, as it has long before a person could refresh."""
 
-_WAIT = """async (words) => {
-  const result = (asked) => new Promise((done) => (asked.onsuccess = () => done(asked.result)));
-  const database = await result(indexedDB.open("id3lab"));
-  for (let tries = 0; tries < 400; tries++) {
-    const records = await result(database.transaction("work").objectStore("work").getAll());
-    if (records.some(({ key, value }) => `${key[1]}:${value}`.includes(words))) return true;
-    await new Promise((done) => setTimeout(done, 50));
-  }
+from playwright.sync_api import expect
+
+# Playwright cannot wait on IndexedDB, so this watches it and marks the page.
+_WATCH = """(words) => {
+  delete document.body.dataset.stored;
+  const opening = indexedDB.open("id3lab");
+  const look = () => {
+    const asked = opening.result.transaction("work").objectStore("work").getAll();
+    asked.onsuccess = () => {
+      const found = asked.result.some(({ key, value }) => `${key[1]}:${value}`.includes(words));
+      if (found) document.body.dataset.stored = "yes";
+      else setTimeout(look, 50);
+    };
+  };
+  opening.onsuccess = look;
 }"""
 
 
+def wait_until_stored(page, words):
+    page.evaluate(_WATCH, words)
+    expect(page.locator("body"), f"{words} was never stored").to_have_attribute("data-stored", "yes")
+
+
 def refresh_once_stored(page, words):
-    assert page.evaluate(_WAIT, words), f"{words} was never stored"
+    wait_until_stored(page, words)
     page.reload()

@@ -17,7 +17,7 @@ from tests.browser.steps import (
     upload,
     wait_for_new_session,
 )
-from tests.browser.stored import refresh_once_stored
+from tests.browser.stored import refresh_once_stored, wait_until_stored
 from tests.browser.test_practice_page import begin, box, keys
 from tests.tables import FIXTURES
 
@@ -251,7 +251,7 @@ def test_a_browser_that_cannot_store_says_so(page):
     expect(page.get_by_text("storage is full")).to_be_visible()
 
 
-def with_version_1_store(page, tab=None):
+def with_store(page, version, tab=None):
     page.goto("/_stcore/health")
     page.evaluate(
         """async ([entries, tab]) => {
@@ -264,19 +264,19 @@ def with_version_1_store(page, tab=None):
           await new Promise((done) => (opening.onsuccess = done));
           history.replaceState(null, "", "/step?dataset=restaurant&rules=weka&step=13");
         }""",
-        [json.loads((FIXTURES / "version_1" / "browser.json").read_text()), tab],
+        [json.loads((FIXTURES / version / "browser.json").read_text("utf-8")), tab],
     )
     return page
 
 
 def test_a_tab_that_was_open_during_the_upgrade_keeps_its_own_view(page):
-    with_version_1_store(page, "1798901283547 0.11505955610397489").reload()
+    with_store(page, "version_1", "1798901283547 0.11505955610397489").reload()
     page.wait_for_url(re.compile("order=breadth"))
     at_step(page, 13)
 
 
 def test_what_version_1_kept_in_the_browser_opens_whole(page):
-    with_version_1_store(page).goto("/")
+    with_store(page, "version_1").goto("/")
     at_step(page, 10)
     refresh_once_stored(page, '["practice answer"')
     at_step(page, 10)
@@ -291,6 +291,16 @@ def test_what_version_1_kept_in_the_browser_opens_whole(page):
     expect(page.locator("textarea")).to_have_value(re.compile("'Strong': 'No'"))
     page.goto("/practice?dataset=play_tennis")
     expect(page.locator('.field[data-verdict="right"] input')).to_have_value("0.971")
+
+
+def test_what_version_2_kept_in_the_browser_opens_whole_on_each_visit(page):
+    with_store(page, "version_2").goto("/")
+    at_step(page, 6)
+    wait_until_stored(page, '["format"')
+    page.goto("/data?table=own&id=t-33d9ccbfe4")
+    expect(page.get_by_text("26 rows, 3 attributes.")).to_be_visible()
+    go_to(page, "Practice")
+    expect(box(page, "entropy at this node")).to_have_value("7")
 
 
 def test_back_leaves_an_address_of_the_home_page(page):

@@ -110,3 +110,35 @@ def test_the_next_page_finishes_a_write_that_never_ended(page):
     page.on("dialog", lambda dialog: dialog.accept())
     page.reload()
     expect(cell(page, "sky", 1)).to_have_value("foggy")
+
+
+def test_work_done_before_storage_answers_outlasts_a_reload(page):
+    stepping_own_table(page).add_init_script(HOLD_BACK)
+    page.goto("/data?dataset=play_tennis")
+    click(page, "Edit")
+    type_in(page, "PlayTennis", 3, "No\n")
+    expect(page.get_by_text("The tree changed")).to_be_visible()
+    click(page, "Done")
+    choose(page, "Class to predict", "Wind")
+    expect(page.get_by_role("button", name="PlayTennis", exact=True)).to_be_visible()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    dataset(page).to_have_value("PlayTennis")
+    answer(page)
+    dataset(page).to_have_value("play_tennis (edited).csv")
+    class_is(page, "Wind")
+    expect(page.locator(".data-grid tbody tr").nth(2)).to_contain_text("WeakNo")
+    page.wait_for_function("!localStorage.length")
+    choose(page, "Dataset", "kites.csv")
+
+
+def test_steps_taken_before_storage_answers_outlast_a_reload(page):
+    opened(page, "dataset=xor").add_init_script(HOLD_BACK)
+    page.goto("/step?dataset=play_tennis&step=1")
+    at_step(page, 1)
+    press(page, "ArrowRight", 2)
+    at_step(page, 3)
+    page.reload()
+    at_step(page, 1)
+    answer(page)
+    at_step(page, 3)

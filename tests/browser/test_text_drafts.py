@@ -6,15 +6,16 @@ from tests.browser.stored import refresh_once_stored
 from tests.browser.test_keeping import TABLE, dataset
 
 
-def test_counts_come_back_and_are_sent_on_leaving_the_box(page):
-    page.goto("/calculator")
-    page.locator("textarea").fill("41 3\n2 17")
+def test_a_tree_comes_back_until_it_is_compared(page):
+    tree = "{'Wind': {'Weak': 'Yes', 'Strong': 'No'}}"
+    page.goto("/compare")
+    page.locator("textarea").fill(tree)
     page.reload()
-    expect(page.locator("textarea")).to_have_value("41 3\n2 17")
-    page.get_by_role("button", name="Work it out").click()
-    refresh_once_stored(page, "41 3")
-    expect(page.locator("textarea")).to_have_value("41 3\n2 17")
-    assert "41 3" not in page.evaluate("JSON.stringify(localStorage)")
+    expect(page.locator("textarea")).to_have_value(tree)
+    page.get_by_role("button", name="Compare", exact=True).click()
+    refresh_once_stored(page, "'Strong'")
+    expect(page.locator("textarea")).to_have_value(tree)
+    assert "Strong" not in page.evaluate("JSON.stringify(localStorage)")
 
 
 def test_a_pasted_table_comes_back_until_it_is_used(page):
