@@ -15,8 +15,6 @@ from id3core.data.notes import Question
 from id3core.data.read.categories import categories
 from id3core.data.read.cells import Field
 from id3core.data.read.choices import following
-from id3core.data.read.detect import encoding_of
-from id3core.data.read.formats import delimited
 from id3core.data.read.reader import Reading, cells_of
 from id3core.data.read.spelling import cleaned
 from id3core.data.source import SPACES, ReadOptions, Source
@@ -228,21 +226,6 @@ def is_spaced_table(text: str) -> bool:
     except UserError as error:
         return isinstance(error, Question) and "\t" not in text
     return cells.form.separator in SPACES
-
-
-def ragged_grid(source: Source, options: ReadOptions) -> Grid:
-    """Text that would not read, to be put right by hand. Short rows end in empty cells."""
-    content = source.content or b""
-    _check_size(len(content) // 20, 1)
-    try:
-        rows = delimited.split_lines(content, encoding_of(content, options), options)
-    except (UnicodeError, csv.Error):
-        rows = []
-    if not rows:
-        raise UserError("This file has no lines of text that can be edited.")
-    block = [[cleaned(cell) for cell in row] for row in rows]
-    named = len(set(block[0])) == len(block[0]) and options.header is not False
-    return Grid(_BLANK_NAMES[:2]).with_cells(HEADER if named else 0, 0, block)
 
 
 def grid_of(source: Source, options: ReadOptions, reading: Reading) -> Grid:

@@ -16,7 +16,7 @@ from id3core.data.source import ReadOptions, Source
 from id3core.errors import UserError
 from id3core.learn.tree import Tree
 from id3core.teach.compare.difference import first_difference
-from id3core.teach.work.model import Origin, new_table_id
+from id3core.teach.work.model import SET_APART, Origin, new_table_id
 from pages.data_parts import arrivals, grid, grid_changes, notes
 from pages.shared import panels, reader_notes, state, toolbar
 
@@ -55,7 +55,8 @@ def _stem(source: Source) -> str:
 
 def _editing() -> _Editing:
     """The edits to the table in use, following any change made elsewhere."""
-    work, editing = state.work(), _all().get(state.work().table)
+    work = state.work()
+    editing = _all().get(work.table) or _set_apart_while_editing()
     if editing and editing.saved == _in_use():
         return editing
     written = edit.written_grid(work.source, work.options)
@@ -68,6 +69,18 @@ def _editing() -> _Editing:
     editing = _Editing(History(cells), _in_use(), into, {work.source.key}, _colours())
     editing.origin = None if written else _origin()
     _all()[work.table] = editing
+    return editing
+
+
+def _set_apart_while_editing() -> _Editing | None:
+    """Another tab's version has kept the table's place, so the editor follows this tab's."""
+    work = state.work()
+    original = work.get(SET_APART) or ""
+    editing = _all().get(original)
+    if editing is None or editing.saved[0] != work.source.key:
+        return None
+    editing.into = work.table
+    _all()[work.table] = _all().pop(original)
     return editing
 
 
@@ -116,10 +129,6 @@ def start_blank() -> None:
     start()
 
 
-def start_on(source: Source, options: ReadOptions) -> None:
-    start_with(source, edit.ragged_grid(source, options), "")
-
-
 def start_with(source: Source, cells: Grid, advice: str) -> None:
     """Open these cells as a copy of a file that cannot be read."""
     name = edit.unused_name(_stem(source) + _EDITED, state.work().names.values())
@@ -132,9 +141,9 @@ def receive(action: grid.Action) -> None:
     work = state.work()
     if action["into"] in work.content_keys:  # an earlier action has made the copy
         work.turn_to(action["into"])
-    if work.table not in (action["table"], action["into"]):
+    if not {work.table, work.get(SET_APART)} & {action["table"], action["into"]}:
         return
-    work.turn_to(work.version_with(work.table, action["saw"]["version"]))
+    work.turn_to(_table_seen(action["saw"]["version"]))
     editing = _editing()
     if editing.into != work.table:
         editing.into = action["into"]
@@ -151,6 +160,15 @@ def receive(action: grid.Action) -> None:
         editing.refusal = str(error)
     if editing.history.grid != before:
         _save(editing, action.get("visit"))
+
+
+def _table_seen(version: str) -> str:
+    """The table on show, unless the cells that the student saw have been set apart from it."""
+    work = state.work()
+    for table, editing in _all().items():
+        if version in editing.versions and work.get(SET_APART, table=table) == work.table:
+            return table
+    return work.version_with(work.table, version)
 
 
 def _is_spaced_table(cells: Grid, action: grid.Action) -> bool:

@@ -14,7 +14,6 @@ def show(
     rows: Sequence[Sequence[str]],
     reading: Reading | None,
     ticked: Collection[int] | None,
-    act: object = None,
     **more: Any,
 ) -> None:
     """`ticked` is None for no tick boxes. What is done goes to editor.py or grid_ticks.py."""

@@ -20,7 +20,9 @@ _WATCH = """(words) => {
 
 def wait_until_stored(page, words):
     page.evaluate(_WATCH, words)
-    expect(page.locator("body"), f"{words} was never stored").to_have_attribute("data-stored", "yes")
+    expect(page.locator("body"), f"{words} was never stored").to_have_attribute(
+        "data-stored", "yes"
+    )
 
 
 def refresh_once_stored(page, words):

@@ -60,7 +60,7 @@ def test_back_while_typing_keeps_the_cell(page):
 def test_the_next_tab_has_what_was_typed_as_the_last_one_closed(page):
     editing(page).evaluate("hold('up')")
     click(page, "Add row")
-    type_in(page, "Outlook", 2, "Fog")
+    type_in(page, "Outlook", 2, "Fog\tHot\tHigh\tWeak\tNo")
     after = page.context.new_page()
     page.close()
     after.goto("/")

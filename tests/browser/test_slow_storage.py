@@ -34,11 +34,11 @@ def answer(page):
 
 
 def class_is(page, name):
-    expect(page.get_by_role("combobox", name="Class to predict")).to_have_value(name)
+    expect(page.get_by_role("radio", name=name, exact=True)).to_be_checked()
 
 
 def choose_class(page, name):
-    choose(page, "Class to predict", name)
+    page.get_by_role("radio", name=name, exact=True).click()
     expect(page.get_by_role("button", name="PlayTennis", exact=True)).to_be_visible()
 
 
@@ -119,8 +119,7 @@ def test_work_done_before_storage_answers_outlasts_a_reload(page):
     type_in(page, "PlayTennis", 3, "No\n")
     expect(page.get_by_text("The tree changed")).to_be_visible()
     click(page, "Done")
-    choose(page, "Class to predict", "Wind")
-    expect(page.get_by_role("button", name="PlayTennis", exact=True)).to_be_visible()
+    choose_class(page, "Wind")
     page.on("dialog", lambda dialog: dialog.accept())
     page.reload()
     dataset(page).to_have_value("PlayTennis")
