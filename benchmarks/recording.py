@@ -20,7 +20,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 # A student is a generator: it does something in the page, and yields the seconds until the next.
 Student = Callable[[Page], Iterator[float]]
 
-TOKENS = ("move", "place")  # made afresh for each session, and quoted back by the browser
+TOKENS = ("move", "visit")  # made afresh for each session, and quoted back by the browser
 CHECKED = ("step", "question", "answers")
 QUIET_SECONDS = 0.12  # longer than the page waits before it asks for anything
 CONNECTIONS = 6  # that a browser opens to one host
@@ -40,10 +40,10 @@ class Screen:
         element = reply.delta.new_element
         if element.HasField("exception"):
             raise ValueError(element.exception.message)
-        if element.bidi_component.component_name in ("stage", "practice"):
+        if element.bidi_component.component_name in ("stage", "practice", "storeWork"):
             data = json.loads(element.bidi_component.json)[0]
             self.tokens |= {name: data[name] for name in TOKENS if name in data}
-            self.shown = {name: data[name] for name in CHECKED if name in data}
+            self.shown = {name: data[name] for name in CHECKED if name in data} or self.shown
         ended = reply.HasField("script_finished")
         return ended and reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
 

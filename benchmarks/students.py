@@ -41,6 +41,9 @@ def wandering(page: Page) -> Iterator[float]:
     """Looks at the Tree and Data pages, and at another table."""
     yield from press(page, 3)
     for title, table in (("Tree", "Restaurant"), ("Data", "Iris")):
+        # A person's press comes before their click, so the stage's message goes first.
+        page.get_by_role("link", name=title, exact=True).focus()
+        yield 0.1
         setup.open_page(page, title)
         yield 4 * KEY_EVERY
         setup.open_page(page, "Step")

@@ -55,8 +55,7 @@ def _stem(source: Source) -> str:
 
 def _editing() -> _Editing:
     """The edits to the table in use, following any change made elsewhere."""
-    work = state.work()
-    editing = _all().get(work.table) or _set_apart_while_editing()
+    work, editing = state.work(), _begun()
     if editing and editing.saved == _in_use():
         return editing
     written = edit.written_grid(work.source, work.options)
@@ -72,16 +71,14 @@ def _editing() -> _Editing:
     return editing
 
 
-def _set_apart_while_editing() -> _Editing | None:
-    """Another tab's version has kept the table's place, so the editor follows this tab's."""
-    work = state.work()
+def _begun() -> _Editing | None:
+    """If another tab's version has taken the table's place, the editor follows this tab's."""
+    work, begun = state.work(), _all()
     original = work.get(SET_APART) or ""
-    editing = _all().get(original)
-    if editing is None or editing.saved[0] != work.source.key:
-        return None
-    editing.into = work.table
-    _all()[work.table] = _all().pop(original)
-    return editing
+    if original in begun and begun[original].saved[0] == work.source.key:
+        begun[work.table] = begun.pop(original)
+        begun[work.table].into = work.table
+    return begun.get(work.table)
 
 
 def _colours() -> tuple[str, ...]:
@@ -98,7 +95,7 @@ def _origin() -> Origin | None:
 
 def is_open() -> bool:
     """A table that cannot be read yet has nothing to show but its editor."""
-    editing = _all().get(state.work().table)
+    editing = _begun()
     if not (editing and editing.open) and _reading():
         return False
     try:

@@ -127,7 +127,7 @@ def test_work_done_before_storage_answers_outlasts_a_reload(page):
     dataset(page).to_have_value("play_tennis (edited).csv")
     class_is(page, "Wind")
     expect(page.locator(".data-grid tbody tr").nth(2)).to_contain_text("WeakNo")
-    page.wait_for_function("!localStorage.length")
+    page.wait_for_function("!JSON.stringify(localStorage).includes('id3lab')")
     choose(page, "Dataset", "kites.csv")
 
 

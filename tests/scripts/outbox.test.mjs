@@ -160,6 +160,18 @@ test("a message is pending until the component's own data shows it", () => {
   assert.deepEqual(tab.outbox.pending("grid", tab.session.receipt), []);
 });
 
+test("on another page, only what the student did is sent again", () => {
+  const tab = new Tab();
+  for (const how of ["tell", "send"]) {
+    tab.outbox[how]("stage", how);
+    tab.outbox.hurry();
+    tab.wire.pop();
+    tab.outbox.turnPage();
+    assert.equal(tab.wire.length, how === "send" ? 1 : 0);
+  }
+  assert.deepEqual(tab.settle(), ["send"]);
+});
+
 test("a new session gets the stored work first, and then only what is unfinished", () => {
   const tab = new Tab();
   tab.outbox.send("grid", "finished");

@@ -62,7 +62,7 @@ class Carrier {
     outbox.hear(data);
     this.#store.update(data);
     // On each page this is a new component to Streamlit, which drops what the last one sent.
-    if (outbox.unanswered && data.page !== this.#postedOn) outbox.repeat();
+    if (data.page !== this.#postedOn) outbox.turnPage();
   }
 
   get #connected() {

@@ -120,10 +120,6 @@ export class Outbox {
     return this.#untaken.some((message) => message.lasting && !this.#shelved.has(message));
   }
 
-  get unanswered() {
-    return this.#answered < this.#number;
-  }
-
   /** End any delay. */
   flush() {
     this.#flushAfter(0);
@@ -140,13 +136,24 @@ export class Outbox {
     this.#postBatch();
   }
 
+  /** Another page is on show. What was told to the last one no longer matters. */
+  turnPage() {
+    if (!this.#unanswered) return;
+    this.#messages = this.#messages.filter(
+      (message) => message.lasting || message.to === STORE || !this.#posted.has(message),
+    );
+    clearTimeout(this.#repeatTimer);
+    this.#answered = this.#number;
+    if (this.#ready.length) this.repeat();
+  }
+
   /** @param {Reply} reply */
   hear({ visit, view, answered, receipt }) {
     if (visit !== this.#visit) this.#startAgain(visit);
     this.#view = view;
     this.#taken = latestOf(this.#taken, receipt);
     this.#answered = Math.max(this.#answered, answered);
-    if (!this.unanswered) clearTimeout(this.#repeatTimer);
+    if (!this.#unanswered) clearTimeout(this.#repeatTimer);
     if (this.#flushTimer === undefined) this.#flushAfter(0);
     this.onchange();
   }
@@ -248,6 +255,10 @@ export class Outbox {
     this.#answered = this.#number;
   }
 
+  get #unanswered() {
+    return this.#answered < this.#number;
+  }
+
   get #untaken() {
     return this.#messages.filter((message) => !covers(this.#taken, message));
   }
@@ -262,7 +273,7 @@ export class Outbox {
     this.#flushTimer = setTimeout(() => {
       this.#flushTimer = undefined;
       // One batch at a time, since a second would interrupt Python's work on the first.
-      if (!this.unanswered) this.hurry();
+      if (!this.#unanswered) this.hurry();
     }, delay);
   }
 

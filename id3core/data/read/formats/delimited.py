@@ -218,12 +218,6 @@ def cells_in(content: bytes, encoding: str, account: Account, training: Dataset 
     return orange.flagged(layout.cells(columns, form), account)
 
 
-def split_lines(content: bytes, encoding: str, options: ReadOptions) -> list[Row]:
-    """Every row that is not blank, however many cells it has."""
-    lines = list(lines_of(content, encoding))
-    return _split(lines, _separator(options, _sample(lines)))
-
-
 def _has_markdown_table(lines: Sequence[str]) -> bool:
     """The ruled line under a header is sure evidence, however much prose is around the table."""
     return any(
