@@ -29,7 +29,7 @@ from id3core.teach.compare.proof import (
     would_choose,
 )
 from id3core.teach.compare.read.encoders import PANDAS_MISSING, lost_to_pandas, pandas_trap
-from id3core.words import agreeing, counted, listed
+from id3core.words import agreeing, counted
 
 UNEXPLAINED = "Unexplained on this table"
 _PANDAS = "A value that pandas lost"
@@ -147,12 +147,10 @@ def _one_rule(difference: Difference, ours: Expansion, theirs: Expansion, places
     tries = [(rule, side, both[1 - side]) for rule in RULES for side in (0, 1)]
     if audit:  # a student need not stop where the chosen rules do, and may stop at zero gain
         tries += [(rule, 0, Settings(e)) for e in ("textbook", "weka") for rule in STOPPING_RULES]
-    differing = []
     for rule, side, source in tries:
         changed = rule.taken_from(source, both[side])
         if changed is None or difference.kind not in rule.decides:
             continue
-        differing.append(rule.title.lower())
         is_known = not (side and audit and audit.method.encoded)
         if is_known and removes(difference, side, changed, side):
             whose = _rule_set_with(rule, both[side]) or ("chosen", "other")[side]
@@ -160,15 +158,10 @@ def _one_rule(difference: Difference, ours: Expansion, theirs: Expansion, places
             model = _rule_set_with(rule, source)
             text += f", as the {model} rules do" if model and model not in text else ""
             return Cause(rule.title, f"{facts} {text}, {_GOES}.")
-    if other_data := _other_data(difference):
+    if (other_data := _other_data(difference)) and _follows_from_data(difference):
         title, text = other_data
-        if _follows_from_data(difference):
-            return Cause(title, f"{facts} {text} If both learn from the same data, {_GOES}.")
-        differing.append(title.lower())
-    text = "No single change to the rules removes this difference."
-    if len(differing := list(dict.fromkeys(differing))) > 1:
-        text += f" The trees differ in several ways at once: {listed(differing)}."
-    return Cause(UNEXPLAINED, f"{facts} {text}")
+        return Cause(title, f"{facts} {text} If both learn from the same data, {_GOES}.")
+    return Cause(UNEXPLAINED, f"{facts} No single change to the rules removes this difference.")
 
 
 def _rule_set_with(rule: Rule, settings: Settings) -> str | None:

@@ -62,7 +62,7 @@ def _title(settings: Settings) -> str:
 
 def _single_changes(tree: Tree, chosen: Settings, kinds: Collection[Parting]) -> Iterator[Variant]:
     tries: list[tuple[dict[str, str], str]] = [({"prune": "none"}, "with no pruning")]
-    if {Parting.ATTRIBUTE, Parting.THRESHOLD} & set(kinds) or pruners(chosen):
+    if set(kinds) - {Parting.LABEL, Parting.BRANCH} or pruners(chosen):
         for name, rule in TIE_RULES.items():
             tries.append(({"attribute_tie": name}, words := f"if a tie goes to {rule.attribute}"))
             if pruners(chosen):  # what is cut depends on how the ties went in that part
@@ -177,11 +177,13 @@ def _encodings(pasted: Pasted) -> Iterator[tuple[str, Dataset | None]]:
         if any(map(is_numerals, categorical)):
             numbered = recoded(dataset, lambda c: [as_codes(c) if is_numerals(c) else c])
             yield "subsets of values", numbered
+    if program and not program.encodes:
+        return
     lost = [False, True] if any(lost_to_pandas(c) is not None for c in categorical) else [False]
     codes = [("the values' codes", recoded(dataset, lambda c, e=e: [as_codes(c, e)])) for e in lost]
     dummies = [
         ("dummy columns" if program else "one value against the rest", encoded)
-        for options in product((0, 1), lost)
+        for options in product((0, 1), lost, {False, any(map(is_numerals, categorical))})
         if (encoded := as_dummies(dataset, *options))
     ]
     uses_codes = any(e.is_code and e.column != dataset.target.name for e in pasted.pairings)

@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from id3core.data.dataset import Column
 from id3core.errors import UserError
-from id3core.explain.expansion import Candidate, Expansion
+from id3core.explain.expansion import Candidate, Expansion, rows_at
 from id3core.formula import plain
 from id3core.learn.grow import grow
 from id3core.learn.picks import Pick
 from id3core.learn.rules import RuleSet
 from id3core.learn.settings import Settings
-from id3core.learn.tree import Path, Tree
+from id3core.learn.tree import Tree
 from id3core.teach.compare.difference import Difference, Parting
+
+LONGEST_PATH = 40  # nodes that are grown again; a numeric tree may be thousands deep
 
 
 @dataclass(frozen=True)
@@ -130,24 +133,24 @@ RULES = (
 # fmt: on
 
 
-def picks_to(tree: Tree, node: int) -> dict[Path, Pick]:
-    """The splits above a node."""
-    return {tree.path(above): Pick.of(tree.split(above)) for above in tree.lineage(node)[:-1]}
-
-
 def grown_again(tree: Tree, node: int, settings: Settings) -> Expansion | None:
     """What these settings do at the node, before any pruning. None if they cannot reach it."""
-    picks, depth = picks_to(tree, node), int(tree.depth[node])
-    for above in tree.lineage(node)[:-1]:  # the other branches need not grow
-        picks = {tree.path(child): Pick(None) for child in tree.children(above)} | picks
-    picks.pop(tree.path(node), None)
-    stops_here = settings.max_depth is not None and settings.max_depth <= depth
+    top, *below = lineage = tree.lineage(node)[-LONGEST_PATH:]
+    table, skipped = tree.dataset, int(tree.depth[top])
+    if skipped:
+        rows, weights = rows_at(tree, top)
+        table = replace(table.take(rows), weight=None if weights is None else Column("", weights))
+    # The other branches need not grow.
+    others = (child for above in lineage[:-1] for child in tree.children(above))
+    picks = {tree.path(child)[skipped:]: Pick(None) for child in others if child != node}
+    picks |= {tree.path(above)[skipped:]: Pick.of(tree.split(above)) for above in lineage[:-1]}
+    stops_here = settings.max_depth is not None and settings.max_depth <= tree.depth[node]
+    settings = replace(settings, max_depth=len(below) + (not stops_here))
     try:
-        rows = settings.policy.rows_kept(tree.dataset)
-    except UserError:
+        grown = grow(settings.policy.rows_kept(table), settings, picks)
+    except UserError:  # every row has a missing value, and is dropped
         return None
-    grown = grow(rows, replace(settings, max_depth=depth if stops_here else depth + 1), picks)
-    again = grown.find(tree.path(node))
+    again = grown.find(tree.path(node)[skipped:])
     return None if again is None else Expansion(grown, again)
 
 

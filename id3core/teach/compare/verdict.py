@@ -1,6 +1,6 @@
 """Two trees compared as a whole. For a student's: what gives it, or its first mistake."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -11,7 +11,7 @@ import numpy as np
 from id3core.data.dataset import MISSING_TEXT, Dataset
 from id3core.errors import UserError
 from id3core.learn.fit import fit
-from id3core.learn.picks import Pick
+from id3core.learn.picks import Pick, Picks
 from id3core.learn.prune import pruners
 from id3core.learn.settings import Settings
 from id3core.learn.tree import Tree
@@ -21,7 +21,6 @@ from id3core.teach.compare.audit import Audit, audited, under
 from id3core.teach.compare.bugs import either
 from id3core.teach.compare.difference import Difference, Parting, differences, first_difference
 from id3core.teach.compare.methods import Variant, changes, methods, variants, with_gaps
-from id3core.teach.compare.proof import picks_to
 from id3core.teach.compare.read.encoders import is_numerals
 from id3core.teach.compare.read.pasted import Pasted
 from id3core.words import counted, listed
@@ -74,47 +73,122 @@ def judged(ours: Tree, pasted: Pasted, dataset: Dataset, progress: Progress = qu
             words += " Some tests are written differently, but they divide the rows alike."
         return Comparison(words, [], sound=True)
     kinds = {each.kind for each in compared(ours, theirs).places}
-    matches = list(_matches(pasted, dataset, variants(pasted, chosen, kinds), progress))
-    certain = [each for each in matches if not each.variant.is_fitted]
     audits = _audits(pasted, chosen, progress)
     first = next(audits)
-    whole_bugs = _find_bugs(first, pasted, kinds)
-    possible = first.limits + [e.variant.words for e in matches if e.variant.is_fitted] + whole_bugs
-    is_plain = first.is_clean and not (pasted.program or changes(first.method, chosen, pasted))
-    if certain:
-        grown, *alike = trees = [each.tree for each in certain]
-        words, others = _exactly(certain, chosen)
-        places = _places(ours, grown, alike=tuple(alike))
-        if is_plain:  # the nearest explanation is a choice that the chosen rules leave open
-            words = f"{_correct(first)} {words.replace('Your tree', 'It', 1)}"
-            places = _places(ours, first.tree, audit=first, alike=tuple(trees))
-        return Comparison(words, places, True, also=_also(others + possible))
-    limited = []
-    for audit in chain([first], audits):
-        if audit.is_clean and not audit.method.is_fitted:
-            words = f"Your tree is right for {_maker(audit, pasted, chosen)}."
-            if is_plain:
-                words = f"{_correct(audit)} It differs only where courses differ, as in ties."
-            places = _places(ours, audit.tree, audit=audit)
-            return Comparison(words, places, True, also=_also(possible))
-        # Another method and a limit together would fit too many trees by chance.
-        is_likely = audit is first or (len(audit.tree.split_nodes) > 2 and not possible)
-        if not audit.wrong and (pasted.program or (is_likely and audit.limits)):
-            limited.append(audit)
-    if limited and not pasted.doubt:  # lines that were skipped would look like an early stop
-        audit = limited[0]
-        audit.may_stop = True
-        words = _stops_early(audit, pasted, chosen, possible if audit is first else audit.limits)
-        sound = True if pasted.program else None  # a library stops only for a reason
-        return Comparison(words, _places(ours, audit.tree, audit=audit), sound)
-    if matches and not pasted.doubt:
+    tries = [] if _has_wrong_pure_leaf(first) else variants(pasted, chosen, kinds)
+    matches = list(_matches(pasted, dataset, tries, progress))
+    fitted = [each.variant.words for each in matches if each.variant.is_fitted]
+    case = _Case(ours, pasted, first, first.limits + fitted + _find_bugs(first, pasted, kinds))
+    return (
+        case.matched([each for each in matches if not each.variant.is_fitted])
+        or case.audited(chain([first], audits))
+        or case.fitted(matches)
+        or case.unexplained()
+        or _mistaken(ours, first)
+    )
+
+
+@dataclass(frozen=True)
+class _Case:
+    """A student's tree that is not ours. Each method gives its verdict, if that one holds."""
+
+    ours: Tree
+    pasted: Pasted
+    first: Audit  # by the likeliest method
+    possible: list[str]  # limits and bugs that would give the tree; none of them makes it right
+
+    def _changes(self, audit: Audit) -> list[str]:
+        return changes(audit.method, self.ours.settings, self.pasted)
+
+    def _maker(self, audit: Audit) -> str:
+        program, changed = self.pasted.program, self._changes(audit)
+        name = program.name if program else audit.method.settings.rule_set.algorithm
+        return f"{name} with {listed(changed)}" if changed else name
+
+    @property
+    def _correct(self) -> str:
+        """A sentence, if the tree differs only in choices that the chosen rules leave open."""
+        is_plain = self.first.is_clean and not (self.pasted.program or self._changes(self.first))
+        return f"Your tree is a correct {self._maker(self.first)} tree." if is_plain else ""
+
+    def matched(self, matches: list[_Match]) -> Comparison | None:
+        """Other rules, or one changed setting, grow exactly this tree."""
+        if not matches:
+            return None
+        rule_sets = listed([each.variant.words for each in matches if each.variant.is_rule_set])
+        ways = [each.variant.words for each in matches if not each.variant.is_rule_set]
+        what, others = f"the {rule_sets} rules give", []
+        if ways:
+            what = f"{self.ours.settings.rule_set.algorithm} gives {ways[0]}"
+            others = ways[1:] + ([f"with the {rule_sets} rules"] if rule_sets else [])
+        trees = tuple(each.tree for each in matches)
+        if self._correct:
+            words = f"{self._correct} It is exactly what {what}."
+            places = _places(self.ours, self.first.tree, audit=self.first, alike=trees)
+        else:
+            words = f"Your tree is exactly what {what}."
+            places = _places(self.ours, trees[0], alike=trees[1:])
+        return Comparison(words, places, True, also=_also(others + self.possible))
+
+    def audited(self, audits: Iterable[Audit]) -> Comparison | None:
+        """One method allows every node, or every node but for stopping early."""
+        program, limited = self.pasted.program, []
+        for audit in audits:
+            if audit.is_clean and not audit.method.is_fitted:
+                words = f"Your tree is right for {self._maker(audit)}."
+                if self._correct:
+                    words = f"{self._correct} It differs only where courses differ, as in ties."
+                places = _places(self.ours, audit.tree, audit=audit)
+                return Comparison(words, places, True, also=_also(self.possible))
+            # Another method and a limit together would fit too many trees by chance.
+            is_likely = audit is self.first or (
+                len(audit.tree.split_nodes) > 2 and not self.possible
+            )
+            if not audit.wrong and (program or (is_likely and audit.limits)):
+                limited.append(audit)
+        # Lines that were skipped, or rows that went another way, would look like an early stop.
+        routes_gaps = program and program.encodes and with_gaps(self.pasted.tree.dataset)
+        is_trusted = not (self.pasted.doubt or routes_gaps)
+        return self._stops_early(limited[0]) if limited and is_trusted else None
+
+    def _stops_early(self, audit: Audit) -> Comparison:
+        program, audit.may_stop = self.pasted.program, True
+        words = f"Your splits follow {self._maker(audit)}"
+        ways = self.possible if audit is self.first else audit.limits
+        if audit.method.is_fitted:
+            words += f" if a branch needs {audit.method.settings.min_branch:,} rows"
+        words += ", but your tree stops early." if audit.early else "."
+        if len(audit.tree) == 1:
+            words = "Your tree stops early, at its root."
+        if program:
+            words += " A limit or pruning in the program may be the reason."
+        else:
+            words += " That is right only if you set a limit or pruned it."
+        if ways and not audit.method.is_fitted and (not program or program.is_followed):
+            words += f" You would get it {either(ways)}."
+        sound = True if program else None  # a library stops only for a reason
+        return Comparison(words, _places(self.ours, audit.tree, audit=audit), sound)
+
+    def fitted(self, matches: list[_Match]) -> Comparison | None:
+        """A limit or a pruner that the student did not choose here grows exactly this tree."""
+        if not matches or self.pasted.doubt:
+            return None
         words = "Your tree is right only if you set a limit or pruned it."
-        words += f" You would get it {either(possible)}."
-        return Comparison(words, _places(ours, matches[0].tree))
-    if doubt := _doubt(pasted):
-        first.in_doubt = True
-        return Comparison(doubt, _places(ours, first.tree, audit=first))
-    return _mistaken(ours, first)
+        words += f" You would get it {either(self.possible)}."
+        return Comparison(words, _places(self.ours, matches[0].tree))
+
+    def unexplained(self) -> Comparison | None:
+        if (doubt := _doubt(self.pasted)) is None:
+            return None
+        self.first.in_doubt = True
+        return Comparison(doubt, _places(self.ours, self.first.tree, audit=self.first))
+
+
+def _has_wrong_pure_leaf(audit: Audit) -> bool:
+    """No rules give a leaf of one class another class, so then none need be tried."""
+    leaves = [node for node in audit.wrong if audit.tree.is_leaf(node)]
+    is_pure = np.count_nonzero(audit.tree.counts[leaves], axis=1) == 1
+    return bool(is_pure.any()) and not with_gaps(audit.tree.dataset)
 
 
 def _audits(pasted: Pasted, chosen: Settings, progress: Progress) -> Iterator[Audit]:
@@ -134,12 +208,16 @@ def _try_pruning(audit: Audit, likeliest: bool) -> None:
     tree, splits = audit.tree, audit.tree.split_nodes.tolist()
     if len(splits) > MOST_PICKED or audit.method.encoded:
         return
-    picks = {tree.path(node): Pick.of(tree.split(node)) for node in splits}
-    grown = fit(tree.dataset, replace(tree.settings, one_hot=False, positive=None), picks)
+    unencoded = replace(tree.settings, one_hot=False, positive=None)
+    grown = fit(tree.dataset, unencoded, _picks(tree, splits))
     ends = np.array([grown.descend(tree.path(node)) for node in audit.early])
     if same(grown, tree) or (likeliest and (grown.attribute[ends] < 0).all()):
         tree.reason[audit.early] = grown.reason[ends]
         audit.early, audit.limits = [], []
+
+
+def _picks(tree: Tree, nodes: list[int]) -> Picks:
+    return {tree.path(node): Pick.of(tree.split(node)) for node in nodes}
 
 
 def _matches(
@@ -192,45 +270,8 @@ def _find_bugs(audit: Audit, pasted: Pasted, kinds: set[Parting]) -> list[str]:
     return [] if wrong_splits != audit.wrong else of_stops if audit.early else of_splits + of_stops
 
 
-# The words of a verdict
-
-
 def _also(ways: list[str]) -> str:
     return f"You would also get it {either(ways)}." if ways else ""
-
-
-def _exactly(matches: list[_Match], chosen: Settings) -> tuple[str, list[str]]:
-    """A sentence on the likeliest of the matches, and the words for the others."""
-    rule_sets = listed([each.variant.words for each in matches if each.variant.is_rule_set])
-    ways = [each.variant.words for each in matches if not each.variant.is_rule_set]
-    if not ways:
-        return f"Your tree is exactly what the {rule_sets} rules give.", []
-    others = ways[1:] + ([f"with the {rule_sets} rules"] if rule_sets else [])
-    return f"Your tree is exactly what {chosen.rule_set.algorithm} gives {ways[0]}.", others
-
-
-def _correct(audit: Audit) -> str:
-    return f"Your tree is a correct {audit.method.settings.rule_set.algorithm} tree."
-
-
-def _maker(audit: Audit, pasted: Pasted, chosen: Settings) -> str:
-    name = pasted.program.name if pasted.program else audit.method.settings.rule_set.algorithm
-    changed = changes(audit.method, chosen, pasted)
-    return f"{name} with {listed(changed)}" if changed else name
-
-
-def _stops_early(audit: Audit, pasted: Pasted, chosen: Settings, ways: list[str]) -> str:
-    words = f"Your splits follow {_maker(audit, pasted, chosen)}"
-    if audit.method.is_fitted:
-        words, ways = f"{words} if a branch needs {audit.method.settings.min_branch:,} rows", []
-    words += ", but your tree stops early." if audit.early else "."
-    if len(audit.tree) == 1:
-        words = "Your tree stops early, at its root."
-    if pasted.program:
-        words += " That follows from the program's limits or pruning, which the text does not show."
-    else:
-        words += " That is right only if you set a limit or pruned it."
-    return f"{words} You would get it {either(ways)}." if ways else words
 
 
 def _doubt(pasted: Pasted) -> str | None:
@@ -283,7 +324,7 @@ def _mistaken(ours: Tree, audit: Audit) -> Comparison:
         own = theirs.settings
         free = Settings(own.rules, own.criterion, own.missing, min_branch=own.min_branch)
         free = replace(free.unpruned, one_hot=False, min_rows=2)
-        following = fit(theirs.dataset, free, picks_to(theirs, node))
+        following = fit(theirs.dataset, free, _picks(theirs, theirs.lineage(node)[:-1]))
         below = (e for e in differences(following, theirs, True) if node in _nodes_of(e))
         places += [replace(each, audit=audit) for each in islice(below, 1)]
     if set(theirs.lineage(node)[:-1]) & {each.nodes[1] for each in places if not each.extra}:

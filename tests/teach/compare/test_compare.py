@@ -17,7 +17,7 @@ from id3core.teach.compare.read.pasted import Pasted, read_tree
 from id3core.teach.compare.verdict import compared, judged
 from id3core.teach.compare.views import cause_panel, evidence_panels
 from tests.small_tables import random_table, table
-from tests.tables import bundled, dataset_of
+from tests.tables import alternating, bundled, dataset_of
 from tests.teach.compare.printouts import REAL, made_up, real
 
 SUNNY = "{'Humidity': {'High': 'No', 'Normal': 'Yes'}}"
@@ -220,7 +220,7 @@ def test_any_way_of_breaking_ties_is_sound_and_a_lower_gain_is_not():
 
 
 @pytest.mark.parametrize("name", REAL)
-@pytest.mark.parametrize("rules", ["textbook", "c45", "cart"])
+@pytest.mark.parametrize("rules", ["textbook", "c45", "cart", "sklearn"])
 def test_no_real_program_is_blamed(name, rules):
     verdict = judge(*real(name), Settings(rules))
     assert verdict.sound, verdict.words
@@ -361,6 +361,12 @@ def test_scikit_learn_is_known_at_any_spacing(spacing):
     model.fit(dummies, [data.target.text(row) for row in range(len(data))])
     text = trees.export_text(model, feature_names=list(dummies), spacing=spacing)
     assert "splits follow scikit-learn" in judge(data, text).words
+
+
+def test_a_cause_is_proved_far_down_a_deep_tree():
+    data = alternating(400)
+    difference = first_difference(fit(data), fit(data, Settings(max_depth=300)))
+    assert cause(difference).title == "A depth limit"
 
 
 def test_names_stay_text():

@@ -86,11 +86,13 @@ def as_codes(column: Column, none_is_missing: bool = False) -> Column:
     return Column(column.name, code[column.cells])
 
 
-def as_dummies(dataset: Dataset, dropped: int = 0, none_is_missing: bool = False) -> Dataset | None:
-    """As `get_dummies` makes them, which leaves numerals as they are."""
+def as_dummies(
+    dataset: Dataset, dropped: int = 0, none_is_missing: bool = False, numerals_too: bool = False
+) -> Dataset | None:
+    """As `get_dummies` makes them, which leaves numerals as they are unless they are text."""
 
     def recode(column: Column) -> list[Column]:
-        if is_numerals(column):
+        if is_numerals(column) and not numerals_too:
             return [as_codes(column)]
         values = dummy_values(column, none_is_missing)
         return [

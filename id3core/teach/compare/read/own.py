@@ -16,6 +16,7 @@ from id3core.learn.signs import NUMBER
 from id3core.learn.split import parse_branch
 from id3core.render.diagram import label_text
 from id3core.render.text import one_line
+from id3core.teach.compare.read.encoders import without_one_hot
 from id3core.teach.compare.read.nested import Group, longest_dictionary
 from id3core.teach.compare.read.words import ELSE, NO_CLASS_TEXT, Test
 from id3core.teach.compare.read.written import Written
@@ -38,11 +39,12 @@ def own_tree(text: str, dataset: Dataset) -> tuple[Written, Dataset] | None:
     try:
         plain = _Table(dataset)
         root = read(text, plain)
-        if not plain.fits and re.search(" is |!=", text):
+        is_one_hot = any(column.indicates for column in dataset.attributes)
+        if not plain.fits and (is_one_hot or re.search(" is |!=", text)):
             with suppress(UserError):  # the table has too many values to encode
-                encoded = _Table(one_hot(dataset))
-                if (other := read(text, encoded)) and encoded.fits:
-                    return other, encoded.dataset
+                other = _Table(without_one_hot(dataset) if is_one_hot else one_hot(dataset))
+                if (other_root := read(text, other)) and other.fits:
+                    return other_root, other.dataset
     except _DAMAGE:
         if title:
             raise UserError(f"This starts like ID3 Lab's {title}, but is damaged.") from None

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from id3core.data.dataset import Dataset, number_text
 from id3core.errors import UserError
 from id3core.learn.given import build
+from id3core.learn.measures import CRITERIA
 from id3core.learn.settings import Settings
 from id3core.learn.tree import Tree
 from id3core.teach.compare.read.encoders import (
@@ -65,7 +67,7 @@ def read_tree(
     if own := own_tree(text, dataset):
         written, table = own
         if table is not dataset:
-            settings = settings.changing(one_hot=True)
+            settings = settings.changing(one_hot=not settings.one_hot)
         names = Names(written, table, Words(table), Coding(), pairs)
         meaning = Meaning(written, names, rounds=False, criterion=settings.measure)
     else:
@@ -119,6 +121,8 @@ def _best_reading(
     for keyword, alike in (("if", "elif"), ("else", "otherwise")) if is_code else ():
         if words.has(keyword):  # in code, a line starts with the keyword and not with the name
             text = re.sub(rf"(?m)^([ \t}}]*){keyword}\b", rf"\1{alike}", text)
+    # A rounded threshold is the best that prints alike, and the text does not say by what score.
+    criteria = [CRITERIA["gini"], CRITERIA["gain"]] if rounds else [settings.measure]
     doubted, faults = [], []
     for outline in outlines(text, words):
         try:
@@ -127,10 +131,10 @@ def _best_reading(
             faults.append(fault)
             continue
         meanings, doubt = [], "" if program else written.first_doubt()
-        for coding in codings(written, dataset, words):
+        for coding, criterion in product(codings(written, dataset, words), criteria):
             try:
                 names = Names(written, dataset, words, coding, pairs)
-                meanings.append(Meaning(written, names, rounds, settings.measure))
+                meanings.append(Meaning(written, names, rounds, criterion))
             except UserError as fault:
                 # Advice on a tree that was misread would not help.
                 faults.append(NotRead(doubt) if doubt else fault)

@@ -31,6 +31,13 @@ def test_our_one_hot_exports_are_read_exactly(name, one_hot_is_on):
         assert not back.remarks
 
 
+def test_a_plain_export_is_read_while_one_hot_is_on():
+    tree, encoded = fit(bundled("restaurant")), fit(bundled("restaurant"), Settings("sklearn"))
+    for form in FORMS:
+        back = read_tree(export(tree, form).decode(), encoded.dataset, encoded.settings)
+        assert first_difference(tree, back.tree) is None, form
+
+
 def test_our_exports_of_awkward_tables_are_read_exactly(seeds=range(24)):
     for seed in seeds:
         data = dataset_of(*awkward_table(seed, blanks=seed % 2, numbers=seed % 3 == 0))
