@@ -15,7 +15,7 @@ def paste(page, text):
 def test_a_pasted_tree_is_explained_and_outlasts_a_page_switch_and_a_refresh(page):
     page.goto("/compare?dataset=play_tennis")
     paste(page, "{'Outlook': {'Sunny': 'No'")
-    expect(page.get_by_role("alert")).to_contain_text("cut short")
+    expect(page.get_by_role("alert")).to_contain_text("is incomplete")
     paste(page, WIND_FIRST)
     cause = page.locator(".cause")
     expect(cause).to_contain_text("Wind has gain 0.048, but Outlook has 0.247")

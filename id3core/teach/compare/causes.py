@@ -318,7 +318,7 @@ def _early_stop(audit: Audit, leaf: Expansion, places: int) -> Cause:
         gain = apart(leaf.best.merit, 0, places)[0]
         best = f"{leaf.best.title} has {leaf.criterion.gain_name} {gain}"
     text = f"The rows are still mixed ({class_counts(leaf.tree, leaf.counts)}), and {best}."
-    if audit.may_stop:
+    if audit.may_stop or audit.in_doubt:
         return Cause("An early stop", f"{text} A leaf is right here only with a limit or pruning.")
     text += " So the tree must go on. If you prune, choose that in Settings."
     bugs = [each for each in audit.bugs if each == SHARED_LIST]

@@ -19,6 +19,7 @@ from id3core.teach.compare.read.encoders import (
     is_numerals,
     lost_to_pandas,
     recoded,
+    without_one_hot,
 )
 from id3core.teach.compare.read.pasted import Pasted
 
@@ -167,7 +168,7 @@ def _two_way(pasted: Pasted, chosen: Settings, missing: str) -> Iterator[Method]
 
 
 def _encodings(pasted: Pasted) -> Iterator[tuple[str, Dataset | None]]:
-    dataset, program = pasted.tree.dataset, pasted.program
+    dataset, program = without_one_hot(pasted.tree.dataset), pasted.program
     categorical = [column for column in dataset.attributes if not column.numeric]
     if not categorical:
         yield "", None

@@ -101,7 +101,7 @@ def _options(
             options[rows] = None
             continue
         if (looked_at := looked_at + branches) > MOST_BRANCHES:
-            raise NoSmallest("This table has too many possible trees, so the exact search gave up.")
+            raise NoSmallest("This table has too many possible trees, so the exact search stopped.")
         splits = [_Split(c, _parts(rows, values, settings)) for c, values in columns.items()]
         # A split that leaves all the rows together only adds nodes.
         options[rows] = useful = [split for split in splits if rows not in split.parts.values()]
@@ -132,7 +132,7 @@ def standing(own: Tree, id3: Tree, smallest: Tree) -> str:
         if wrong:
             return f"{name} stops with {counted(wrong, 'row')} wrong. Get them all right in {goal}."
         if len(id3) == len(smallest):
-            return f"{name} cannot be beaten on this table: no tree of under {goal} fits every row."
+            return f"{name} cannot be beaten on this table: no tree of fewer than {goal} fits every row."
         return (
             f"{name} needs {len(id3):,} nodes, but {len(smallest):,} are enough. Can you find them?"
         )

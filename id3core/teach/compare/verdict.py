@@ -72,11 +72,12 @@ def judged(ours: Tree, pasted: Pasted, dataset: Dataset, progress: Progress = qu
         if first_difference(ours, theirs) and not pasted.any_order:
             words += " Some tests are written differently, but they divide the rows alike."
         return Comparison(words, [], sound=True)
-    kinds = {each.kind for each in compared(ours, theirs).places}
+    places = compared(ours, theirs).places
+    kinds, depth = {each.kind for each in places}, min(len(each.path) for each in places)
     audits = _audits(pasted, chosen, progress)
     first = next(audits)
     tries = [] if _has_wrong_pure_leaf(first) else variants(pasted, chosen, kinds)
-    matches = list(_matches(pasted, dataset, tries, progress))
+    matches = list(_matches(pasted, dataset, tries, depth, progress))
     fitted = [each.variant.words for each in matches if each.variant.is_fitted]
     case = _Case(ours, pasted, first, first.limits + fitted + _find_bugs(first, pasted, kinds))
     return (
@@ -180,7 +181,7 @@ class _Case:
     def unexplained(self) -> Comparison | None:
         if (doubt := _doubt(self.pasted)) is None:
             return None
-        self.first.in_doubt = True
+        self.first.in_doubt, self.first.bugs, self.first.label_bugs = True, [], []
         return Comparison(doubt, _places(self.ours, self.first.tree, audit=self.first))
 
 
@@ -221,8 +222,9 @@ def _picks(tree: Tree, nodes: list[int]) -> Picks:
 
 
 def _matches(
-    pasted: Pasted, dataset: Dataset, tries: list[Variant], progress: Progress
+    pasted: Pasted, dataset: Dataset, tries: list[Variant], depth: int, progress: Progress
 ) -> Iterator[_Match]:
+    """`depth` is that of the highest difference from our tree."""
     tree, families, said = pasted.tree, set[tuple[str, bool]](), set[str]()
     for done, variant in enumerate(tries):
         progress(0.9 * done / len(tries), "Trying other rules")
@@ -230,9 +232,12 @@ def _matches(
         family = settings.rule_set.algorithm, settings.prunes
         if variant.words in said or (variant.is_rule_set and families - {family}):
             continue  # the first algorithm to match is explanation enough
-        if not pruners(settings) and settings.max_depth is None and not pasted.any_order:
-            settings = replace(settings, max_depth=tree.height + 1)  # deeper cannot match
         with suppress(UserError):  # these settings cannot take the table
+            if not (pasted.any_order or pruners(settings)):
+                if not _starts_alike(tree, dataset, settings, depth):
+                    continue
+                deepest = tree.height + 1  # deeper cannot match
+                settings = replace(settings, max_depth=_at_most(settings.max_depth, deepest))
             grown = fit(dataset, settings)
             # Only rows that lack a value go another way under other settings.
             theirs = under(tree, settings) if with_gaps(tree.dataset) else tree
@@ -240,6 +245,16 @@ def _matches(
                 said.add(variant.words)
                 families |= {family} if variant.is_rule_set else set()
                 yield _Match(variant, replace(grown, settings=variant.settings))
+
+
+def _starts_alike(tree: Tree, dataset: Dataset, settings: Settings, depth: int) -> bool:
+    """Whether the two test the same attributes down to this depth. Most tries end here."""
+    top = fit(dataset, replace(settings, max_depth=_at_most(settings.max_depth, depth + 1)))
+    return all(each.kind is not Parting.ATTRIBUTE for each in differences(top, tree))
+
+
+def _at_most(limit: int | None, depth: int) -> int:
+    return depth if limit is None else min(limit, depth)
 
 
 def _rules(tree: Tree) -> set[tuple[frozenset[str], str | None]]:
@@ -258,7 +273,7 @@ def _find_bugs(audit: Audit, pasted: Pasted, kinds: set[Parting]) -> list[str]:
         return []
     tree, exactly = audit.tree, audit.is_clean  # a right tree is not matched to a bug by a tie
     wrong_splits = [node for node in audit.wrong if not tree.is_leaf(node)]
-    of_splits, of_stops = [], []
+    of_splits, of_stops = list[str](), list[str]()
     if Parting.ATTRIBUTE in kinds and (wrong_splits or exactly):
         of_splits += bugs.split_bugs(tree, exactly)
     if kinds & {Parting.ATTRIBUTE, Parting.STOP} and bugs.shares_one_list(tree, exactly):
@@ -281,7 +296,9 @@ def _doubt(pasted: Pasted) -> str | None:
         return None
     rows = float(tree.dataset.class_counts.sum())
     gaps = with_gaps(tree.dataset)
-    coded = [c.name for c in tree.dataset.attributes if not c.numeric and is_numerals(c)]
+    coded = [
+        c.name for c in tree.dataset.attributes if is_numerals(c) and not (c.numeric or c.indicates)
+    ]
     if pasted.doubt:
         return (
             "Your tree may have been misread, so it is not judged. If the tree as read is not "

@@ -116,7 +116,7 @@ def test_trees_differ_just_when_their_rules_do_and_settings_never_get_the_blame_
         ),
         (bundled("play_tennis"), Settings(max_depth=1), "A depth limit", "maximum depth, 1"),
         (bundled("monks3"), Settings(prune="chi_square"), "Pruning", "Chi-square"),
-        (bundled("voting"), Settings(missing="commonest"), "Missing values", "Commonest"),
+        (bundled("voting"), Settings(missing="commonest"), "Missing values", "Most common value"),
     ],
 )
 def test_causes_between_settings(data, settings, title, words):

@@ -29,7 +29,7 @@ RULES = {
     "first row": "first row",
     "zero gain": "zero-gain rule",
     "no empty branch": "An empty branch",
-    "commonest value": "Commonest value",
+    "commonest value": "Most common value",
     "drop rows": "Drop the row",
     "depth": "maximum depth",
     "rows": "rows for a split",
@@ -164,5 +164,5 @@ def test_the_one_cause_is_named_or_none_is():
 
 
 if __name__ == "__main__":  # python -m tests.teach.compare.test_one_cause
-    for change, counts in outcomes(range(200)).items():
+    for change, counts in outcomes(range(100, 150)).items():
         print(f"{change:18} {counts['named']:4} named of {counts['named'] + counts['none']}")

@@ -61,7 +61,8 @@ def test_limits_on_id3_do_not_bind_the_smallest_tree():
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("iris", "categorical"), ("tic_tac_toe", "gave up"), ("titanic", "No tree")]
+    ("name", "words"),
+    [("iris", "categorical"), ("tic_tac_toe", "search stopped"), ("titanic", "No tree")],
 )
 def test_it_says_why_there_is_none(name, words):
     with pytest.raises(NoSmallest, match=words):

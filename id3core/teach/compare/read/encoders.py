@@ -67,9 +67,10 @@ def without_one_hot(dataset: Dataset) -> Dataset:
     columns = []
     for name, group in groups.items():
         values = [each.indicates[1] for each in group if each.indicates]
-        codes = np.argmax([each.cells for each in group], axis=0)
-        texts = [None if values[code] == MISSING_TEXT else values[code] for code in codes if values]
-        columns.append(Column.of_texts(name, texts) if values else group[0])
+        known = [value for value in values if value != MISSING_TEXT]  # which comes last
+        codes = np.argmax([each.cells for each in group], axis=0) if values else group[0].cells
+        cells = np.where(codes < len(known), codes, MISSING)
+        columns.append(Column(name, cells, tuple(known)) if values else group[0])
     return replace(dataset, attributes=tuple(columns))
 
 

@@ -40,7 +40,7 @@ def longest_dictionary(text: str) -> Group:
     while opening := _OPENING.search(text, end):
         group, end = _dictionary_at(text, opening.start())
         if re.compile(r"\s*,\s*['\"‘“]").match(text, end):
-            raise UserError("The dictionary closes before it ends: it has one } too many.")
+            raise UserError("The dictionary ends too early: it has one } too many.")
         lengths[group] = end - opening.start()
     return max(lengths, key=lengths.__getitem__)
 
@@ -78,7 +78,7 @@ def _dictionary_at(text: str, start: int) -> tuple[Group, int]:
             stack += [item] if isinstance(item, Group) else []
             joins, parted = kind == "string", False
     raise UserError(
-        f"The dictionary is cut short: it needs {len(stack):,} more closing bracket(s)."
+        f"The dictionary is incomplete: it needs {len(stack):,} more closing bracket(s)."
     )
 
 

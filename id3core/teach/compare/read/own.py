@@ -3,11 +3,12 @@
 import ast
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from html import unescape
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 from id3core.data.dataset import MISSING_TEXT, Column, Dataset
 from id3core.data.encode import one_hot
@@ -40,6 +41,10 @@ def own_tree(text: str, dataset: Dataset) -> tuple[Written, Dataset] | None:
         plain = _Table(dataset)
         root = read(text, plain)
         is_one_hot = any(column.indicates for column in dataset.attributes)
+        # The Python of a one-hot tree differs from a plain one's only by its negations.
+        plain.fits &= not (
+            is_one_hot and title == "Python" and not re.search(r"\] (!=|is not)", text)
+        )
         if not plain.fits and (is_one_hot or re.search(" is |!=", text)):
             with suppress(UserError):  # the table has too many values to encode
                 other = _Table(without_one_hot(dataset) if is_one_hot else one_hot(dataset))
@@ -99,7 +104,7 @@ class _Table:
             return Test(name, "=", (branch,)) if branch == "known" else _cut(name, branch)
         if branch.startswith("{") and (subset := _pieces(branch[1:-1], ", ", values.get)):
             return Test(name, "=", tuple(subset))
-        if re.fullmatch(r"\{.*(…| more\})", branch):  # a shortened list: what the other leaves
+        if re.fullmatch(r"\{.*(….*| more)\}", branch):  # a shortened list: what the other leaves
             return Test(name, ELSE)
         with suppress(UserError):  # any further kind of split
             split, number = parse_branch(self.dataset, self.columns[name], branch)
@@ -122,11 +127,14 @@ class _Table:
         return Test(name, "=" if holds else "!=", tuple(values))
 
 
-def _spellings(names: Iterable[str]) -> dict[str, str]:
-    """Each name by the ways in which it is written. A diagram shortens a long one."""
-    names = list(names)
-    ways = (lambda name: _from_dot(label_text(name)), one_line, str)
-    return {spell(name): name for spell in ways for name in names}
+def _spellings(names: Collection[str]) -> dict[str, str]:
+    """Each name by the ways in which it is written."""
+    alike = defaultdict(list)  # a diagram shortens long names, and numbers any that then look alike
+    for name in names:
+        alike[_from_dot(label_text(name))].append(name)
+    found = {short: group[0] for short, group in alike.items()}
+    found |= {f"{s} ({at})": e for s in alike if "…" in s for at, e in enumerate(alike[s], 1)}
+    return found | {spell(name): name for spell in (one_line, str) for name in names}
 
 
 def _cut(name: str, branch: str) -> Test | None:
@@ -204,7 +212,7 @@ def _dictionary(text: str, table: _Table) -> Written:
         if not isinstance(item, Group):
             node.label = table.label(None if item == "None" and item not in table.classes else item)
             continue
-        name, branches = item.items
+        name, branches = cast(Any, item.items)  # any other shape raises, and is not ours
         table.fits &= item.bracket == "{" and bool(branches.items) and branches.bracket == "{"
         for branch, below in zip(branches.items[::2], branches.items[1::2], strict=True):
             node.branches.append(Written(table.test(name, branch)))

@@ -50,7 +50,8 @@ def _atoms(text: str, words: Words) -> list[re.Match[str]]:
     and are left out, only if that word or sign is no part of a name. So are "(n = 14)" and
     "gain = 0.2" beside an attribute of that name, if the number is no value.
     """
-    pieces, atoms, named, at = list(ATOM.finditer(text)), [], set[int](), 0
+    atoms: list[re.Match[str]] = []
+    pieces, named, at = list(ATOM.finditer(text)), set[int](), 0
     while at < len(pieces):
         name, end = words.every.starting(pieces, at) or (None, at + 1)
         span = pieces[at].start(), pieces[end - 1].end()
@@ -172,7 +173,10 @@ class Scanner:
         used += [word for test in said.tests for word in (test.attribute, *test.values)]
         spellings = {word.lower() for word in used if word}  # the attribute A is not the value a
         spellings |= {"if", "else"}
-        found = self._found(self.words.values_and_classes, self._outside_asides(start))
+        plain = self._outside_asides(start)
+        found = list(self._found(self.words.values_and_classes, plain))
+        if said.label and not said.tests:  # an attribute here is a branch that was not read
+            found += self._found(self.words.attributes, [e for e in plain if not self._filler(e)])
         # A number or a mark may be a count or part of the drawing.
         named = [name for name, _ in found if any(map(str.isalpha, name))]
         return [name for name in named if name.lower() not in spellings]
@@ -353,8 +357,8 @@ class Scanner:
             takes_value = sign in ("", "=", "!=")
             if takes_value and value and (sign or bare or word != "="):
                 return self._listed(Test(attribute, sign or "=", value[:1]), value[1])
-            if sign == "=" and attribute in self.words.with_blanks and self._is_blank(at):
-                return Test(attribute, sign, (MISSING_TEXT,)), at
+            if attribute in self.words.with_blanks and self._is_blank(at, sign):
+                return Test(attribute, "=", (MISSING_TEXT,)), at + (word == MISSING_TEXT)
             if not takes_value and kind == "number":
                 return Test(attribute, sign, (word.replace("−", "-"),)), at + 1
             if word == "not" or word in _SIGNS:
@@ -374,8 +378,10 @@ class Scanner:
             at += 1
         return None
 
-    def _is_blank(self, at: int) -> bool:
-        """Whether an empty cell was printed here, as in "Wind = : Yes" or "Wind == ''"."""
+    def _is_blank(self, at: int, sign: str) -> bool:
+        """Whether this is an empty cell, as in "Wind = : Yes", "Wind == ''" or "Wind: ?"."""
+        if sign != "=":
+            return not sign and self.word[at - 1 : at + 1] == [":", MISSING_TEXT]
         is_empty_string = self.word[at] in _QUOTES and self.word[at + 1] in _QUOTES
         return is_empty_string or self.word[at] in (":", "") or self.kind[at] == "arrow"
 

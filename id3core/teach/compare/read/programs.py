@@ -40,7 +40,7 @@ _HEADINGS = {
 def program_of(text: str) -> Program | None:
     if "truncated branch of depth" in text:
         raise UserError(
-            "scikit-learn has cut this printout short. Print it again with "
+            "scikit-learn has left out part of this tree. Print it again with "
             "export_text(tree, max_depth=100)."
         )
     leaves = re.findall(r"^[| ]*\|-+ (weights: \[.*\] )?class: ", text, re.MULTILINE)

@@ -93,7 +93,7 @@ def written_tree(outline: list[Line], words: Words, is_code: bool) -> Written:
             if doubt := root.first_doubt():
                 raise NotRead(doubt)
             raise node.fault(
-                f"The branch for {node.test.attribute} leads nowhere. End it with a class, as in "
+                f"The branch for {node.test.attribute} has no leaf. End it with a class, as in "
                 "“Wind = Weak: Yes”, or indent the lines below it."
             )
     return root

@@ -60,6 +60,13 @@ def test_names_that_hold_our_own_punctuation():
             assert (back.predict(data.attributes) == data.target.cells).all(), (rules, form)
 
 
+def test_long_names_that_a_diagram_shortens_alike():
+    values = [f"{'a' * 50} {middle} {'z' * 50}" for middle in "pq"]
+    tree = fit(dataset_of(["A", "C"], [[values[0], "x"], [values[1], "y"]]))
+    back = read_tree(export(tree, "dot").decode(), tree.dataset, tree.settings)
+    assert first_difference(tree, back.tree) is None
+
+
 def test_an_export_that_shortens_its_lists_of_values_is_refused_and_json_is_read():
     data = dataset_of(["A", "C"], [[f"v{n}", "pq"[n % 2]] for n in range(30)])
     tree = fit(data, Settings("cart"))
@@ -107,7 +114,9 @@ def test_scikit_learns_dummies_of_awkward_names(seeds=range(20)):
         assert predicted == model.predict(dummies).tolist(), (seed, text)
 
 
-@pytest.mark.parametrize("blank", ["Wind = : No", "Wind == '' -> No", "Wind = \n  No"])
+@pytest.mark.parametrize(
+    "blank", ["Wind = : No", "Wind == '' -> No", "Wind: ? -> No", "Wind = \n  No"]
+)
 def test_a_blank_cell_is_the_missing_branch(blank):
     data = dataset_of(["Wind", "C"], [["Weak", "Yes"], [None, "No"]])
     pasted = read_tree(f"Wind = Weak: Yes\n{blank}", data, Settings())
