@@ -132,7 +132,7 @@ def standing(own: Tree, id3: Tree, smallest: Tree) -> str:
         if wrong:
             return f"{name} stops with {counted(wrong, 'row')} wrong. Get them all right in {goal}."
         if len(id3) == len(smallest):
-            return f"{name} cannot be beaten on this table: no tree of fewer than {goal} fits every row."
+            return f"{name} cannot be beaten: no tree of fewer than {goal} fits every row."
         return (
             f"{name} needs {len(id3):,} nodes, but {len(smallest):,} are enough. Can you find them?"
         )

@@ -76,13 +76,14 @@ def judged(ours: Tree, pasted: Pasted, dataset: Dataset, progress: Progress = qu
     kinds, depth = {each.kind for each in places}, min(len(each.path) for each in places)
     audits = _audits(pasted, chosen, progress)
     first = next(audits)
-    tries = [] if _has_wrong_pure_leaf(first) else variants(pasted, chosen, kinds)
+    is_hopeless = _has_wrong_pure_leaf(first)
+    tries = [] if is_hopeless else variants(pasted, chosen, kinds)
     matches = list(_matches(pasted, dataset, tries, depth, progress))
     fitted = [each.variant.words for each in matches if each.variant.is_fitted]
     case = _Case(ours, pasted, first, first.limits + fitted + _find_bugs(first, pasted, kinds))
     return (
         case.matched([each for each in matches if not each.variant.is_fitted])
-        or case.audited(chain([first], audits))
+        or case.audited(chain([first], () if is_hopeless else audits))
         or case.fitted(matches)
         or case.unexplained()
         or _mistaken(ours, first)

@@ -220,7 +220,7 @@ def test_any_way_of_breaking_ties_is_sound_and_a_lower_gain_is_not():
 
 
 @pytest.mark.parametrize("name", REAL)
-@pytest.mark.parametrize("rules", ["textbook", "c45", "cart", "sklearn"])
+@pytest.mark.parametrize("rules", ["textbook", "c45", "cart"])
 def test_no_real_program_is_blamed(name, rules):
     verdict = judge(*real(name), Settings(rules))
     assert verdict.sound, verdict.words
@@ -242,6 +242,11 @@ def test_no_real_program_is_blamed(name, rules):
 )
 def test_what_a_real_program_did_is_named(name, words):
     assert words in judge(*real(name)).words
+
+
+@pytest.mark.parametrize("encoding", ["dummies", "drop_first", "label_encoder", "dummies_unnamed"])
+def test_scikit_learns_output_is_read_under_its_own_rule_set(encoding):
+    assert judge(*real(f"restaurant.sklearn_{encoding}"), Settings("sklearn")).sound
 
 
 def test_fresh_scikit_learn_trees_are_sound_and_one_from_other_rows_is_not_called_a_slip():

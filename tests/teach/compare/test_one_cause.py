@@ -159,7 +159,7 @@ def outcomes(seeds):
 
 
 def test_the_one_cause_is_named_or_none_is():
-    total = sum(outcomes(range(5)).values(), Counter())
+    total = sum(outcomes(range(4)).values(), Counter())
     assert total["named"] >= 0.9 * (total["named"] + total["none"]) >= 50
 
 

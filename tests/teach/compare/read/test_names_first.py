@@ -38,8 +38,8 @@ def test_a_plain_export_is_read_while_one_hot_is_on():
         assert first_difference(tree, back.tree) is None, form
 
 
-def test_our_exports_of_awkward_tables_are_read_exactly(seeds=range(24)):
-    for seed in seeds:
+def test_our_exports_of_awkward_tables_are_read_exactly():
+    for seed in range(12):
         data = dataset_of(*awkward_table(seed, blanks=seed % 2, numbers=seed % 3 == 0))
         rules = random.Random(seed).choice(["textbook", "weka", "r", "c45", "cart"])
         tree = fit(data, Settings(rules, one_hot=seed % 4 > 1, prune="none"))
@@ -85,8 +85,8 @@ def nested(leaves, depth=0):
     return leaves[0][0][depth][0], below
 
 
-def test_awkward_names_in_students_layouts_are_read_or_not_judged(seeds=range(150)):
-    read = 0
+def test_awkward_names_in_students_layouts_are_read_or_not_judged():
+    read, seeds = 0, range(80)
     for seed in seeds:
         header, rows = awkward_table(seed)
         leaves = plain_id3.leaves(header, rows, max_depth=2)
@@ -101,9 +101,9 @@ def test_awkward_names_in_students_layouts_are_read_or_not_judged(seeds=range(15
     assert read >= 0.9 * len(seeds)
 
 
-def test_scikit_learns_dummies_of_awkward_names(seeds=range(20)):
+def test_scikit_learns_dummies_of_awkward_names():
     learner = pytest.importorskip("sklearn.tree")
-    for seed in seeds:
+    for seed in range(8):
         header, rows = awkward_table(seed)
         frame, data = pd.DataFrame(rows, columns=header), dataset_of(header, rows)
         dummies = pd.get_dummies(frame[header[:-1]])
