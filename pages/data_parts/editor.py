@@ -16,6 +16,7 @@ from id3core.data.source import ReadOptions, Source
 from id3core.errors import UserError
 from id3core.learn.tree import Tree
 from id3core.teach.compare.difference import first_difference
+from id3core.teach.work import joining
 from id3core.teach.work.model import SET_APART, Origin, new_table_id
 from pages.data_parts import arrivals, grid, grid_changes, notes
 from pages.shared import panels, reader_notes, state, toolbar
@@ -165,7 +166,7 @@ def _table_seen(version: str) -> str:
     for table, editing in _all().items():
         if version in editing.versions and work.get(SET_APART, table=table) == work.table:
             return table
-    return work.version_with(work.table, version)
+    return joining.version_with(work, work.table, version)
 
 
 def _is_spaced_table(cells: Grid, action: grid.Action) -> bool:
@@ -191,7 +192,7 @@ def _after_other_edits(editing: _Editing, action: grid.Action) -> grid.Action:
         raise UserError("The table was changed in another tab just now. Please try that again.")
     work = state.work()
     if editing.into == work.table:
-        work.keep_as_other_version(work.table)
+        joining.keep_as_other_version(work, work.table)
     editing.history.change(grid_changes.with_row_as_seen(cells, action))
     return action
 
@@ -221,7 +222,9 @@ def _do(editing: _Editing, action: grid.Action) -> None:
         case "download":
             editing.download = True
         case "done" if editing.open:
-            editing.refusal = "The table is saved as you typed it, but it gives no tree yet."
+            editing.refusal = (
+                "The table is saved as you typed it, but it cannot give a tree yet."
+            )
 
 
 def _save(editing: _Editing, gesture: object = None) -> None:

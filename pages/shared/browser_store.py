@@ -15,7 +15,7 @@ import streamlit as st
 from id3core.data import limits
 from id3core.data.source import Source
 from id3core.errors import UserError
-from id3core.teach.work import facts, links, saved, version_1, version_2
+from id3core.teach.work import facts, joining, links, saved, version_1, version_2
 from id3core.teach.work.early import add_early_work, from_record
 from id3core.teach.work.model import CONTENT, COPY, POSITION, VIEW, View, Work
 from id3core.words import listed
@@ -83,7 +83,9 @@ def begin(page: str) -> None:
         }
     elif not waiting() and not work.holds(work.table):
         name = work.title(work.table)
-        state.notify(f"{name} was too big for the browser to keep. Open its file again to go on.")
+        state.notify(
+            f"{name} was too big for the browser to keep. Open its file again to continue."
+        )
         work.turn_to(View.table)
 
 
@@ -165,17 +167,19 @@ def _too_big() -> list[str]:
 
 def warning() -> str | None:
     """Why some work would not outlive this page, if there is any."""
-    advice = "Before you leave or refresh, use “Save or share” to save your work."
+    advice = "Before you leave or reload the page, use “Save or share” to save your work."
     if _visit().late:
         return (
             "This browser's storage is not answering. Closing other ID3 Lab tabs may help. "
-            f"Until it answers, earlier work may be missing and new work is not kept. {advice}"
+            f"Until it answers, earlier work may be missing and new work may be lost. {advice}"
         )
     if _visit().failing:
-        return f"This browser's storage is full or switched off. {advice}"
+        return f"This browser's storage is full or turned off. {advice}"
     if names := _too_big():
         limit = KEPT_BYTES // limits.MEGABYTE
-        return f"The browser keeps no table over {limit} MB, so not {listed(names)}. {advice}"
+        return (
+            f"The browser keeps no table over {limit} MB. It cannot keep {listed(names)}. {advice}"
+        )
     return None
 
 
@@ -187,14 +191,18 @@ def open_saved(opened: links.SharedView | Work) -> None:
     else:
         other_versions.offer_older(opened, saved.open_work(work, opened))
         if opened.damaged:
-            state.notify("Some of this file's splits or answers are damaged. The rest is open.")
+            state.notify(
+                "Some of this file's splits or answers are damaged. Everything else was opened."
+            )
     _visit().turns += 1
 
 
 def _say_whose_view() -> None:
     work = state.work()
     if work.get(COPY) is not None and (own := work.original_with_work()):
-        state.notify(f"This is the sender's view. Yours is unchanged, under “{work.title(own)}”.")
+        state.notify(
+            f"This is the sender's view. Yours is unchanged, and is called “{work.title(own)}”."
+        )
 
 
 def clear() -> None:
@@ -221,7 +229,7 @@ def _receive(message: outbox.Body) -> None:
         _restore(hello, stored, contents)
     else:
         work.contents |= contents
-        work.merge(stored)
+        joining.join(work, stored)
     if link := (hello or message).get("link"):
         _open_link(str(link))
     if not hello and work.facts.cleared != visit.cleared:
@@ -241,7 +249,7 @@ def _restore(
         early = copy(work)
         work.facts, work.view, work.contents = facts.Facts(), View(), work.contents | contents
         work.facts.merge(old.facts)
-        work.merge(stored)
+        joining.join(work, stored)
         if work.facts.get(_FORMAT) is None:
             version_2.upgrade(work)
         for record in hello["early"]:  # of pages that were closed before storage had answered
@@ -275,7 +283,7 @@ def _restore_view(hello: dict[str, Any], old: View) -> None:
     visit.turns += 1
     own = VIEW.load(hello.get("view")) or work.get(version_1.TAB, hello.get("tab"))
     work.view = own or VIEW.load(hello.get("last")) or old
-    work.merge([])  # its table may have been removed since
+    work.tidy()  # its table may have been removed since
     if own is None and not hello.get("link"):
         _follow_address()
         if "dataset" in visit.query:

@@ -7,6 +7,7 @@ are one line that calls it.
 import re
 from collections.abc import Callable
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,13 @@ _CALLER = """export default async (component) => {
   return window.id3lab.%s({ ...component, data: component.data[0] });
 }"""
 
+# A tab that stays open while the server is updated would go on with scripts that it cannot talk to.
+_INSTALLER = """
+export default () => {
+  window.id3lab ??= { %(names)s, edition: "%(edition)s" };
+  if (window.id3lab.edition !== "%(edition)s") location.reload();
+};"""
+
 
 @cache
 def _component(name: str, runtime: object) -> Callable[..., Any]:
@@ -32,7 +40,7 @@ def _component(name: str, runtime: object) -> Callable[..., Any]:
         return st.components.v2.component(name, js=_CALLER % name, isolate_styles=False)
     js = joined(scripts_in(WEB, _PAGES))
     names = ", ".join(_COMPONENT.findall(js))
-    js += f"\nexport default () => {{ window.id3lab ??= {{ {names} }}; }};"
+    js += _INSTALLER % {"names": names, "edition": sha256(js.encode()).hexdigest()[:16]}
     sheets = sorted([*WEB.glob("*.css"), *_PAGES.rglob("*.css")], key=lambda file: file.name)
     css = "\n".join(file.read_text(encoding="utf-8") for file in sheets)
     return st.components.v2.component(name, js=js, css=PANEL_CSS + css, isolate_styles=False)

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from id3core.teach.work import joining
 from id3core.teach.work.model import SET_APART, TOLD, Work
 from pages.shared import panels, state
 
@@ -48,7 +49,7 @@ def _offer(table: str, opened: Work) -> None:
     work = state.work()
 
     def open_copy() -> None:
-        work.turn_to(work.add_copy(opened, table, "older version"))
+        work.turn_to(joining.add_copy(work, opened, table, "older version"))
         _older().pop(table, None)
 
     words = (

@@ -25,6 +25,7 @@ RECEIVERS = {
     "practice": "pages.practice_parts.worksheet",
     "stage": "pages.step_parts.stage",
     "ticks": "pages.data_parts.grid_ticks",
+    "viewer": "pages.shared.panels",
 }
 
 Body = dict[str, Any]

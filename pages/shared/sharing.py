@@ -26,7 +26,7 @@ from pages.shared import browser_store, jobs, panels, state
 
 KEPT_HERE = (
     "This browser keeps your work, for this web address only. Safari clears it after seven days "
-    "without a visit, so save what matters."
+    "without a visit, so save important work."
 )
 LINK_CELLS = 100_000  # no bigger table packs small enough for a link
 FRAME_PATH = "/~/+"  # where Streamlit Community Cloud puts the app, inside its own page
@@ -86,9 +86,9 @@ def _share() -> None:
         rows = counted(len(dataset) + len(dataset.validation or ()), "row")
         names = listed([column.name for column in used_columns(reading)], 8)
         table = f"{rows} of {work.source.name}, in the columns {names} only"
-    carries = f"It carries {table}, with your settings, splits and step. It carries no answers."
+    contains = f"It contains {table}, with your settings, splits and step. It contains no answers."
     if code is None:
-        st.caption(panels.literal(f"This table is too big for a link, so send a file. {carries}"))
+        st.caption(panels.literal(f"This table is too big for a link, so send a file. {contains}"))
         label = "Save this table and step"
         st.download_button(
             label,
@@ -101,7 +101,7 @@ def _share() -> None:
         with st.container(width="content"):
             st.html('<button type="button" class="copy-link" aria-live="polite">Copy link</button>')
         st.code(f"{_site()}/{page}?table=shared#work={code}", language=None)
-    st.caption(panels.literal(f"A link to this page as you see it. {carries}"))
+    st.caption(panels.literal(f"A link to this page as you see it. {contains}"))
 
 
 def _walkthrough() -> None:
@@ -120,7 +120,7 @@ def _walkthrough() -> None:
         "text/html",
         on_click="ignore",
     )
-    st.caption("One file that steps like this page, offline. It shows rows of the table.")
+    st.caption("One file with these steps, which works offline. It contains rows of the table.")
 
 
 def _walkthrough_file(dataset: Dataset, picks: Picks, view: View) -> str:
@@ -148,7 +148,7 @@ def _save() -> None:
     if not saved.fits_a_file(work):
         st.caption("Your tables are too big for one file. Remove one of the largest first.")
     if absent := [name for table, name in work.names.items() if not work.holds(table)]:
-        note = f"The file will hold your answers for {listed(absent)}, but not the rows."
+        note = f"The file will contain your answers for {listed(absent)}, but not the rows."
         st.caption(panels.literal(note))
     st.caption(KEPT_HERE)
 
@@ -185,7 +185,7 @@ def _tables() -> None:
         question = f"Remove {work.names[showing]}, with your splits and answers for it?"
         _confirm(question, "Remove the table", partial(_remove, showing))
     else:
-        st.caption("Type over a name to change it." if work.names else "You have no tables yet.")
+        st.caption("Edit a name to change it." if work.names else "You have no tables yet.")
         for number, (table, name) in enumerate(reversed(work.names.items()), 1):
             with st.container(horizontal=True, wrap=False, gap="xsmall"):
                 panels.bound(
@@ -205,7 +205,7 @@ def _tables() -> None:
 
 
 def _confirm(question: str, label: str, action: Callable[[], None]) -> None:
-    st.markdown(panels.literal(f"{question} Only a saved file can bring that back."))
+    st.markdown(panels.literal(f"{question} You can undo this only by opening a saved file."))
     with st.container(horizontal=True, gap="xsmall"):
         st.button(label, type="primary", on_click=action)
         st.button("Cancel", on_click=_show, args=["tables"])

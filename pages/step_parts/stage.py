@@ -72,7 +72,7 @@ def _make_run(steps: Steps, numbers: range, story: str) -> str:
     def pack(_: object) -> str:
         return packed_run(Steps(tree, order), numbers, places, predict)
 
-    return jobs.result("run", (story, numbers), pack, "Working out the steps", quick=True)
+    return jobs.result("run", (story, numbers), pack, "Calculating the steps", quick=True)
 
 
 def stage() -> None:

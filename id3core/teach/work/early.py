@@ -67,5 +67,5 @@ def add_early_work(stored: Work, guess: Work, early: Work, addressed: bool, move
     if early.table != guess.table and not moved:
         stored.view.settings = stored.get(SETTINGS) or early.settings
         stored.view.position = stored.get(POSITION) or early.position
-    stored.merge([])
+    stored.tidy()
     return True

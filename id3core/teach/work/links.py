@@ -112,7 +112,7 @@ def follow_query(work: Work, query: Mapping[str, str], page: str) -> None:
     view = replace(_view_of(query), table=work.table, shown={**shown})
     options, splits = OPTIONS.load(query.get("read", "{}")), SPLITS.load(query.get("splits", "[]"))
     if options is None or splits is None:
-        raise UserError("The address is damaged, perhaps cut short.")
+        raise UserError("The address is damaged or incomplete.")
     if "dataset" in query:
         content_of(source := Source(query["dataset"]))
         follow(work, SharedView(source, view, options, dict(splits)))
@@ -122,7 +122,7 @@ def follow_query(work: Work, query: Mapping[str, str], page: str) -> None:
         if table not in work.content_keys and not is_bundled(table):
             raise UserError(
                 "This address is for a table that is kept in someone's own browser. Ask them for "
-                f"a link from “Save or share”. You are looking at {work.title(work.table)} instead."
+                f"a link from “Save or share”. This page shows {work.title(work.table)} instead."
             )
         view.table = table
     work.view = view

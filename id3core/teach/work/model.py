@@ -1,12 +1,11 @@
 """One student's work as one tab sees it: the facts that all tabs share, and this tab's view."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cache
 from hashlib import sha256
 from itertools import chain, count
-from os.path import splitext
 from secrets import token_hex
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -21,9 +20,9 @@ from id3core.learn.picks import Pick
 from id3core.learn.rules import RuleSet
 from id3core.learn.settings import Settings
 from id3core.learn.tree import Path
-from id3core.teach.work.facts import Fact, FactKind, Facts, Key
+from id3core.teach.work.facts import FactKind, Facts, Key
 from id3core.teach.work.version_1_steps import renumbered
-from id3core.teach.work.versions import Version, all_edits, latest, new_run
+from id3core.teach.work.versions import Version, all_edits, new_run
 
 T = TypeVar("T")
 PLACES_CHOICES = range(1, 7)
@@ -61,7 +60,7 @@ class View:
 VIEW = FactKind("view", View)
 # A table's id outlasts names and edits. It is a bundled dataset's name, the key of a content that
 # version 1 stored, or else random.
-_NEW_ID = "t-"
+NEW_ID = "t-"
 CONTENT = FactKind("content", str)  # a Source.key, by id, or by id and "validation" or "origin"
 NAME = FactKind("name", str, "table")
 OPTIONS = FactKind("options", ReadOptions, "table")
@@ -86,7 +85,7 @@ class Origin(NamedTuple):
 
 
 def new_table_id() -> str:
-    return _NEW_ID + token_hex(5)
+    return NEW_ID + token_hex(5)
 
 
 @cache
@@ -175,15 +174,6 @@ class Work:
         if kind.per == "reading" or kind is OPTIONS:
             self.adopt(table)
 
-    def merge(self, facts: Iterable[tuple[Key, Fact]]) -> None:
-        """Take in what the browser holds, which is every tab's work."""
-        shown = self._content_key(self.table)
-        self.facts.merge(facts, sent=True)
-        for table in self.content_keys:
-            self._settle_versions(table)
-        self.view.table = self.version_with(self.table, shown)
-        self._tidy()
-
     # Tables.
 
     @property
@@ -217,12 +207,12 @@ class Work:
     def tables(self) -> dict[str, Source]:
         """The student's tables whose contents are at hand, by id, oldest first."""
         return {
-            table: self._source(self._content_key(table), name)
+            table: self._source(self.content_key(table), name)
             for table, name in self.names.items()
             if self.holds(table)
         }
 
-    def _content_key(self, table: str) -> str:
+    def content_key(self, table: str) -> str:
         return self.get(CONTENT, table) or table
 
     def holds(self, table: str) -> bool:
@@ -242,7 +232,7 @@ class Work:
         return source
 
     def source_of(self, table: str) -> Source:
-        return self._source(self._content_key(table), self.get(NAME, table=table) or "Table")
+        return self._source(self.content_key(table), self.get(NAME, table=table) or "Table")
 
     def title(self, table: str) -> str:
         return CATALOGUE[table].title if table in CATALOGUE else self.names.get(table, table)
@@ -274,23 +264,23 @@ class Work:
             self.facts.amend(self.key(TABLE_VERSION, run, table=table), TABLE_VERSION.dump(chosen))
 
     def _data_key_of(self, table: str) -> str:
-        return data_key(self._content_key(table), self.options_of(table))
+        return data_key(self.content_key(table), self.options_of(table))
 
     def find(self, source: Source) -> str | None:
         """The id of the table with this content: the one on show, if several have it."""
-        if source.key == self._content_key(self.table) and self.table in self.content_keys:
+        if source.key == self.content_key(self.table) and self.table in self.content_keys:
             return self.table
         if source.bundled:
             return source.name
-        return next((table for table in self.names if self._content_key(table) == source.key), None)
+        return next((table for table in self.names if self.content_key(table) == source.key), None)
 
     def add(self, source: Source) -> str:
         """The table's id. It joins the list unless it is there already, and replaces nothing."""
         content_of(source)
         self._hold(source)
-        return self.find(source) or self._new_table(source.key, source.name)
+        return self.find(source) or self.new_table(source.key, source.name)
 
-    def _new_table(self, content: str, name: str, table: str | None = None) -> str:
+    def new_table(self, content: str, name: str, table: str | None = None) -> str:
         table = table or new_table_id()
         self.put(CONTENT, content, table)
         self.put(NAME, name, table=table)
@@ -307,7 +297,7 @@ class Work:
             if (self.options_of(table), self.picks_of(table)) == (options, picks):
                 return table
         name = f"{self.title(alike[0])} (shared)" if alike else source.name
-        table = self._new_table(source.key, name)
+        table = self.new_table(source.key, name)
         self.set_options(table, options)
         self._set_picks(table, picks)
         if alike:  # A course's many links would crowd the list, so a copy is listed once used.
@@ -333,14 +323,14 @@ class Work:
         if copy_id or self.source.bundled:
             original = self.table
             self.keep_view()
-            self.view.table = self._new_table(source.key, source.name, copy_id)
-            self._copy_choices(self, original, self.table)
+            self.view.table = self.new_table(source.key, source.name, copy_id)
+            self.copy_choices(self, original, self.table)
             self.settings, self.position = self.settings, self.position
         self._add_version(source.key)
         self.set_options(self.table, options)
         self.picks = picks
         self.adopt(self.table)
-        self._tidy()
+        self.tidy()
 
     def origin_of(self, table: str) -> Origin | None:
         key, record = self.get(CONTENT, table, "origin"), self.get(_ORIGIN, table=table)
@@ -372,7 +362,7 @@ class Work:
         for key, _ in self.facts:
             if key[1] in subjects or (key[0] in (CONTENT.name, SPLIT.name) and gone & {*key[2:3]}):
                 self.facts.put(key, None)
-        self._tidy()
+        self.tidy()
 
     def readings(self, tables: Collection[str]) -> set[str]:
         earlier = {key[0] for table in tables for key in self.all(READING, table=table)}
@@ -382,7 +372,8 @@ class Work:
         self.facts.clear()
         self.view, self.contents = View(), {}
 
-    def _tidy(self) -> None:
+    def tidy(self) -> None:
+        """Let go of cells that no table has any more, and of the view of a table that is gone."""
         for key in self.contents.keys() - self.all(CONTENT).values():
             del self.contents[key]
         if self.table not in self.content_keys and not is_bundled(self.table):
@@ -390,22 +381,17 @@ class Work:
 
     # Versions of a table.
 
-    def _versions(self, table: str) -> dict[str, Version]:
+    def versions(self, table: str) -> dict[str, Version]:
         """By run. There are several only until they are settled, or if their cells are alike."""
         versions = {
             run: version for (run,), version in self.all(TABLE_VERSION, table=table).items()
         }
         options = self.facts.get(self.key(OPTIONS, table=table))
-        return versions or dict([Version.first(self._content_key(table), options)])
-
-    def record_versions(self, table: str) -> None:
-        """Before a merge that may bring other cells for a table that was never edited here."""
-        for run, version in self._versions(table).items():
-            self.put(TABLE_VERSION, version, run, table=table)
+        return versions or dict([Version.first(self.content_key(table), options)])
 
     def _add_version(self, content: str) -> None:
         table = self.table
-        before = self._versions(table)
+        before = self.versions(table)
         edits = all_edits(before.values())
         run, length = self._runs.get(table, ("", 0))
         if edits.get(run) != length:  # these cells did not come from this tab's last edit
@@ -417,74 +403,7 @@ class Work:
         self.put(TABLE_VERSION, Version(content, edits | {run: length + 1}, options), run)
         self.put(CONTENT, content, table)
 
-    def _settle_versions(self, table: str) -> None:
-        """One of the latest versions stays, and each other becomes a table. All tabs agree."""
-        versions = self._versions(table)
-        newest = latest(versions)
-        staying = next(iter(newest.values()))
-        leaving = {run: each for run, each in newest.items() if each.content != staying.content}
-        for run, version in leaving.items():
-            self._set_apart(table, run, version)
-        for run in versions.keys() - newest.keys() | leaving.keys():
-            self.facts.amend(self.key(TABLE_VERSION, run, table=table), None)
-        if leaving or self._content_key(table) != staying.content:
-            self.put(CONTENT, staying.content, table)
-            self.facts.put(self.key(OPTIONS, table=table), staying.options)
-
-    def _set_apart(self, table: str, run: str, version: Version) -> None:
-        for other in self._set_apart_from(table):
-            known = self._versions(other).values()
-            if any(each.includes(version) for each in known):
-                return
-            if any(version.includes(each) for each in known):
-                break
-        else:
-            other = _NEW_ID + sha256(f"{table} {run}".encode()).hexdigest()[:10]
-            if other not in self.content_keys:
-                self.keep_as_other_version(table, other, version)
-        # Another tab may be setting apart a later version of this run, which must not be replaced.
-        self.put(TABLE_VERSION, version, f"{run} {sum(version.edits.values())}", table=other)
-        self.drop(TOLD, table=other)
-        self._settle_versions(other)
-
-    def keep_as_other_version(
-        self, table: str, other: str | None = None, version: Version | None = None
-    ) -> None:
-        other = self.add_copy(self, table, "other version", other, version)
-        self.put(SET_APART, table, table=other)
-
-    def _set_apart_from(self, table: str) -> list[str]:
-        return [other for other in self.content_keys if self.get(SET_APART, table=other) == table]
-
-    def version_with(self, table: str, content: str) -> str:
-        """The table, unless these cells of it have been set apart as another."""
-        if self._content_key(table) == content:
-            return table
-        others = self._set_apart_from(table)
-        return next((other for other in others if self._content_key(other) == content), table)
-
-    def add_copy(
-        self,
-        work: "Work",
-        table: str,
-        remark: str,
-        new: str | None = None,
-        version: Version | None = None,
-    ) -> str:
-        """Copy a table of this work or another, with its choices and splits. Gives the new id."""
-        version = version or next(iter(work._versions(table).values()))
-        stem, extension = splitext(work.get(NAME, table=table) or "Table")
-        new = self._new_table(version.content, f"{stem} ({remark}){extension}", new)
-        self._copy_choices(work, table, new)
-        self.facts.put(self.key(OPTIONS, table=new), version.options)
-        for key in work.contents.keys() & self.all(CONTENT, new).values():
-            self.contents[key] = work.contents[key]
-        splits = work.facts.under((SPLIT.name, self._data_key_of(new), work.splitter(table)))
-        for (path,), pick in splits.items():
-            self._write(SPLIT, pick, (self.splitter(new), path), new)
-        return new
-
-    def _copy_choices(self, work: "Work", table: str, new: str) -> None:
+    def copy_choices(self, work: "Work", table: str, new: str) -> None:
         for key, fact in work.facts:
             if key[1] == table and key[0] not in _NOT_COPIED:
                 self.facts.put((key[0], new, *key[2:]), fact.value)
@@ -562,7 +481,7 @@ class Work:
 
     def splitter(self, table: str) -> str:
         """Tables that read alike share their answers, but each has its own splits."""
-        return table if table.startswith(_NEW_ID) else ""
+        return table if table.startswith(NEW_ID) else ""
 
     def picks_of(self, table: str) -> dict[Path, Pick]:
         picks = self.all(SPLIT, self.splitter(table), table=table)

@@ -15,7 +15,7 @@ from id3core.data.catalogue import content_of
 from id3core.data.read.reader import read
 from id3core.data.source import Source
 from id3core.errors import UserError
-from id3core.teach.work import version_1, version_2
+from id3core.teach.work import joining, version_1, version_2
 from id3core.teach.work.facts import as_json, from_rows, to_rows
 from id3core.teach.work.links import SPLITS, SharedView
 from id3core.teach.work.model import CONTENT, OPTIONS, TABLE_VERSION, VIEW, Work
@@ -74,14 +74,14 @@ def _damage_named(what: str) -> Iterator[None]:
     except UserError as error:
         raise UserError(f"{what} cannot be opened. {error}") from None
     except _DAMAGE:
-        raise UserError(f"{what} is damaged, perhaps cut short, so nothing was changed.") from None
+        raise UserError(f"{what} is damaged or incomplete, so nothing was changed.") from None
 
 
 def _unpacked(packed: bytes, most: int) -> bytes:
     unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # gzip, or version 1's zlib
     whole = unpacker.decompress(packed, most)
     if unpacker.unconsumed_tail:
-        raise UserError(f"It holds more than the limit of {most // limits.MEGABYTE} MB.")
+        raise UserError(f"It is larger than the limit of {most // limits.MEGABYTE} MB.")
     if not unpacker.eof:
         raise ValueError("It is cut short.")
     return whole
@@ -140,7 +140,7 @@ def from_file(content: bytes, most: int = FILE_BYTES) -> Work | SharedView:
 def from_link(code: str) -> SharedView:
     with _damage_named("This link"):
         if len(code) > LINK_CHARACTERS:
-            raise UserError("It holds more than ID3 Lab ever puts in one.")
+            raise UserError("It is longer than any link that ID3 Lab makes.")
         whole = _unpacked(base64.urlsafe_b64decode(code + "=="), LINK_BYTES)
         if _version_of(record := json.loads(whole.partition(b"\n")[0])) == 1:
             work = version_1.from_record(record)
@@ -155,7 +155,7 @@ def from_link(code: str) -> SharedView:
 def open_work(work: Work, saved: Work) -> list[str]:
     """Join saved work to what is here, and show what it showed.
 
-    Gives the saved tables that have been edited since. `Work.add_copy` can bring one back.
+    Gives the saved tables that have been edited since. `joining.add_copy` can bring one back.
     """
     here, there = work.content_keys, saved.content_keys
     work.contents |= saved.contents
@@ -163,14 +163,15 @@ def open_work(work: Work, saved: Work) -> list[str]:
         if here[table] == there[table]:
             continue
         if saved.holds(table):
-            work.record_versions(table)
-            saved.record_versions(table)
+            joining.record_versions(work, table)
+            joining.record_versions(saved, table)
         else:  # a file that lacks a table's rows must not replace those that are here
             saved.facts.put(saved.key(CONTENT, table), None)
             saved.drop(TABLE_VERSION, table=table)
     work.facts.restore(saved.facts)
-    work.merge([])
+    joining.join(work, [])
     if work.holds(saved.table):
-        work.view = replace(saved.view, table=work.version_with(saved.table, saved.source.key))
+        shown = joining.version_with(work, saved.table, saved.source.key)
+        work.view = replace(saved.view, table=shown)
     kept = work.content_keys.values()
     return [table for table in saved.tables if there[table] not in kept]

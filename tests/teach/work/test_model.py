@@ -11,7 +11,7 @@ from id3core.learn.picks import Pick
 from id3core.learn.settings import Settings
 from id3core.teach.practice import answers
 from id3core.teach.practice.answers import Box
-from id3core.teach.work import facts, links, saved
+from id3core.teach.work import facts, joining, links, saved
 from id3core.teach.work.model import Work
 
 
@@ -31,7 +31,7 @@ def typed_in(work):
 
 def pass_on(work, to):
     to.contents |= work.contents
-    to.merge(facts.from_rows(facts.to_rows(work.facts)))
+    joining.join(to, facts.from_rows(facts.to_rows(work.facts)))
 
 
 def test_a_second_table_of_one_name_replaces_nothing_and_each_keeps_its_view():

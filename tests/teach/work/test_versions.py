@@ -6,7 +6,7 @@ import pytest
 
 from id3core.data.source import ReadOptions, Source
 from id3core.learn.picks import Pick
-from id3core.teach.work import facts, saved
+from id3core.teach.work import facts, joining, saved
 from id3core.teach.work.model import SET_APART, Work, new_table_id
 
 TYPED = "sky,kite\nclear,up\ngrey,down\n"
@@ -81,7 +81,7 @@ def test_a_backup_offers_the_rows_that_were_deleted_since():
     backup.picks = {(): Pick(None)}
     edit(home, shorter := "sky,kite\nclear,up\n")
     assert (carry(backup, home), texts(home)) == ([home.table], {"kites.csv": shorter})
-    home.turn_to(home.add_copy(backup, home.table, "older version"))
+    home.turn_to(joining.add_copy(home, backup, home.table, "older version"))
     assert texts(home) == {"kites.csv": shorter, "kites (older version).csv": TYPED}
     assert (home.picks, carry(backup, home)) == (backup.picks, [])
 
@@ -126,7 +126,7 @@ class Store:
 
     def give(self, work):
         work.contents |= self.contents
-        work.merge(self.facts.items())
+        joining.join(work, self.facts.items())
         return work
 
 
