@@ -70,7 +70,7 @@ const STAGE = `
     <button type="button" data-do="present" title="Large type, full screen (P)" aria-pressed="false">Present</button>
   </div>
   <dialog aria-label="Glossary">
-    <form method="dialog" class="picks"><h2>Glossary</h2><button>Close</button></form>
+    <form class="picks"><h2>Glossary</h2><button type="button" data-do="closeGlossary">Close</button></form>
     <div tabindex="0"></div>
   </dialog>`;
 const KEYS = {
@@ -202,6 +202,7 @@ class Stage {
       this.$("dialog > div").innerHTML = held.glossary ?? "";
       return this.$("dialog").showModal();
     }
+    if (action === "closeGlossary") return this.$("dialog").close(); // a frame may forbid forms to submit
     if (action === "first" || action === "last") return this.jump(action === "first" ? 1 : held.total);
     this.play(false);
     this.waiting.push(action);
