@@ -48,16 +48,19 @@ def _both_kept(table: str, other: str) -> None:
 def _offer(table: str, opened: Work) -> None:
     work = state.work()
 
+    def dismiss() -> None:
+        _older().pop(table, None)
+
     def open_copy() -> None:
         work.turn_to(joining.add_copy(work, opened, table, "older version"))
-        _older().pop(table, None)
+        dismiss()
 
     words = (
         f"The file has an older version of “{work.title(table)}”. Your newer version is unchanged."
     )
     with _notice(words, f"older {table}"):
         st.button("Open the older one as a copy", key=f"copy {table}", on_click=open_copy)
-        st.button("No, thanks", key=f"no copy {table}", on_click=_older().pop, args=[table, None])
+        st.button("No, thanks", key=f"no copy {table}", on_click=dismiss)
 
 
 def _notice(words: str, key: str) -> DeltaGenerator:

@@ -205,7 +205,7 @@ def test_an_address_names_which_own_table():
     work = using(Source("first.csv", CLASS))
     query = links.to_query(work, "step")
     work.use(COUNTED)
-    with pytest.raises(UserError, match=r"looking at t\.csv instead"):
+    with pytest.raises(UserError, match=r"shows t\.csv instead"):
         links.follow_query(work, {"table": "own"}, "step")
     links.follow_query(work, query, "step")
     assert work.source.name == "first.csv"
