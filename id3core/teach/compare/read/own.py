@@ -19,6 +19,7 @@ from id3core.render.diagram import label_text
 from id3core.render.text import one_line
 from id3core.teach.compare.read.encoders import without_one_hot
 from id3core.teach.compare.read.nested import Group, longest_dictionary
+from id3core.teach.compare.read.outline import LONGEST_LINE
 from id3core.teach.compare.read.words import ELSE, NO_CLASS_TEXT, Test
 from id3core.teach.compare.read.written import Written
 
@@ -37,9 +38,16 @@ def own_tree(text: str, dataset: Dataset) -> tuple[Written, Dataset] | None:
     """The tree and the table whose names it uses, or None if the text is not one of ours."""
     text = re.sub(r"\A# .* by hand .*\n", "", text.replace("\r\n", "\n")).strip("\n")
     _, read, title = next(form for form in _FORMS if re.search(form[0], text))
+    if (
+        read in (_text, _rules)
+        and max(len(e.lstrip("| ")) for e in text.split("\n")) > LONGEST_LINE
+    ):
+        return None
     try:
         plain = _Table(dataset)
         root = read(text, plain)
+        if plain.fits or title:
+            _check_whole(root)
         is_one_hot = any(column.indicates for column in dataset.attributes)
         # The Python of a one-hot tree differs from a plain one's only by its negations.
         plain.fits &= not (
@@ -58,6 +66,13 @@ def own_tree(text: str, dataset: Dataset) -> tuple[Written, Dataset] | None:
         raise UserError("This export shortens long lists of values. Use the JSON export instead.")
     # Other programs write text and dictionaries too, so those are ours only if every name fits.
     return (root, dataset) if plain.fits or title else None
+
+
+def _check_whole(root: Written) -> None:
+    for node in root.walk():
+        words = [node.test.attribute, *node.test.values, "" if node.branches else node.label]
+        if not all(isinstance(word, str) for word in words):
+            raise ValueError("a name or a leaf's class is missing")
 
 
 class _Table:
@@ -145,12 +160,16 @@ def _cut(name: str, branch: str) -> Test | None:
 def _pieces(text: str, joint: str, read: Callable[[str], Any]) -> list[Any] | None:
     """The parts of a list in which a part may itself hold the joint."""
     words = text.split(joint)
-    up_to: dict[int, list[Any]] = {0: []}  # the parts, by how many words they take
+    ending_at: dict[int, tuple[int, Any]] = {}  # by where a part ends: its start, and itself
     for end in range(1, len(words) + 1):
         for start in range(max(end - 8, 0), end):
-            if start in up_to and (part := read(joint.join(words[start:end]))):
-                up_to.setdefault(end, [*up_to[start], part])
-    return up_to.get(len(words))
+            if (not start or start in ending_at) and (part := read(joint.join(words[start:end]))):
+                ending_at.setdefault(end, (start, part))
+    parts, end = [], len(words)
+    while end in ending_at:
+        end, part = ending_at[end]
+        parts.append(part)
+    return parts[::-1] or None
 
 
 def _text(text: str, table: _Table) -> Written:
@@ -236,8 +255,8 @@ def _json(text: str, table: _Table) -> Written:
 
 
 def _dot(text: str, table: _Table) -> Written:
-    titles = dict(re.findall(r"(?m)^\s*(n\d+) \[label=<.*?<b>(.*?)</b>", text))
-    edges = re.findall(r"(?m)^\s*(n\d+) -> (n\d+) \[label=< (.*?) >", text)
+    titles = dict(re.findall(r"(?m)^[ \t]*(n\d+) \[label=<.*?<b>([^<\n]*)</b>", text))
+    edges = re.findall(r"(?m)^[ \t]*(n\d+) -> (n\d+) \[label=< (.*?) >", text)
     nodes = {"n0": Written()}
     for tail, head, label in edges:
         node = Written(table.test(_from_dot(titles[tail]), _from_dot(label)))
@@ -289,7 +308,7 @@ _FORMS: Sequence[tuple[str, Callable[[str, _Table], Written], str]] = (
     (r'\A\s*\{\s*"version": 1,\s*"nodes"', _json, "JSON"),
     (r"(?m)^# Each node has its attribute or its class", _python_nodes, "Python"),
     (rf'\A"""A decision tree from ID3 Lab|{_NO_BRANCH}', _python, "Python"),
-    (r"(?m)^\s*n0 \[label=<<table", _dot, "DOT"),
+    (r"(?m)^[ \t]*n0 \[label=<<table", _dot, "DOT"),
     (r"\A(IF|ALWAYS) ", _rules, ""),
     (rf"(?s)\A(\{{['\"].*\}}|{_STRING})\Z", _dictionary, ""),
     ("", _text, ""),

@@ -76,6 +76,21 @@ def test_an_export_that_shortens_its_lists_of_values_is_refused_and_json_is_read
     assert first_difference(tree, back.tree) is None
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_a_damaged_export_is_read_or_refused_but_never_crashes(form):
+    data, chance, outcomes = bundled("weather_numeric"), random.Random(0), set()
+    whole = export(fit(data), form).decode()
+    for _ in range(25):
+        at = chance.randrange(len(whole) // 2, len(whole))
+        text = whole[:at] + chance.choice(["", "5", "[]", '"', "\n", "null"])
+        text += whole[at + chance.choice([1, 4, 30, len(whole)]) :]
+        try:
+            outcomes.add(read_tree(text, data, Settings()).tree.counts[0].sum())
+        except UserError:
+            outcomes.add("refused")
+    assert "refused" in outcomes and outcomes <= {14, "refused"}
+
+
 def nested(leaves, depth=0):
     """From plain_id3's leaves to the form that `layouts` prints."""
     if len(leaves[0][0]) == depth:
