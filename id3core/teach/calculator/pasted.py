@@ -26,7 +26,8 @@ def grid_of(text: str) -> CountGrid:
     >>> grid_of("Yes No\\nSunny: 2 3\\n[4+, 0-]").cells
     [['', 'Yes', 'No'], ['Sunny', '2', '3'], ['', '4+', '0-']]
     """
-    _check_length(text)
+    if len(text) > MOST_CHARACTERS:
+        raise UserError(f"That is over the limit of {MOST_CHARACTERS:,} characters.")
     header, lines = _in_columns(text) or _in_words(text)
     if not header and _first_line_is_header(lines):
         header = lines.pop(0).counts
@@ -47,11 +48,6 @@ def grid_of(text: str) -> CountGrid:
         undecided.append("column")
     rows = [[line.name, *line.counts] for line in lines]
     return CountGrid([["", *header[-width:]], *rows], undecided)
-
-
-def _check_length(text: str) -> None:
-    if len(text) > MOST_CHARACTERS:
-        raise UserError(f"That is over the limit of {MOST_CHARACTERS:,} characters.")
 
 
 def _with_content(lines: list[str]) -> list[str]:
@@ -142,12 +138,10 @@ def _with_numbered_names(lines: list[_Line]) -> list[_Line]:
 
 def pasted_into(grid: CountGrid, text: str, row: int, column: int) -> CountGrid:
     """A whole table replaces the grid. A part, such as one branch, starts at the chosen box."""
-    _check_length(text)
-    lines = text.strip().splitlines()
-    if len(lines) > 1 and not any("\t" in line or _in_line(line).counts[1:] for line in lines):
-        return _with_block(grid, [[line.strip()] for line in lines], row, column)
-    pasted = grid_of(text)
+    pasted, lines = grid_of(text), text.strip().splitlines()
     header, *rows = pasted.cells
+    if len(lines) > 1 and "\t" not in text and not any(any(each[2:]) for each in rows):
+        return _with_block(grid, [[line.strip()] for line in lines], row, column)  # one column
     if not rows:
         return _with_block(grid, [header[1:]], 0, max(column, 1))
     if any(header) or (len(rows) > 1 and row <= 1 and column <= 1):

@@ -28,7 +28,7 @@ from id3core.teach.marking.mistakes import (
     mistaken,
 )
 from id3core.teach.marking.quantity import Own, Quantity
-from id3core.teach.marking.tolerance import ROUGH_SLACK, Fit, fit_of, is_written_as
+from id3core.teach.marking.tolerance import ROUGH_SLACK, Fit, close_fit_of, fit_of, is_written_as
 from id3core.teach.marking.typed import (
     Number,
     Typed,
@@ -129,13 +129,14 @@ def _by_mistake(
     number: Number, quantity: Quantity, attempts: list[Calculation], errors: list[Mark]
 ) -> Mark:
     """For a number that the right method does not give. The closest fits are named first."""
-    fits = [(fit_of(number, each), each) for each in attempts]
+    fits = [(close_fit_of(number, each), each) for each in attempts]
     matches = [each for fit in (Fit.EXACT, Fit.CAREFUL) for how, each in fits if how is fit]
     habits = {name for error in errors for name in error.mistakes if name in HABITS}
-    if repeated := [each for how, each in fits if how and each.mistake in habits]:
+    if repeated := [each for each in attempts if each.mistake in habits and fit_of(number, each)]:
         return replace(CARRIED, calculations=(repeated[0],))
     if not matches and number.places > 2:  # at two places, something would fit nearly any number
-        matches = [each for how, each in fits if how and number.rounds(each.value(), ROUGH_SLACK)]
+        near = [each for each in attempts if number.rounds(each.value(), ROUGH_SLACK)]
+        matches = [each for each in near if fit_of(number, each)]
     if not matches and number.places > 1:
         slips = miscounted(quantity.calculation())
         matches = [each for each in slips if number.rounds(each.value())][:1]

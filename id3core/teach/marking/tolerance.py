@@ -58,22 +58,30 @@ class Fit(IntEnum):
 
 @lru_cache(maxsize=2_000)  # a sheet is marked afresh after every answer
 def fit_of(number: Number, calculation: Calculation) -> Fit:
+    if fit := close_fit_of(number, calculation):
+        return fit
+    near = abs(number.value - calculation.value()) <= BOOK_TOLERANCE
+    return Fit.ROUGH if near or _replayed(number, calculation, _ROUGH) else Fit.NONE
+
+
+@lru_cache(maxsize=2_000)
+def close_fit_of(number: Number, calculation: Calculation) -> Fit:
+    """Without the rough ways to round, which are the most numerous."""
     value = calculation.value()
     if number.rounds(value):
         return Fit.EXACT
-    off = abs(number.value - value)
     # A spreadsheet may show 0.49 as 0.490.
     padded = Number(number.value, 2).rounds(value) and number.value == round(number.value, 2)
-    if padded or (number.places <= 3 and off <= BOOK_TOLERANCE):
+    if padded or (number.places <= 3 and abs(number.value - value) <= BOOK_TOLERANCE):
         return Fit.CAREFUL
+    return Fit.CAREFUL if _replayed(number, calculation, _CAREFUL) else Fit.NONE
+
+
+def _replayed(number: Number, calculation: Calculation, ways: dict[int, list[Rounding]]) -> bool:
     # Most numbers are too far off for any rounding to reach, which spares replaying it.
-    reach = _reach(calculation)
-    near = [places for places in (2, 3, 4) if number.rounds(value, reach / 10**places)]
-    for fit, roundings in ((Fit.CAREFUL, _CAREFUL), (Fit.ROUGH, _ROUGH)):
-        tried = (each for places in near for each in roundings.get(places, ()))
-        if any(_reaches(number, calculation, each) for each in tried):
-            return fit
-    return Fit.ROUGH if off <= BOOK_TOLERANCE else Fit.NONE
+    value, reach = calculation.value(), _reach(calculation)
+    near = [places for places in ways if number.rounds(value, reach / 10**places)]
+    return any(_reaches(number, calculation, each) for places in near for each in ways[places])
 
 
 def is_written_as(terms: Sequence[float], calculation: Calculation) -> bool:

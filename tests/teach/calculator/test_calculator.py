@@ -34,6 +34,7 @@ def test_an_exams_counts_give_every_criterions_working(capsys):
     [
         "5 2\n3 3",
         "[5, 2], [3, 3]",
+        "[5, 2]\n[3, 3]",
         "[[5,2],[3,3]]",
         "[5+, 2−] [3+, 3-]",
         "5,2;3,3",
@@ -51,6 +52,8 @@ def test_an_exams_counts_give_every_criterions_working(capsys):
 )
 def test_counts_as_people_type_them(text):
     assert read_counts(text).table == [[5, 2], [3, 3]]
+    full = CountGrid([["", "x", "y", "z"], *[["old", "9", "9", "9"]] * 3])
+    assert pasted_into(full, text, 1, 1).counts().table == [[5, 2], [3, 3]]
 
 
 @pytest.mark.parametrize(
