@@ -146,7 +146,7 @@ def receive(action: grid.Action) -> None:
     if editing.into != work.table:
         editing.into = action["into"]
     if _is_spaced_table(editing.history.grid, action):
-        _open_as_pasted(action["text"])
+        arrivals.take_paste(action["text"])  # which can ask which words make one cell
         return
     readable = action["do"] == "done" and _reading() is not None
     editing.open, editing.refusal, before = not readable, "", editing.history.grid
@@ -172,15 +172,6 @@ def _table_seen(version: str) -> str:
 def _is_spaced_table(cells: Grid, action: grid.Action) -> bool:
     whole = action["do"] == "paste" and cells.takes_whole_table(action["row"], action["column"])
     return whole and edit.is_spaced_table(action["text"])
-
-
-def _open_as_pasted(text: str) -> None:
-    """Which words make one cell may be in doubt, and the Paste box has the tools for that."""
-    work = state.work()
-    blank, untouched = work.table, work.source.content == Grid().content
-    arrivals.take_paste(text)
-    if untouched and work.table != blank:
-        work.remove(blank)
 
 
 def _after_other_edits(editing: _Editing, action: grid.Action) -> grid.Action:

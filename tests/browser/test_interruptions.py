@@ -108,6 +108,7 @@ def test_what_is_done_while_the_server_is_down_is_finished_when_it_is_back(new_p
         editing(typing, "/data?dataset=play_tennis")
     click(stepping, "Make it a leaf")
     expect(stepping.get_by_text("No connection to the server")).to_be_visible()
+    expect(stepping.locator(".asks .picks")).to_have_css("opacity", "0.5")
     practising.locator(".practice input").first.click()
     keys(practising, "6\n6\n1\n")
     type_in(typing, "Outlook", 1, "Fog")

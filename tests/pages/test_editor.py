@@ -106,7 +106,7 @@ def test_an_older_version_in_an_opened_file_is_offered_as_a_copy():
 )
 def test_a_table_from_a_pdf_goes_where_the_paste_box_would_take_it(text):
     tab = do(opened("data").click("Blank table"), "paste", text=text)
-    assert list(tab.work.tables.values()) == [Source("Pasted table.csv", text.encode())]
+    assert tab.work.source == Source("Pasted table.csv", text.encode())
 
 
 def test_a_column_of_words_pasted_into_the_blank_grid_stays_there():
