@@ -33,7 +33,13 @@ export function makeSlides(Stage, total, run) {
 
   const button = part(document, "nav button");
   button.hidden = false;
-  button.onclick = () => print();
+  const advice = part(document, "nav p");
+  button.onclick = () => {
+    // A frame may forbid printing. The browser then gives no sign, not even the event below.
+    advice.textContent = "If nothing opens, save this file, and print it from a web browser.";
+    print();
+  };
+  addEventListener("beforeprint", () => (advice.textContent = ""));
 }
 
 /** Only what can be seen is kept. @param {HTMLElement} slide */
