@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import streamlit as st
 
+from id3core.data.classes_only import with_classes
 from id3core.data.encode import NotBinary
 from id3core.errors import UserError
 from id3core.learn.tree import Tree
@@ -38,6 +39,7 @@ class Other(NamedTuple):
 
 def main() -> None:
     toolbar.toolbar()
+    with_classes(state.dataset(), "Compare")
     ours, other, difference = state.id3_tree(), None, None
     left, right = st.columns([5, 6])
     findings = right.container(key="findings", gap="xsmall")

@@ -15,6 +15,7 @@ from id3core.cli import output
 from id3core.cli.data import add_data_arguments, reading_from
 from id3core.cli.evaluate import new_rows
 from id3core.cli.learning import add_learning_arguments, settings_from
+from id3core.data.classes_only import with_classes
 from id3core.errors import UserError
 from id3core.learn.fit import fit, prepare
 from id3core.render.text import one_line, tree_lines
@@ -94,7 +95,8 @@ def _json(record: object) -> str:
 
 
 def write_comparison(args: argparse.Namespace) -> None:
-    settings, dataset = settings_from(args), reading_from(args).dataset
+    settings = settings_from(args)
+    dataset = with_classes(reading_from(args).dataset, "This command")
     with output.progress("Growing the tree"):
         ours = fit(dataset, settings)
     if not Path(args.tree).is_dir():
@@ -179,7 +181,8 @@ def write_scores(args: argparse.Namespace) -> None:
         raise UserError("--predict writes CSV, so it does not go with --test or --format json.")
     if args.out and args.out.exists() and args.tree != "-" and args.out.samefile(args.tree):
         raise UserError(f"--out would overwrite your tree, {args.out}. Choose another name.")
-    settings, dataset = settings_from(args), reading_from(args).dataset
+    settings = settings_from(args)
+    dataset = with_classes(reading_from(args).dataset, "This command")
     pasted = _read(args.tree, prepare(dataset, settings), settings, args)
     print(_text(pasted.remarks), end="", file=sys.stderr)
     trees = {"given": pasted.tree}

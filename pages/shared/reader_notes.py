@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from id3core.data.classes_only import NeedsClasses
 from id3core.data.notes import Note, Pointing, Question
 from id3core.data.source import ReadOptions
 from id3core.errors import UserError
@@ -84,6 +85,9 @@ def read_again(options: ReadOptions) -> None:
 
 def page_error(error: UserError) -> None:
     """What stopped a page. A table that is still being typed can be corrected from there."""
+    if isinstance(error, NeedsClasses):
+        st.info(panels.literal(f"{error} Choose another table, or see this tree on Step and Tree."))
+        return
     try:
         state.reading()
     except Stopped:
