@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from id3core.data.classes_only import NeedsClasses, with_classes
 from id3core.errors import UserError
 from id3core.render.html import formulas_panel, table_panel
 from id3core.teach.calculator.counts import CRITERIA_SHOWN
@@ -22,6 +23,7 @@ def main() -> None:
     left, right = st.columns([5, 8], gap="medium")
     with left:
         st.subheader("Calculate from counts", anchor=False)
+        note_on_classes()
         try:
             grid = boxes.stored()
         except UserError as error:  # stored text that is too large for the boxes
@@ -31,6 +33,16 @@ def main() -> None:
         boxes.show(grid)
     with right:
         results(grid)
+
+
+def note_on_classes() -> None:
+    """The calculator needs no table, but a student may have come with one for regression."""
+    try:
+        with_classes(state.dataset(), "The calculator")
+    except NeedsClasses as refusal:
+        st.caption(panels.literal(refusal))
+    except UserError:
+        pass  # the other pages say why the table cannot be read
 
 
 def results(grid: CountGrid) -> None:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from id3core.data.classes_only import with_classes
 from id3core.learn.prune import pruners
 from id3core.teach.practice.answers import PRUNING
 from pages.practice_parts import worksheet
@@ -22,6 +23,7 @@ def main() -> None:
             panels.bound(
                 st.segmented_control, "Stage", stage, turn_to, key="practice stage", **options
             )
+    with_classes(state.dataset(), "Practice")
     worksheet.show()
 
 

@@ -8,6 +8,7 @@ import sys
 from id3core.cli import output
 from id3core.cli.data import add_data_arguments, reading_from
 from id3core.cli.learning import add_learning_arguments, settings_from
+from id3core.data.classes_only import with_classes
 from id3core.data.names import Vocabulary
 from id3core.errors import UserError
 from id3core.explain.expansion import Candidate, Expansion
@@ -75,7 +76,8 @@ def check(args: argparse.Namespace) -> None:
     settings = settings_from(args)
     if settings.prunes and "prune" in settings.changed:
         raise UserError("`check` marks the growing of a tree, on every row. Leave out --prune.")
-    expansion = expansion_where(reading_from(args).dataset, settings, args.at)
+    dataset = with_classes(reading_from(args).dataset, "This command")
+    expansion = expansion_where(dataset, settings, args.at)
     quantity, classes = Quantity.impurity(expansion), expansion.tree.dataset.classes
     exact: float
     if args.count is not None:
