@@ -25,7 +25,7 @@ class AnswerTable(TypedDict):
     marks: list[int]  # one more than there are edges
 
 
-class Question(TypedDict):
+class CourseQuestion(TypedDict):
     id: str
     prompt: str  # HTML
     picture: str  # HTML. If there is one, it replaces the screen's figure during this question.
@@ -43,7 +43,7 @@ class Control(TypedDict):
     start: int
 
 
-class Figure(TypedDict):
+class CourseFigure(TypedDict):
     controls: list[Control]
     states: list[str]  # HTML for each combination of options. The last control changes fastest.
 
@@ -53,9 +53,9 @@ class Screen(TypedDict):
 
     id: str
     title: str
-    figure: Figure
+    figure: CourseFigure
     text: str  # HTML
-    questions: list[Question]  # several, when a tree is built node by node
+    questions: list[CourseQuestion]  # several, when a tree is built node by node
     is_problem: bool  # one of the exam-style problems that end a part
     table: str  # a bundled table that the app can open on Step or Practice, or ""
 

@@ -9,7 +9,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -78,7 +78,7 @@ class Calculation:
     def entropy(self) -> bool:
         return self.criterion.symbol == "H"
 
-    @property
+    @cached_property
     def sizes(self) -> Counts:
         return tuple(map(sum, self.table))
 
@@ -94,6 +94,13 @@ class Calculation:
         return sum(mistaken or self.sizes)
 
     def value(self, rounding: Rounding = EXACT) -> float:
+        return self._exact if rounding is EXACT else self._value(rounding)
+
+    @cached_property
+    def _exact(self) -> float:
+        return self._value(EXACT)
+
+    def _value(self, rounding: Rounding) -> float:
         if self.kind is QuantityKind.IMPURITY:
             return self._impurity(self.counts, rounding)
         if self.kind is QuantityKind.SPLIT_INFORMATION:

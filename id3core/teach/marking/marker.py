@@ -28,10 +28,19 @@ from id3core.teach.marking.mistakes import (
     mistaken,
 )
 from id3core.teach.marking.quantity import Own, Quantity
-from id3core.teach.marking.tolerance import ROUGH_SLACK, Fit, close_fit_of, fit_of, is_written_as
+from id3core.teach.marking.tolerance import (
+    ROUGH_SLACK,
+    Fit,
+    Window,
+    close_fit_of,
+    fit_of,
+    fit_windows,
+    is_written_as,
+)
 from id3core.teach.marking.typed import (
     Number,
     Typed,
+    half_unit,
     read_count,
     read_number,
     says_undefined,
@@ -40,6 +49,7 @@ from id3core.teach.marking.typed import (
 )
 
 MOST_CELLS = 20_000  # in a bigger count table, redoing the sum with every mistake is too slow
+ONE_PLACE_SLACK = 0.05 - half_unit(1)  # how much further a rounding to one place can be
 WEIGHTED = (QuantityKind.REMAINDER, QuantityKind.GAIN, QuantityKind.RATIO)
 
 
@@ -116,6 +126,22 @@ def mark_number(typed: Typed, quantity: Quantity, own: Own | None = None) -> Mar
     return _by_mistake(number, quantity, attempts, errors)
 
 
+def comparisons(quantity: Quantity, places: int) -> list[list[Window]]:
+    """All that `mark_number` compares a plain decimal with, when there are no earlier numbers.
+
+    Each list holds the numbers that pass one comparison. Two numbers that pass the same ones get
+    the same mark, if they have the same places or both have three or more.
+    """
+    right, half = quantity.calculation(), half_unit(places)
+    found = fit_windows(right, places)
+    found.append([Window([quantity.exact] if places == 1 else [], half + ONE_PLACE_SLACK)])
+    printed = printed_gain(quantity.candidate) if quantity.candidate else None
+    found.append([Window([printed[1]] if printed else [], 0)])
+    for attempt, value in mistaken(right):
+        found += [*fit_windows(attempt, places), [Window([value], half + ROUGH_SLACK)]]
+    return found + [[Window([each.value()], half)] for each in miscounted(right)]
+
+
 def _methods_written(typed: Typed, quantity: Quantity, own: Own) -> list[Calculation]:
     """The ways of weighting the branches, right or wrong, that typed arithmetic spells out."""
     if quantity.kind not in WEIGHTED or len(terms := terms_of(typed)) < 2:
@@ -141,7 +167,7 @@ def _by_mistake(
         slips = miscounted(quantity.calculation())
         matches = [each for each in slips if number.rounds(each.value())][:1]
     names = [each.mistake for each in matches]
-    if number.places == 1 and abs(number.value - quantity.exact) <= 0.05:
+    if number.places == 1 and number.rounds(quantity.exact, ONE_PLACE_SLACK):
         names.insert(0, "few-places")
     mark = wrong(names, matches, _no_match(quantity))
     if names == ["miscount"] and number.places == 2 and quantity.kind is not QuantityKind.IMPURITY:

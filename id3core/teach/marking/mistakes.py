@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -250,7 +251,8 @@ def _mistaken(name: str, right: Calculation) -> Calculation:
     return replace(right, mistake=name)
 
 
-def mistaken(right: Calculation) -> Iterator[tuple[Calculation, float]]:
+@lru_cache(maxsize=64)  # one question is marked for many answers
+def mistaken(right: Calculation) -> Sequence[tuple[Calculation, float]]:
     """`right` done again with each mistake that would change its result, and that result."""
     names, value = possible_mistakes(right), right.value()
     if (right.given_before or 0) > 0:
@@ -261,22 +263,25 @@ def mistaken(right: Calculation) -> Iterator[tuple[Calculation, float]]:
         slips, before = ("log10", "ln", "even-is-half"), right.before()
         attempts += [replace(right, mistake=name, given_before=before) for name in slips]
     results = ((each, each.value()) for each in attempts)
-    return ((each, result) for each, result in results if abs(result - value) > 1e-9)
+    return [(each, result) for each, result in results if abs(result - value) > 1e-9]
 
 
-def miscounted(right: Calculation) -> Iterator[Calculation]:
+@lru_cache(maxsize=64)
+def miscounted(right: Calculation) -> Sequence[Calculation]:
     """`right` with one row left out, counted twice, or put under the wrong class."""
     alone = right.kind is QuantityKind.IMPURITY
     table = (right.counts,) if alone else right.table
     if sum(map(sum, table)) > MISCOUNT_ROWS or len(table) * len(table[0]) > MISCOUNT_CELLS:
-        return
+        return []
+    found = []
     for wrong in _one_row_out(table):
         if alone:
-            yield replace(right, mistake="miscount", counts=wrong[0])
+            found.append(replace(right, mistake="miscount", counts=wrong[0]))
         else:
             moved = sum(map(sum, wrong)) == sum(right.sizes)
             counts = right.counts if moved else tuple(map(sum, zip(*wrong, strict=True)))
-            yield replace(right, mistake="miscount", counts=counts, table=wrong)
+            found.append(replace(right, mistake="miscount", counts=counts, table=wrong))
+    return found
 
 
 def _one_row_out(table: Sequence[Counts]) -> Iterator[tuple[Counts, ...]]:

@@ -2,14 +2,15 @@
 mistakes in small gains, and a narrow one fails honest rounding. So the rounding is replayed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 from id3core.explain.books import BOOK_TOLERANCE
 from id3core.teach.marking.calculation import Calculation, QuantityKind, Rounding
-from id3core.teach.marking.typed import Number
+from id3core.teach.marking.typed import FLOAT_NOISE, Number, half_unit
 
 _CUT = 1.0
 _TWICE = (0.45, 0.55)  # rounded to three places first, 0.9852 is 0.985, and then 0.99 or 0.98
@@ -56,12 +57,15 @@ class Fit(IntEnum):
     EXACT = 3  # a correct rounding
 
 
+_WAYS = {Fit.CAREFUL: _CAREFUL, Fit.ROUGH: _ROUGH}
+
+
 @lru_cache(maxsize=2_000)  # a sheet is marked afresh after every answer
 def fit_of(number: Number, calculation: Calculation) -> Fit:
     if fit := close_fit_of(number, calculation):
         return fit
-    near = abs(number.value - calculation.value()) <= BOOK_TOLERANCE
-    return Fit.ROUGH if near or _replayed(number, calculation, _ROUGH) else Fit.NONE
+    near = _as_near_as_books(number, calculation.value())
+    return Fit.ROUGH if near or _is_reached(number, calculation, Fit.ROUGH) else Fit.NONE
 
 
 @lru_cache(maxsize=2_000)
@@ -72,16 +76,48 @@ def close_fit_of(number: Number, calculation: Calculation) -> Fit:
         return Fit.EXACT
     # A spreadsheet may show 0.49 as 0.490.
     padded = Number(number.value, 2).rounds(value) and number.value == round(number.value, 2)
-    if padded or (number.places <= 3 and abs(number.value - value) <= BOOK_TOLERANCE):
+    if padded or (number.places <= 3 and _as_near_as_books(number, value)):
         return Fit.CAREFUL
-    return Fit.CAREFUL if _replayed(number, calculation, _CAREFUL) else Fit.NONE
+    return Fit.CAREFUL if _is_reached(number, calculation, Fit.CAREFUL) else Fit.NONE
 
 
-def _replayed(number: Number, calculation: Calculation, ways: dict[int, list[Rounding]]) -> bool:
+class Window(NamedTuple):
+    """The numbers that are within `radius` of any of the `centres`."""
+
+    centres: Iterable[float]
+    radius: float
+
+
+def fit_windows(calculation: Calculation, places: int) -> list[list[Window]]:
+    """For each `Fit` from the best, the numbers with these places that `fit_of` finds that near."""
+    value, half = calculation.value(), half_unit(places)
+    as_books = Window([value], BOOK_TOLERANCE)
+    two_places = {round(value + side * FLOAT_NOISE, 2) for side in (-1, 1)}
+    careful = [Window(_replayed(calculation, Fit.CAREFUL, each), half) for each in _CAREFUL]
+    careful += [Window(two_places, 0), *([as_books] if places <= 3 else [])]
+    rough = [Window(_replayed(calculation, Fit.ROUGH, each), half) for each in _ROUGH]
+    return [[Window([value], half)], careful, [*rough, as_books]]
+
+
+def _as_near_as_books(number: Number, value: float) -> bool:
+    return abs(number.value - value) <= BOOK_TOLERANCE + FLOAT_NOISE
+
+
+def _is_reached(number: Number, calculation: Calculation, fit: Fit) -> bool:
     # Most numbers are too far off for any rounding to reach, which spares replaying it.
     value, reach = calculation.value(), _reach(calculation)
-    near = [places for places in ways if number.rounds(value, reach / 10**places)]
-    return any(_reaches(number, calculation, each) for places in near for each in ways[places])
+    near = [places for places in _WAYS[fit] if number.rounds(value, reach / 10**places)]
+    return any(any(map(number.rounds, _replayed(calculation, fit, places))) for places in near)
+
+
+@lru_cache(maxsize=512)
+def _replayed(calculation: Calculation, fit: Fit, places: int) -> frozenset[float]:
+    """What the calculation gives under each of these roundings, before and after the last one."""
+    results = set()
+    for rounding in _WAYS[fit][places]:
+        value = calculation.value(rounding)
+        results |= {value, rounding.result(value)}
+    return frozenset(results)
 
 
 def is_written_as(terms: Sequence[float], calculation: Calculation) -> bool:
@@ -90,11 +126,6 @@ def is_written_as(terms: Sequence[float], calculation: Calculation) -> bool:
     if len(typed) != len(worked) or len(typed) < 2:
         return False
     return all(abs(a - b) <= TERM_SLACK for a, b in zip(typed, worked, strict=True))
-
-
-def _reaches(number: Number, calculation: Calculation, rounding: Rounding) -> bool:
-    value = calculation.value(rounding)
-    return number.rounds(value) or number.rounds(rounding.result(value))
 
 
 def _reach(calculation: Calculation) -> float:

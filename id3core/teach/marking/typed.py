@@ -6,6 +6,7 @@ import operator
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from simpleeval import InvalidExpression, simple_eval
@@ -17,6 +18,7 @@ LARGEST = 1e9
 LEAST_PLACES = 2  # spreadsheets drop trailing zeros, so 0.5 is read as 0.50
 MOST_PLACES = 9  # further digits are the calculator's float noise
 FRACTION_PLACES = 4
+FLOAT_NOISE = 1e-12
 
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,2})?"
 _FUNCTION = r"(?:log10|log2|log|lg|ln|sqrt)"
@@ -68,8 +70,13 @@ class Number(NamedTuple):
 
     def rounds(self, exact: float, slack: float = 0.0) -> bool:
         """Whether this is a correct rounding of `exact`. A half may go either way."""
-        half = 0.5 * 10.0 ** -min(max(self.places, LEAST_PLACES), MOST_PLACES)
-        return abs(self.value - exact) <= half + slack + 1e-12
+        return abs(self.value - exact) <= half_unit(self.places) + slack + FLOAT_NOISE
+
+
+@lru_cache(maxsize=32)
+def half_unit(places: int) -> float:
+    """How far a correct rounding to these places can be from the exact number."""
+    return 0.5 * 10.0 ** -min(max(places, LEAST_PLACES), MOST_PLACES)
 
 
 def text_of(typed: Typed) -> str:

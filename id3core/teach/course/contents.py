@@ -1,0 +1,33 @@
+"""The parts of the course in order. Each is prepared when it is first asked for."""
+
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from id3core.render.html import PANEL_CSS, WEB
+from id3core.teach.course.format import Heading, Part
+from id3core.teach.course.screens import ScreenDraft
+
+# Each id is the name of a module in `parts`.
+HEADINGS = [
+    Heading(id="trees", title="What a tree does", group="Week 1", kind="main"),
+    Heading(id="splits", title="Good and bad questions", group="Week 1", kind="main"),
+    Heading(id="entropy", title="Entropy", group="Week 1", kind="main"),
+    Heading(id="gain", title="Gain", group="Week 1", kind="main"),
+    Heading(id="building", title="Build a tree", group="Week 1", kind="main"),
+    Heading(id="code", title="ID3 in Python", group="Week 1", kind="side"),
+    Heading(id="formulas", title="Formula sheet", group="Reference", kind="reference"),
+    Heading(id="glossary", title="Glossary", group="Reference", kind="reference"),
+]
+_STYLE_SHEETS = WEB / "pictures.css", Path(__file__).with_name("content.css")
+STYLE = "\n".join([PANEL_CSS, *(file.read_text(encoding="utf-8") for file in _STYLE_SHEETS)])
+
+
+@cache
+def drafts(part: str) -> list[ScreenDraft]:
+    return import_module(f"id3core.teach.course.parts.{part}").screens()
+
+
+@cache
+def prepared(part: str) -> Part:
+    return Part(id=part, screens=[each.prepared(part) for each in drafts(part)])

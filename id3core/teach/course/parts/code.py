@@ -1,0 +1,49 @@
+"""A side path: `textbook.id3`, played one line at a time."""
+
+from markupsafe import Markup
+
+from id3core.teach.course import exhibits, tracing
+from id3core.teach.course.questions import choice_question
+from id3core.teach.course.screens import ScreenDraft, changing, screen, steps
+
+
+def screens() -> list[ScreenDraft]:
+    moments = tracing.trace(exhibits.table("play_tennis"))
+    return [
+        screen(
+            "run",
+            f"ID3 is {len(tracing.LINES)} lines of Python",
+            changing(lambda at: code_panel(moments[at]), steps("Step", len(moments))),
+            "The function makes one node, and calls itself for each branch. That is "
+            "**recursion**. Run it on the tennis table one line at a time, and watch the "
+            "variables. You do not need this part for the rest of the course.",
+            choice_question(
+                "source tie",
+                "Which line chooses the leftmost attribute when gains are equal?",
+                ["majority =", "gain =", "best =", "others ="],
+                ["best ="],
+                "Look for the line that chooses the attribute.",
+                "Python's max returns the first of several equal items.",
+            ),
+        )
+    ]
+
+
+def code_panel(moment: tracing.CodeMoment) -> Markup:
+    """The code with the line that has just run lit, what that line did, and the variables."""
+    line = Markup('<li aria-current="{}">{}</li>')
+    code = (
+        line.format(str(number == moment.line).lower(), text)
+        for number, text in enumerate(tracing.LINES, 1)
+    )
+    variable = Markup('<div class="{}"><dt>{}</dt><dd>{}</dd></div>')
+    variables = (
+        variable.format("changed" if name in moment.changed else "", name, value)
+        for name, value in moment.shown().items()
+    )
+    return Markup(
+        '<div class="running"><p><b>{}, line {}.</b> {}</p><div class="listing"><ol>{}</ol></div>'
+        '<dl aria-label="Variables">{}</dl></div>'
+    ).format(
+        moment.where, moment.line, moment.sentence, Markup().join(code), Markup().join(variables)
+    )

@@ -1,0 +1,24 @@
+"""The formula sheet, as a screen."""
+
+from markupsafe import Markup
+
+from id3core.render.documents.blocks import Section
+from id3core.render.html import formulas_panel
+from id3core.teach.course.formula_sheet import formula_sheet
+from id3core.teach.course.screens import ScreenDraft, screen
+
+
+def screens() -> list[ScreenDraft]:
+    sheet = formula_sheet()
+    sections = Markup().join(map(_section, sheet.sections))
+    html = Markup('<p>{}</p><div class="formula-sheet">{}</div>').format(sheet.subtitle, sections)
+    return [screen("sheet", sheet.title, html, "")]
+
+
+def _section(section: Section) -> Markup:
+    rule = Markup("<div><p><b>{}</b> {}</p>{}</div>")
+    rules = (
+        rule.format(each.label, each.text, formulas_panel(each.formulas))
+        for each in section.passages
+    )
+    return Markup("<section><h3>{}</h3>{}</section>").format(section.heading, Markup().join(rules))

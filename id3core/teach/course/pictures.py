@@ -1,0 +1,151 @@
+"""The course's pictures. Most are those of the other pages, made to stand alone on a phone."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+import numpy as np
+from markupsafe import Markup
+
+from id3core.explain.expansion import Candidate, Expansion
+from id3core.explain.narration import where
+from id3core.explain.node_state import State
+from id3core.explain.tree_notes import rows_right
+from id3core.formula import PLACES, rounded
+from id3core.learn.measures import CRITERIA
+from id3core.learn.tree import Tree
+from id3core.render.colours import ACCENT, INK, LINE, PAPER, leaf_colour
+from id3core.render.diagram import node_title, to_dot
+from id3core.render.html import macro, table_panel
+from id3core.render.plots import Plot
+from id3core.render.run_graphviz import FONT, inline_svg
+from id3core.render.split_picture import node_picture, split_picture
+from id3core.render.tables import TextTable
+
+
+def caption(text: str) -> Markup:
+    """What a picture shows in its present state."""
+    return Markup('<p class="shown">{}</p>').format(text)
+
+
+def table(header: Sequence[str], rows: Iterable[Iterable[object]], wrap: bool = False) -> Markup:
+    html = table_panel(TextTable(header, [list(map(str, row)) for row in rows]))
+    return Markup('<div class="{}">{}</div>').format("wrapping words" if wrap else "short", html)
+
+
+def marks(counts: Sequence[int], label: str = "") -> Markup:
+    """A mark for each row, class by class, in the shapes and colours of every other picture."""
+    each = (macro("panels.html", "swatch", k) * int(count) for k, count in enumerate(counts))
+    heap = Markup('<div class="tokens"><span aria-hidden="true">{}</span>{}</div>')
+    return heap.format(Markup().join(each), label)
+
+
+def yes_and_no(yes: int, no: int) -> Markup:
+    return marks([no, yes], f"{yes} Yes, {no} No")
+
+
+def in_a_row(*pictures: str) -> Markup:
+    return Markup('<div class="in-a-row">{}</div>').format(Markup().join(map(Markup, pictures)))
+
+
+def node_marks(node: Expansion) -> Markup:
+    return node_picture(node, PLACES, "counts")
+
+
+def split_marks(split: Candidate, scored: bool = False) -> Markup:
+    return split_picture(split, PLACES, scored=scored, measured=scored)
+
+
+def tree_picture(
+    tree: Tree, lit: Collection[int] = (), remarks: Mapping[int, Sequence[str]] | None = None
+) -> Markup:
+    """Each node shows the classes of its rows."""
+    return drawing(to_dot(tree, lit=lit, remarks=remarks), _described(tree, tree.depth_first))
+
+
+def growing_tree(tree: Tree, decided: Collection[int], current: int | None = None) -> Markup:
+    """The decided nodes, and an empty box for each of their children."""
+
+    def state(node: int) -> State:
+        if node in decided:
+            return "decided"
+        return "open" if node == 0 or tree.parent[node] in decided else "unseen"
+
+    lit = () if current is None else tree.lineage(current)
+    return drawing(to_dot(tree, state=state, lit=lit), _described(tree, decided))
+
+
+def first_tree(tree: Tree, lit: Collection[int] = ()) -> Markup:
+    """Only the questions and the answers, for a student who has not met the counts yet."""
+    import graphviz
+
+    font = {"fontname": FONT, "fontcolor": INK, "fontsize": "14"}
+    dot = graphviz.Digraph(
+        graph_attr={"ordering": "out", "nodesep": "0.12", "ranksep": "0.3"},
+        node_attr={**font, "shape": "box", "width": "0.55", "height": "0.42"},
+        edge_attr={**font, "arrowhead": "none", "headport": "n"},
+    )
+    for node in range(len(tree)):
+        line = {"color": ACCENT, "penwidth": "3.5"} if node in lit else {"color": LINE}
+        if tree.is_leaf(node):
+            fill = f"{leaf_colour(tree, node)}50"
+            dot.node(
+                str(node), node_title(tree, node), line, style="filled,rounded", fillcolor=fill
+            )
+        else:
+            dot.node(str(node), f"{node_title(tree, node)}?", line, style="filled", fillcolor=PAPER)
+        if node:
+            dot.edge(str(tree.parent[node]), str(node), f" {tree.branch_label(node)} ", line)
+    return drawing(dot.source, _described(tree, tree.depth_first))
+
+
+def drawing(dot: str, description: str) -> Markup:
+    # Two drawings may share a screen, and nothing here needs their ids.
+    svg = re.sub(r' id="[^"]*"|\n', "", inline_svg(dot))
+    html = Markup('<div class="drawing" role="img" aria-label="{}">{}</div>')
+    return html.format(description, Markup(svg))
+
+
+def _described(tree: Tree, nodes: Iterable[int]) -> str:
+    """The tree in words, for a screen reader."""
+    lines = [
+        f"At {where(tree, node)}: {'' if tree.is_leaf(node) else 'ask '}{node_title(tree, node)}."
+        for node in map(int, nodes)
+    ]
+    return " ".join(["A decision tree.", *lines])
+
+
+def score_bars(candidates: Sequence[Candidate]) -> Markup:
+    """Each attribute's score, as a number and as a bar."""
+    longest = max(each.score for each in candidates) or 1
+    line = Markup(
+        '<tr><th scope="row">{}</th><td>{}</td>'
+        '<td class="bar"><i style="width:{:.0%}"></i></td></tr>'
+    )
+    lines = (
+        line.format(each.name, rounded(each.score), each.score / longest) for each in candidates
+    )
+    return Markup(
+        '<table class="gains"><thead><tr><th scope="col">Attribute</th><th scope="col">{}</th>'
+        "<td></td></tr></thead><tbody>{}</tbody></table>"
+    ).format(candidates[0].expansion.criterion.score_name.capitalize(), Markup().join(lines))
+
+
+def tree_and_fit(tree: Tree) -> Markup:
+    right = f"{rows_right(tree):g} of the {len(tree.dataset)} rows"
+    size = "1 node" if len(tree) == 1 else f"{len(tree)} nodes"
+    return caption(f"This tree has {size}. It is right for {right}.") + tree_picture(tree)
+
+
+def impurity_curves(no: int, yes: int, *criteria: str) -> Markup:
+    """The impurity of two classes against the share of one, with these counts marked."""
+    shares, share = np.linspace(0, 1, 61), yes / (no + yes)
+    measures = [CRITERIA[name] for name in criteria]
+    title = "entropy, bits" if criteria == ("gain",) else "how mixed"
+    plot = Plot("share of Yes", (0, 1), title, (0, 1.05), width=340, height=160)
+    for measure, colour in zip(measures, (ACCENT, LINE), strict=False):
+        heights = measure.impurity(np.column_stack([shares, 1 - shares]))
+        plot.line(shares, heights, colour, name=measure.impurity_name if criteria[1:] else "")
+    name, height = measures[0].impurity_name, float(measures[0].impurity([no, yes]))
+    plot.line([0, share, share], [height, height, 0], INK, dashed=True)
+    plot.dots([share], [height], INK)
+    return Markup(plot.html(f"At a share of {share:.2f}, the {name} is {rounded(height)}."))
