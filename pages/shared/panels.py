@@ -99,6 +99,8 @@ def tree_viewer(
     if view is None and lit:
         view = path_view(tree, lit, WHOLE_UP_TO)
     view = view or top_view(tree, size=len(tree) if len(tree) <= WHOLE_UP_TO else READABLE)
+    if on_click:
+        _on_click()[key] = on_click
     components.mount(
         "viewer",
         key=key,
@@ -107,7 +109,16 @@ def tree_viewer(
             "lit": [int(node) for node in lit],
             "focus": focus,
             "height": height,
-            "clickable": on_click is not None,
+            "clickable": key if on_click else None,
         },
-        on_click_change=lambda: on_click and on_click(str(st.session_state[key].get("click"))),
     )
+
+
+def _on_click() -> dict[str, Callable[[str], None]]:
+    return state.local("viewer clicks", dict[str, Callable[[str], None]])
+
+
+def receive(click: dict[str, Any]) -> None:
+    """From the outbox: a click on a node of a viewer."""
+    if on_click := _on_click().get(click["key"]):
+        on_click(str(click["id"]))

@@ -26,7 +26,7 @@ function viewer(component) {
     if (pair) linkRegions(pair);
   });
   const { diagram } = root;
-  root.click = clickable ? (id) => component.setTriggerValue("click", id) : null;
+  root.click = clickable ? (id) => outbox.tell("viewer", { key: clickable, id }) : null;
   const pressed = root.querySelector(".node:focus-visible")?.dataset.id;
   diagram.load(drawing);
   // A tree that can be unfolded grows taller as it is, so that a path stays readable.
