@@ -15,6 +15,20 @@ def add_places_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--places", type=int, choices=range(1, 10), default=PLACES, metavar="N")
 
 
+def add_page_argument(parser: argparse.ArgumentParser) -> None:
+    meaning = ".html for one web page, or .zip for a SCORM 1.2 package"
+    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help=meaning)
+
+
+def names_a_package(out: Path) -> bool:
+    suffix = out.suffix.lower()
+    if suffix not in (".html", ".htm", ".zip"):
+        raise UserError(
+            f"{out.name} should end in .html for a web page, or in .zip for a SCORM package."
+        )
+    return suffix == ".zip"
+
+
 @contextmanager
 def progress(doing: str) -> Iterator[None]:
     """Once the work has taken a second, count the seconds for whoever is watching."""

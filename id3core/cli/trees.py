@@ -37,7 +37,7 @@ def register(commands: argparse._SubParsersAction) -> None:
     steps.set_defaults(run=write_steps)
 
     page = commands.add_parser("walkthrough", help="write the Step page as one offline HTML file")
-    page.add_argument("--out", type=Path, metavar="FILE.html", required=True)
+    output.add_page_argument(page)
     page.add_argument("--predict", action="store_true", help="open with Predict first on")
     page.set_defaults(run=write_walkthrough)
 
@@ -84,15 +84,17 @@ def write_tree(args: argparse.Namespace) -> None:
 
 
 def write_walkthrough(args: argparse.Namespace) -> None:
-    from id3core.render.walkthrough import shareable, walkthrough
+    from id3core.render.walkthrough import shareable, walkthrough, walkthrough_package
 
-    if args.out.suffix.lower() not in (".html", ".htm"):
-        raise UserError(f"A walkthrough is a web page, so {args.out.name} should end in .html.")
+    as_package = output.names_a_package(args.out)
     settings, dataset = settings_from(args), shareable(reading_from(args))
     with output.progress("Writing"):
         steps = Steps(fit(dataset, settings), args.order)
-        page = walkthrough(steps, args.places, args.predict)
-    output.write(args, page.encode())
+        if as_package:
+            content = walkthrough_package(steps, args.places, args.predict)
+        else:
+            content = walkthrough(steps, args.places, args.predict).encode()
+    output.write(args, content)
 
 
 def write_steps(args: argparse.Namespace) -> None:

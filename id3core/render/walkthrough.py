@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from hashlib import sha256
+from pathlib import Path
 
 from markupsafe import Markup
 
@@ -15,6 +16,7 @@ from id3core.explain.tree_notes import overruled
 from id3core.formula import PLACES
 from id3core.render.html import PANEL_CSS, WEB, templates
 from id3core.render.runs import packed_run
+from id3core.render.scorm.package import scorm_package
 from id3core.render.scripts import joined, scripts_in, styles_in
 
 MOST_STEPS = 2_000
@@ -48,7 +50,7 @@ def check_length(steps: Steps) -> None:
 def walkthrough(steps: Steps, places: int = PLACES, predict: bool = False) -> str:
     check_length(steps)
     run = packed_run(steps, range(1, len(steps) + 1), places)
-    script = joined(scripts_in(WEB))
+    script = joined([*scripts_in(WEB), Path(__file__).with_suffix(".mjs")])
     style = styles_in(WEB)
     tree = steps.final
     return templates.get_template("walkthrough.html").render(
@@ -61,3 +63,10 @@ def walkthrough(steps: Steps, places: int = PLACES, predict: bool = False) -> st
         run=run,
         predict=predict,
     )
+
+
+def walkthrough_package(steps: Steps, places: int = PLACES, predict: bool = False) -> bytes:
+    """For a learning platform, which keeps the step and hears when the last one is reached."""
+    tree = steps.final
+    title = f"{tree.settings.rule_set.algorithm} step by step: {title_of(tree.dataset.name)}"
+    return scorm_package(walkthrough(steps, places, predict).encode(), title)
