@@ -53,4 +53,5 @@ export function startWalkthrough(Stage, story, run) {
   predict.onchange = () => stage.setPredict(predict.checked);
   stage.setPredict(predict.checked);
   stage.receive(run);
+  return stage;
 }

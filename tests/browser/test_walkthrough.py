@@ -5,6 +5,9 @@ from playwright.sync_api import expect
 
 import id3core
 from id3core.cli import main
+from id3core.data.write import zipped
+from tests.browser.learning_platform import platform_with
+from tests.browser.offline import PHONE, framed, offline_page
 from tests.browser.steps import at_step, opened, press
 
 AWKWARD = "</script><img src=//example.invalid/x>"
@@ -12,13 +15,8 @@ AWKWARD = "</script><img src=//example.invalid/x>"
 
 @pytest.fixture
 def offline(browser):
-    """A page with no network. A script error, or any request but for the file itself, fails."""
-    context, faults = browser.new_context(offline=True), []
-    context.on("request", lambda ask: ask.is_navigation_request() or faults.append(ask.url))
-    context.on("weberror", lambda error: faults.append(error.error))
-    yield context.new_page()
-    context.close()
-    assert not faults
+    with offline_page(browser) as page:
+        yield page
 
 
 def written(tmp_path, *arguments):
@@ -70,6 +68,47 @@ def test_it_works_in_a_notebook_or_a_platforms_sandboxed_frame(offline, tmp_path
         frame.get_by_role("button", name="Next", exact=True).click()
     expect(frame.locator(".sentence")).to_contain_text(f"{AWKWARD} is the only candidate")
     expect(frame.locator("img")).to_have_count(0)
+
+
+def test_the_glossary_closes_by_touch_in_a_frame_that_allows_only_scripts(browser, tmp_path):
+    with offline_page(browser, **PHONE) as page:
+        frame = framed(page, written(tmp_path, "play_tennis").read_text(encoding="utf-8"))
+        expect(frame.locator(".count")).to_contain_text("Step 1 of")
+        frame.get_by_role("button", name="More").tap()
+        frame.get_by_role("button", name="Glossary").tap()
+        expect(frame.get_by_role("dialog")).to_contain_text("remainder")
+        frame.get_by_role("button", name="Close").tap()
+        expect(frame.get_by_role("dialog")).to_be_hidden()
+
+
+def test_a_package_resumes_on_another_device_and_is_completed_at_the_last_step(browser, tmp_path):
+    file = tmp_path / "steps.zip"
+    assert main(["walkthrough", "play_tennis", "--out", str(file)]) == 0
+    with platform_with(file.read_bytes()) as platform:
+        with browser.new_context() as laptop:
+            frame = platform.launch(page := laptop.new_page())
+            for _ in range(3):
+                frame.get_by_role("button", name="Next", exact=True).click()
+            expect(frame.locator(".count")).to_contain_text("Step 4 of")
+            platform.leave(page)
+        assert (platform.status, platform.score) == ("incomplete", "")
+        with browser.new_context(**PHONE) as phone:
+            frame = platform.launch(page := phone.new_page())
+            expect(frame.locator(".count")).to_contain_text("Step 4 of")
+            for name in ("More", "Last step", "Back"):
+                frame.get_by_role("button", name=name).tap()
+            platform.leave(page)
+        assert (platform.status, platform.score) == ("completed", "")
+
+
+def test_a_plain_file_inside_another_package_leaves_that_packages_record_alone(browser, tmp_path):
+    page = written(tmp_path, "play_tennis").read_bytes()
+    manifest = b'<manifest><resources><resource href="steps.html"/></resources></manifest>'
+    package = zipped({"imsmanifest.xml": manifest, "steps.html": page})
+    with platform_with(package) as platform, browser.new_context() as laptop:
+        frame = platform.launch(page := laptop.new_page())
+        expect(frame.locator(".count")).to_contain_text("Step 1 of")
+        assert page.evaluate("API.isNotInitialized()")
 
 
 def test_the_button_saves_the_table_and_settings_on_show(page, offline, tmp_path):

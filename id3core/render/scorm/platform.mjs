@@ -35,10 +35,12 @@ class Platform {
     if (!this.#finished) this.#set("cmi.core.lesson_status", "incomplete");
     // Without this a platform may start afresh next time, and a phone gives no sure sign of leaving.
     this.#set("cmi.core.exit", "suspend");
-    document.addEventListener("visibilitychange", () => document.hidden && this.#commit());
+    // A closing page runs no timer, which is as well: browsers refuse a commit's request then.
+    document.addEventListener("visibilitychange", () => document.hidden && this.#commitAfter(0));
     addEventListener("pagehide", ({ persisted }) => {
-      this.#commit();
-      if (!persisted) api.LMSFinish("");
+      if (persisted) return; // Back may bring this page to life again
+      this.#reportTime();
+      api.LMSFinish("");
     });
   }
 
@@ -52,7 +54,7 @@ class Platform {
       this.#set("cmi.core.score.raw", String(score));
     }
     if (completed && !this.#finished) this.#set("cmi.core.lesson_status", "completed");
-    this.#commitTimer ??= setTimeout(() => this.#commit(), COMMIT_DELAY_MS);
+    if (this.#commitTimer === undefined) this.#commitAfter(COMMIT_DELAY_MS);
   }
 
   /** Whether the platform has the last report, as far as it has said. */
@@ -64,12 +66,19 @@ class Platform {
     return FINISHED.includes(this.#get("cmi.core.lesson_status"));
   }
 
-  #commit() {
+  /** @param {number} delay */
+  #commitAfter(delay) {
     clearTimeout(this.#commitTimer);
-    this.#commitTimer = undefined;
+    this.#commitTimer = setTimeout(() => {
+      this.#commitTimer = undefined;
+      this.#reportTime();
+      this.#committed = succeeded(this.#api.LMSCommit(""));
+      this.onchange();
+    }, delay);
+  }
+
+  #reportTime() {
     this.#set("cmi.core.session_time", timespan(Date.now() - this.#began));
-    this.#committed = succeeded(this.#api.LMSCommit(""));
-    this.onchange();
   }
 
   /** @param {string} name */
