@@ -1,5 +1,6 @@
 // The Practice page's panels and keys. Every mark comes from the server.
 
+/* global Diagram, rootOf */
 import { outbox } from "../shared/web/outbox.mjs";
 import { AnswerBoxes, putCursorIn } from "./answer_boxes.mjs";
 
@@ -25,7 +26,7 @@ const LAYOUT = `<div class="ask"><p></p><button type="button" data-do="hint"></b
   <div data-panel="coach" tabindex="0" role="status" aria-label="Feedback"></div>
   <div class="so-far"></div>`;
 
-export class PracticePage {
+class PracticePage {
   /** @type {Record<string, string>} what each panel holds */
   html = {};
   /** @type {string | undefined} the box that Enter left, to come back to if it is wrong */
@@ -40,9 +41,8 @@ export class PracticePage {
   /**
    * @param {HTMLElement} root
    * @param {Data} data
-   * @param {any} Diagram
    */
-  constructor(root, data, Diagram) {
+  constructor(root, data) {
     this.root = root;
     this.data = data;
     root.innerHTML = LAYOUT;
@@ -251,4 +251,10 @@ export class PracticePage {
 function boxOf(element) {
   const holder = element instanceof Element ? element.closest("[data-box]") : null;
   return holder?.getAttribute("data-box") ?? undefined;
+}
+
+/** @param {{ parentElement: HTMLElement, data: Data }} component */
+export function practice(component) {
+  const setUp = (/** @type {any} */ root) => (root.page = new PracticePage(root, component.data));
+  rootOf(component, "practice", setUp).page.update(component.data);
 }

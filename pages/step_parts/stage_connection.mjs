@@ -1,6 +1,7 @@
 // Joins the stage to Python. The browser steps by itself: it asks only for runs of steps that it
 // lacks, and says where it is with those requests, and when the student turns to anything else.
 
+/* global ANSWER, Stage, held, rootOf */
 import { address } from "../shared/web/address.mjs";
 import { outbox } from "../shared/web/outbox.mjs";
 
@@ -15,17 +16,6 @@ import { outbox } from "../shared/web/outbox.mjs";
  * @property {string} visit
  * @property {string} view
  * @property {import("../shared/web/outbox.mjs").Receipt} receipt
- *
- * @typedef {object} Stage
- * @property {number} step
- * @property {number} reveals
- * @property {boolean} hidden
- * @property {number | undefined} lacking
- * @property {(story: StageData["story"]) => void} open
- * @property {(run: string) => unknown} receive
- * @property {(on: boolean) => void} setPredict
- *
- * @typedef {{ steps: Map<number, { place: unknown[] }>, unpacking: number }} Held
  */
 
 const SETTLE_MS = 60; // a drag of the slider, or a burst of keys, asks once
@@ -34,7 +24,7 @@ const LOOK_AGAIN_MS = 1000;
 // Until Python moves, the browser knows best. This outlasts a visit to another page.
 let position = { story: "", visit: "", move: "", step: 1, reveals: 0 };
 
-export class StageConnection {
+class StageConnection {
   /** @type {StageData | undefined} */
   data;
   #told = { step: 1, hidden: false }; // where Python thinks the stage is
@@ -42,19 +32,10 @@ export class StageConnection {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
   #root;
-  #held;
-  #answer;
 
-  /**
-   * @param {HTMLElement} root
-   * @param {new (root: HTMLElement, host: StageConnection) => Stage} Stage
-   * @param {() => Held} held the steps that the browser has
-   * @param {number} answer the `reveals` that is past any step's questions
-   */
-  constructor(root, Stage, held, answer) {
+  /** @param {HTMLElement} root */
+  constructor(root) {
     this.#root = root;
-    this.#held = held;
-    this.#answer = answer;
     this.stage = new Stage(root, this);
     const stop = new AbortController();
     for (const type of ["pointerdown", "focusin", "blur", "hashchange"]) {
@@ -83,7 +64,7 @@ export class StageConnection {
     // Steps taken while Python was growing the new tree are taken again in it.
     const since = earlier && !sameStory ? stage.step - this.#told.step : 0;
     const caughtUp = Math.min(Math.max(data.step + since, 1), data.story.total);
-    const pythons = { step: caughtUp, reveals: data.hidden ? 0 : this.#answer };
+    const pythons = { step: caughtUp, reveals: data.hidden ? 0 : ANSWER };
     const { step, reveals } = keepsOwn ? position : pythons;
     position = { story: data.story.name, visit: data.visit, move: data.move, step, reveals };
     this.#told = { step: data.step, hidden: data.hidden };
@@ -119,7 +100,7 @@ export class StageConnection {
   }
 
   get #place() {
-    return this.#held().steps.get(this.stage.step)?.place;
+    return held.steps.get(this.stage.step)?.place;
   }
 
   /** @param {StageData} data */
@@ -156,7 +137,6 @@ export class StageConnection {
    */
   #wanted({ story: { total, runLength, atOnce } }) {
     const { step, lacking } = this.stage;
-    const held = this.#held();
     if (held.unpacking) return [];
     let steps = lacking ? [lacking] : [step + runLength / 2, step - runLength / 4];
     if (atOnce) steps = Array.from({ length: total }, (_, index) => index + 1);
@@ -186,4 +166,10 @@ export class StageConnection {
     this.#told = { step, hidden };
     outbox.tell("stage", { step, hidden, runs: this.#wanted(data), move: data.move });
   }
+}
+
+/** @param {{ parentElement: HTMLElement, data: StageData }} component */
+export function stage(component) {
+  const setUp = (/** @type {any} */ root) => (root.connection = new StageConnection(root));
+  rootOf(component, "stage", setUp).connection.update(component.data);
 }

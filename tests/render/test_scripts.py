@@ -7,9 +7,8 @@ from tests.programs import program
 
 # The scripts from before modules. No other may join them, since they escape `npm run check`.
 UNCHECKED = {
-    *("address", "browser_store", "connection", "diagram", "grid", "grid_outbox", "lessons"),
-    *("panels", "pictures", "posted", "practice", "sharing", "sheets", "stage", "terms"),
-    "text_drafts",
+    *("diagram", "grid", "lessons", "panels", "pictures"),
+    *("sharing", "sheets", "stage", "terms", "text_drafts"),
 }
 
 
