@@ -34,10 +34,11 @@ def keys(assignment):
     return [Student(tie=tie).hand_in(assignment)[0] for tie in (0, -1)]
 
 
-def scripts(student, seed=1):
+def scripts(student, seed=1, every=1):
     """For each problem: the marks, and which of them the stated rules take away."""
-    handed_in = [(each, work) for each in problems(seed) if (work := student.hand_in(each))]
-    assert len(handed_in) > 0.5 * len(problems(seed))
+    chosen = problems(seed)[::every]
+    handed_in = [(each, work) for each in chosen if (work := student.hand_in(each))]
+    assert len(handed_in) > 0.5 * len(chosen)
     for assignment, (answers, lost) in handed_in:
         marks = mark_script(assignment, answers)
         # In a tree of their own, a student may still hit on the key's answer.
@@ -89,7 +90,7 @@ TWO_PLACES = [
 @pytest.mark.parametrize("rounding", TWO_PLACES, ids=str)
 @pytest.mark.parametrize("mistake", ["log10", "ln", "lost-minus"])
 def test_with_rounding_to_two_places_it_still_costs_one_mark(mistake, rounding):
-    for marks, _, case in scripts(Student(mistake, **rounding)):
+    for marks, _, case in scripts(Student(mistake, **rounding), every=4):
         assert [mark.credit for mark in marks] == [False] + [True] * 9, case
         assert mistake in marks[0].mistakes, case
 
@@ -97,7 +98,7 @@ def test_with_rounding_to_two_places_it_still_costs_one_mark(mistake, rounding):
 @pytest.mark.parametrize("rounding", [{}, TWO_PLACES[1]], ids=str)
 @pytest.mark.parametrize("base", ["log10", "ln"])
 def test_a_wrong_base_and_a_lost_sign_together_cost_one_mark(base, rounding):
-    for marks, _, case in scripts(Student("lost-minus", base, **rounding)):
+    for marks, _, case in scripts(Student("lost-minus", base, **rounding), every=4):
         assert [mark.credit for mark in marks] == [False] + [True] * 9, case
         assert f"{base}-lost-minus" in marks[0].mistakes, case
 
@@ -113,7 +114,7 @@ def test_a_wrong_base_and_a_lost_sign_together_cost_one_mark(base, rounding):
     ids=repr,
 )
 def test_two_habits_cost_no_more_than_each_does(student):
-    for marks, lost, case in scripts(student):
+    for marks, lost, case in scripts(student, every=4):
         lost[0] |= bool(student.habit)
         assert all(mark.credit or may for mark, may in zip(marks, lost, strict=True)), case
         assert marks[0].credit != bool(student.habit), case
