@@ -135,13 +135,15 @@ def _node(record: Any, problem: Problem, level: int) -> MenuNode | None:
         return MenuNode(leaf=_position(record, len(problem.class_choices)))
     attribute, how, *below = record
     column = problem.dataset.attributes[_position(attribute, len(problem.dataset.attributes))]
-    if level > MOST_LEVELS or type(how) is not (str if column.numeric else list):
+    if level > MOST_LEVELS:
         raise ValueError
     children = tuple(_node(each, problem, level + 1) for each in below)
-    if column.numeric:
+    if column.numeric and isinstance(how, str):
         node = MenuNode(attribute=attribute, threshold=how, children=children)
-    else:
+    elif not column.numeric and isinstance(how, list):
         node = MenuNode(attribute=attribute, subsets=_subsets(how, column), children=children)
+    else:
+        raise ValueError
     if len(children) != len(node.conditions(column)):
         raise ValueError
     return node

@@ -1,14 +1,12 @@
 """Mark one student's homework answers, following their own choices down the tree.
 
-A script is read as a whole. One number may fit several mistakes, or honest rounding too; the
-student's method is the mistake that their numbers bear out together, if there is one.
+A script is marked once to find the student's method, and then again with that in mind.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -28,17 +26,18 @@ from id3core.teach.compare.read.pasted import read_tree
 from id3core.teach.homework.answers import Answer, right_answer
 from id3core.teach.homework.assignment import Assignment
 from id3core.teach.homework.menu_tree import MenuTree
-from id3core.teach.homework.problems import MARGIN, MOST_WAYS, NO_CLASS_TEXT, Problem
+from id3core.teach.homework.method import Given, Method, likeliest_method, second_mistake
+from id3core.teach.homework.problems import MOST_WAYS, NO_CLASS_TEXT, Problem
 from id3core.teach.homework.questions import HomeworkQuestion
 from id3core.teach.marking import choices, marker
-from id3core.teach.marking.calculation import Calculation
 from id3core.teach.marking.marker import CARRIED, RIGHT, Grade, Mark
-from id3core.teach.marking.mistakes import HABITS, done_with, possible_mistakes
+from id3core.teach.marking.mistakes import HABITS, done_with
 from id3core.teach.marking.quantity import Own, Quantity
-from id3core.teach.marking.tolerance import Fit, fit_of
+from id3core.teach.marking.tolerance import fit_of
 from id3core.teach.marking.typed import Number, read_number
 
 MOST_TREES = 200  # that are tried, of those that ties leave open
+_RIGHT_METHOD = Method()
 _FOLLOWS = Mark(Grade.CARRIED, "This is right for the tree that you chose.")
 _OWN_TIE = Mark(Grade.RIGHT, "Right, for the attribute that you chose in a tie.")
 _ROUNDED = Mark(Grade.RIGHT, "Right, if you round the steps to two decimal places.")
@@ -51,27 +50,18 @@ def right_answers(assignment: Assignment) -> list[str]:
 
 
 def mark_script(assignment: Assignment, answers: Sequence[Answer]) -> list[Mark]:
-    asked = list(zip(assignment.questions, answers, strict=True))
-    script = _Script(assignment.problem)
-    marks = [script.mark(*pair) for pair in asked]
-    if any(mark != RIGHT for mark in marks) and (method := script.likeliest_method()):
-        script = _Script(assignment.problem, method, script.slack_under(method))
-        marks = [script.mark(*pair) for pair in asked]
+    def marked(method: Method) -> tuple["_Script", list[Mark]]:
+        script = _Script(assignment.problem, method)
+        asked = zip(assignment.questions, answers, strict=True)
+        return script, [script.mark(*pair) for pair in asked]
+
+    script, marks = marked(_RIGHT_METHOD)
+    if any(mark != RIGHT for mark in marks) and (method := likeliest_method(script.numbers)):
+        script, marks = marked(method)
+    if script.paid_for and (method := second_mistake(script.numbers, script.paid_for[0])):
+        _, explained = marked(method)
+        marks = max(explained, marks, key=lambda each: sum(mark.credit for mark in each))
     return marks
-
-
-def _worked(quantity: Quantity, method: str) -> Calculation:
-    return done_with(method, quantity.calculation())
-
-
-def _evidence(number: Number, workings: list[Calculation]) -> int:
-    """How strongly a wrong number speaks for a mistake. A fit that needs rounding says less."""
-    if not any(each.mistake for each in workings):
-        return 0
-    if any(number.rounds(each.value(), BOOK_TOLERANCE) for each in workings):
-        return 2
-    fit = max(fit_of(number, each) for each in workings)
-    return int(fit > (Fit.NONE if workings[0].mistake in HABITS else Fit.ROUGH))
 
 
 def _every_split(candidate: Candidate) -> list[Candidate]:
@@ -107,19 +97,14 @@ class _Reading(NamedTuple):
 class _Script:
     """What the student has said so far. Each answer is filed under its question's `row`."""
 
-    def __init__(self, problem: Problem, method: str = "", slack: float = 1e-9) -> None:
-        """`method` is the mistake that they make throughout.
-
-        A problem has clear winners by the right method only. By theirs, rounding may decide between
-        scores that are within `slack` of each other.
-        """
-        self.problem, self.method, self.slack = problem, method, slack
+    def __init__(self, problem: Problem, method: Method = _RIGHT_METHOD) -> None:
+        self.problem, self.method = problem, method
         self.readings = [_Reading({})]
         self.impurity: dict[int | None, str] = {}
         self.scores: dict[int | None, dict[str, str]] = {}
         self.chosen: dict[int | None, str | None] = {}
-        self.numbers: list[tuple[HomeworkQuestion, Expansion, Number, Mark]] = []
-        self.paid_for: set[str] = set()  # the habits that have cost their one mark
+        self.numbers: list[Given] = []
+        self.paid_for: list[str] = []  # the habits that have cost their one mark
         self.base_two = False  # whether an entropy of theirs was right, which rules a habit out
         self._every_split = cache(_every_split)
         self._problems: dict[frozenset, Problem] = {frozenset(): problem}
@@ -128,11 +113,11 @@ class _Script:
         if question.kind == "tree" or isinstance(typed, MenuTree):
             return self._whole_tree(typed)
         marks = [self._under(each, question, typed) for each in self.readings]
-        mark = _best(marks, self.method)
-        explained = mark.verdict is Grade.CARRIED or self.method in mark.mistakes
+        mark = _best(marks, self.method.mistake)
+        explained = mark.verdict is Grade.CARRIED or self.method.mistake in mark.mistakes
         if mark.credit or explained:  # their answer shows which readings are the true ones
             pairs = zip(self.readings, marks, strict=True)
-            self.readings = [r for r, m in pairs if m.credit or self.method in m.mistakes]
+            self.readings = [r for r, m in pairs if m.credit or self.method.mistake in m.mistakes]
         self._remember(question, typed, mark)
         if mark.verdict is not Grade.RIGHT and any(each.strayed for each in self.readings):
             # Whatever tree they have grown, the key's own answer is never marked wrong.
@@ -143,70 +128,41 @@ class _Script:
                 mark = by_key
 
         # A wrong base or a lost minus sign costs one mark, however many answers it runs through.
-        if mark.verdict is Grade.WRONG and self.paid_for.intersection(mark.mistakes):
+        if mark.verdict is Grade.WRONG and set(self.paid_for) & set(mark.mistakes):
             mark = CARRIED
         if question.kind == "impurity" or not self.base_two:
-            self.paid_for.update(name for name in mark.mistakes[:1] if name in HABITS)
+            self.paid_for += [name for name in mark.mistakes[:1] if name in HABITS]
         return mark
-
-    def likeliest_method(self) -> str:
-        """The mistake that most of their numbers speak for, or "" if none has the evidence."""
-        votes: Counter[str] = Counter()
-        explained: Counter[str] = Counter()  # the wrong numbers that each one gives
-        asked = [question.quantity(node).calculation() for question, node, _, _ in self.numbers]
-        for method in dict.fromkeys(name for each in asked for name in possible_mistakes(each)):
-            for question, node, number, mark in self.numbers:
-                if votes[method] <= -4:
-                    break  # two right answers that it would have spoiled rule it out
-                workings = [_worked(q, method) for q in self._quantities(node, question, method)]
-                if mark.verdict is not Grade.RIGHT:
-                    evidence = _evidence(number, workings)
-                    votes[method] += evidence
-                    explained[method] += evidence > 0
-                elif not any(number.rounds(each.value()) for each in workings):
-                    fits_rounded = mark != RIGHT and any(fit_of(number, w) for w in workings)
-                    votes[method] -= 0 if fits_rounded else 2
-                elif mark != RIGHT:  # it passed as rounding, so alone it proves nothing
-                    votes[method] += 1
-        likely = [method for method, count in votes.most_common() if count >= 2]
-        return max(likely, key=explained.__getitem__, default="")
-
-    def slack_under(self, method: str) -> float:
-        """How far apart two scores may be, and still change places in this student's rounding."""
-        for question, node, number, _ in self.numbers:
-            working = _worked(question.quantity(node), method)
-            is_exact = number.places > 2 and number.rounds(working.value(), BOOK_TOLERANCE)
-            if not is_exact and fit_of(number, working):
-                return MARGIN
-        return 2 * BOOK_TOLERANCE
 
     def _grown(self, picks: Picks) -> Problem:
         new = replace(self.problem, picks=picks)  # its tree is grown only when it is asked for
         return self._problems.setdefault(frozenset(picks.items()), new)
 
-    def _best_splits(self, candidates: Sequence[Candidate], method: str) -> list[Candidate]:
+    def _best_splits(self, candidates: Sequence[Candidate], method: Method) -> list[Candidate]:
         """The splits on these attributes that tie for first place when scored by this method."""
         running = [each for each in candidates if each.contends] or candidates
         splits = [split for each in running for split in self._every_split(each)]
         if len(splits) < 2:
             return splits
         merits = [each.merit for each in splits]
-        if method:
+        if method.mistake:
             sign = -1 if self.problem.settings.measure.lowest_wins else 1
-            merits = [sign * _worked(Quantity.score(each), method).value() for each in splits]
-        top = max(merits) - (self.slack if method else 1e-9)
+            merits = [sign * method.worked(Quantity.score(each)).value() for each in splits]
+        top = max(merits) - method.slack
         return [split for split, merit in zip(splits, merits, strict=True) if merit > top]
 
     def _under(self, reading: _Reading, question: HomeworkQuestion, typed: str) -> Mark:
         mark = self._at(question.node(self._grown(reading.picks)), question, typed)
         if question.kind == "class" and mark.verdict is Grade.WRONG:
-            for method in dict.fromkeys((self.method, "")):
+            for method in dict.fromkeys((self.method, _RIGHT_METHOD)):
                 leaves = islice(self._leaves(reading.picks, question, method), MOST_TREES)
                 if any(self._class(leaf, typed).credit for leaf in leaves):
-                    mark = _FOLLOWS if method else _OWN_TIE
+                    mark = _FOLLOWS if method.mistake else _OWN_TIE
         return _FOLLOWS if reading.strayed and mark.credit else mark
 
-    def _leaves(self, picks: Picks, question: HomeworkQuestion, method: str) -> Iterator[Expansion]:
+    def _leaves(
+        self, picks: Picks, question: HomeworkQuestion, method: Method
+    ) -> Iterator[Expansion]:
         """Where the example ends, in each tree that they may have grown on from these picks."""
         end = question.node(self._grown(picks))
         for node in end.tree.lineage(end.node):
@@ -223,27 +179,42 @@ class _Script:
             return self._class(expansion, typed)
         if question.kind == "attribute":
             return self._attribute(expansion, question, typed)
-        own = Own(impurity=self.impurity.get(question.row), method=self.method)
+        own = Own(impurity=self.impurity.get(question.row), method=self.method.mistake)
         asked, *rivals = self._quantities(expansion, question, self.method)
         mark = marker.mark_number(typed, asked, own)
-        settled = mark == RIGHT or mark.verdict is Grade.CARRIED or self.method in mark.mistakes
+        settled = (
+            mark == RIGHT or mark.verdict is Grade.CARRIED or self.method.mistake in mark.mistakes
+        )
         if not settled and (number := read_number(typed)):
             # By their method, another threshold or another runner-up may come first.
-            workings = [_worked(each, self.method) for each in rivals]
+            # And the marker knows one mistake at a time.
+            unknown_to_it = [asked, *rivals] if self.method.habit else rivals
+            workings = [self.method.worked(each) for each in unknown_to_it]
             others = (w for w in workings if abs(w.value() - asked.exact) > BOOK_TOLERANCE)
             if any(fit_of(number, each) for each in others):
-                return marker.wrong([self.method])
+                return self._by_their_method(number, expansion, question, own)
         return _ROUNDED if mark.verdict is Grade.UNSURE else mark
 
+    def _by_their_method(
+        self, number: Number, expansion: Expansion, question: HomeworkQuestion, own: Own
+    ) -> Mark:
+        """If the habit alone gives it, even from their own impurity, it is no second mistake."""
+        if habit := self.method.habit:
+            for quantity in self._quantities(expansion, question, Method(habit)):
+                for start in (quantity.calculation(), quantity.calculation(own)):
+                    if number.rounds(done_with(habit, start).value(), BOOK_TOLERANCE):
+                        return marker.wrong([habit])
+        return marker.wrong([self.method.mistake])
+
     def _quantities(
-        self, expansion: Expansion, question: HomeworkQuestion, method: str
+        self, expansion: Expansion, question: HomeworkQuestion, method: Method
     ) -> list[Quantity]:
         """What a question asks for, to someone who scores splits by this method."""
         if question.kind == "impurity" or not expansion.tied:
             return [Quantity.impurity(expansion)]
         chosen = self.chosen.get(question.row)
         asked = question.quantity(expansion, chosen)
-        if not method or asked.candidate is None:
+        if not method.mistake or asked.candidate is None:
             return [asked]
         taken = expansion.candidate(chosen) or expansion.best
         others = [each for each in expansion.candidates if each is not taken]
@@ -263,9 +234,9 @@ class _Script:
                 return _UNFINISHED
         except UserError as error:
             return Mark(Grade.UNREADABLE, str(error))
-        if (by_the_rules := self._first_fault(theirs, {}, "")) is None:
+        if (by_the_rules := self._first_fault(theirs, {}, _RIGHT_METHOD)) is None:
             return RIGHT
-        ways = product(self.readings, ("", self.method))
+        ways = product(self.readings, (_RIGHT_METHOD, self.method))
         faults = [self._first_fault(theirs, reading.picks, method) for reading, method in ways]
         if None in faults:
             return _FOLLOWS
@@ -275,7 +246,7 @@ class _Script:
         assert first
         return Mark(Grade.WRONG, f"Not right. {first.words('the right tree', 'yours')}")
 
-    def _first_fault(self, theirs: Tree, picks: Picks, method: str) -> Difference | None:
+    def _first_fault(self, theirs: Tree, picks: Picks, method: Method) -> Difference | None:
         """Where their tree first leaves every tree that can grow on from these picks."""
         ours = self._grown(picks).tree
         for difference in differences(ours, theirs, same_rows=True):
@@ -311,9 +282,11 @@ class _Script:
         mark = choices.mark_choice(name, expansion, self.scores.get(question.row))
         if mark.verdict is Grade.CARRIED:
             return CARRIED  # the marker's words ask for another try
-        if self.method and mark.verdict is Grade.WRONG and "split-a-leaf" not in mark.mistakes:
-            theirs = [each.name for each in self._best_splits(expansion.candidates, self.method)]
-            return marker.wrong([self.method]) if name in theirs else mark
+        if mark.verdict is Grade.WRONG and "split-a-leaf" not in mark.mistakes:
+            habit_alone = Method(self.method.habit, slack=self.method.slack)
+            for method in (each for each in (habit_alone, self.method) if each.mistake):
+                if name in [each.name for each in self._best_splits(expansion.candidates, method)]:
+                    return marker.wrong([method.mistake])
         return mark
 
     def _named(self, typed: str, expansion: Expansion) -> list[str]:
@@ -331,7 +304,7 @@ class _Script:
     def _remember(self, question: HomeworkQuestion, typed: str, mark: Mark) -> None:
         expansion = question.node(self._grown(self.readings[0].picks))
         if question.kind in ("impurity", "score") and (number := read_number(typed)):
-            self.numbers.append((question, expansion, number, mark))
+            self.numbers.append(Given(number, mark, partial(self._quantities, expansion, question)))
         if question.kind == "impurity":
             self.impurity[question.row] = typed
             self.base_two |= mark.verdict is Grade.RIGHT and expansion.impurity > 0
@@ -342,7 +315,7 @@ class _Script:
             self.chosen[question.row] = names[0] if names else None
             further = [new for old in self.readings for new in self._choose(old, question, names)]
             # A choice that nothing explains may be a slip of the pen, with ID3's tree below it.
-            if not further or not (mark.credit or self.method in mark.mistakes):
+            if not further or not (mark.credit or self.method.mistake in mark.mistakes):
                 further += self.readings
             self.readings = further[:MOST_TREES]
 
@@ -352,7 +325,15 @@ class _Script:
         """A reading for each split that the student may mean by naming these attributes."""
         expansion = question.node(self._grown(old.picks))
         named = [[each] for each in expansion.candidates if each.name in names]
-        splits = [s for one in named for m in (self.method, "") for s in self._best_splits(one, m)]
-        path, best = expansion.tree.path(expansion.node), self._best_splits(expansion.tied, "")
+        splits = [
+            s
+            for one in named
+            for m in (self.method, _RIGHT_METHOD)
+            for s in self._best_splits(one, m)
+        ]
+        path, best = (
+            expansion.tree.path(expansion.node),
+            self._best_splits(expansion.tied, _RIGHT_METHOD),
+        )
         for pick in dict.fromkeys(map(_pick, splits)):
             yield _Reading({**old.picks, path: pick}, old.strayed or pick not in map(_pick, best))

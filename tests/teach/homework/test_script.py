@@ -120,6 +120,14 @@ def test_two_habits_cost_no_more_than_each_does(student):
         assert marks[0].credit != bool(student.habit), case
 
 
+@pytest.mark.parametrize("mistake, habit", [("added", "log10"), ("unweighted-sum", "lost-minus")])
+def test_a_second_mistake_on_top_of_a_habit_is_named_and_costs_no_more(mistake, habit):
+    for marks, lost, case in scripts(Student(mistake, habit), every=4):
+        assert marks[0].mistakes == (habit,), case
+        for mark, may in zip(marks[1:], lost[1:], strict=True):
+            assert mark.credit or (may and mistake in mark.mistakes), case
+
+
 @pytest.mark.parametrize("mistake", METHODS)
 def test_another_mistake_costs_a_mark_each_time_and_is_the_only_one_named(mistake):
     made = 0
