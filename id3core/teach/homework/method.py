@@ -18,7 +18,7 @@ from id3core.teach.marking.tolerance import Fit, fit_of
 from id3core.teach.marking.typed import Number
 
 
-class Method(NamedTuple):
+class OwnMethod(NamedTuple):
     mistake: str = ""  # none is the right method
     habit: str = ""  # a second mistake, made in every impurity, such as a wrong base
     # A problem has clear winners by the right method only. By a wrong one, rounding may decide
@@ -35,7 +35,7 @@ class Given(NamedTuple):
 
     number: Number
     mark: Mark
-    quantities: Callable[[Method], list[Quantity]]  # what it may be, the one asked for first
+    quantities: Callable[[OwnMethod], list[Quantity]]  # what it may be, the one asked for first
 
 
 def _with_habit(habit: str, calculation: Calculation) -> Calculation:
@@ -57,15 +57,15 @@ def _with_habit(habit: str, calculation: Calculation) -> Calculation:
 
 
 def _possible(numbers: Sequence[Given]) -> list[str]:
-    asked = (each.quantities(Method())[0].calculation() for each in numbers)
+    asked = (each.quantities(OwnMethod())[0].calculation() for each in numbers)
     return list(dict.fromkeys(name for each in asked for name in possible_mistakes(each)))
 
 
-def _workings(given: Given, method: Method) -> list[Calculation]:
+def _workings(given: Given, method: OwnMethod) -> list[Calculation]:
     return [method.worked(each) for each in given.quantities(method)]
 
 
-def likeliest_method(numbers: Sequence[Given]) -> Method | None:
+def likeliest_method(numbers: Sequence[Given]) -> OwnMethod | None:
     """The mistake that most of their numbers speak for, if any has the evidence."""
     votes: Counter[str] = Counter()
     explained: Counter[str] = Counter()  # the wrong numbers that each one gives
@@ -73,13 +73,13 @@ def likeliest_method(numbers: Sequence[Given]) -> Method | None:
         for given in numbers:
             if votes[name] <= -4:
                 break  # two right answers that it would have spoiled rule it out
-            vote = _vote(given, _workings(given, Method(name)))
+            vote = _vote(given, _workings(given, OwnMethod(name)))
             votes[name] += vote
             explained[name] += vote > 0 and given.mark.verdict is not Grade.RIGHT
     likely = [name for name, count in votes.most_common() if count >= 2]
     if not likely:
         return None
-    return _with_slack(Method(max(likely, key=explained.__getitem__)), numbers)
+    return _with_slack(OwnMethod(max(likely, key=explained.__getitem__)), numbers)
 
 
 def _vote(given: Given, workings: list[Calculation]) -> int:
@@ -102,13 +102,13 @@ def _gives(number: Number, workings: list[Calculation]) -> bool:
     return any(number.rounds(each.value(), BOOK_TOLERANCE) for each in workings)
 
 
-def second_mistake(numbers: Sequence[Given], habit: str) -> Method | None:
+def second_mistake(numbers: Sequence[Given], habit: str) -> OwnMethod | None:
     """A mistake that, with their habit, gives two or more numbers that the habit alone does not."""
-    left = [each for each in numbers if not _gives(each.number, _workings(each, Method(habit)))]
+    left = [each for each in numbers if not _gives(each.number, _workings(each, OwnMethod(habit)))]
     left = [each for each in left if not each.mark.credit]
     if len(left) < 2:
         return None
-    methods = [Method(name, habit) for name in _possible(numbers) if name not in HABITS]
+    methods = [OwnMethod(name, habit) for name in _possible(numbers) if name not in HABITS]
     explained = {
         method: sum(_gives(each.number, _workings(each, method)) for each in left)
         for method in methods
@@ -117,10 +117,10 @@ def second_mistake(numbers: Sequence[Given], habit: str) -> Method | None:
     return _with_slack(best, numbers) if explained[best] >= 2 else None
 
 
-def _with_slack(method: Method, numbers: Sequence[Given]) -> Method:
+def _with_slack(method: OwnMethod, numbers: Sequence[Given]) -> OwnMethod:
     """It is wide if any of their numbers shows that they round to two places."""
     for given in numbers:
-        number, working = given.number, method.worked(given.quantities(Method())[0])
+        number, working = given.number, method.worked(given.quantities(OwnMethod())[0])
         is_exact = number.places > 2 and _gives(number, [working])
         if not is_exact and fit_of(number, working):
             return method._replace(slack=MARGIN)

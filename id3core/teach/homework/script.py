@@ -26,7 +26,7 @@ from id3core.teach.compare.read.pasted import read_tree
 from id3core.teach.homework.answers import Answer, right_answer
 from id3core.teach.homework.assignment import Assignment
 from id3core.teach.homework.menu_tree import MenuTree
-from id3core.teach.homework.method import Given, Method, likeliest_method, second_mistake
+from id3core.teach.homework.method import Given, OwnMethod, likeliest_method, second_mistake
 from id3core.teach.homework.problems import MOST_WAYS, NO_CLASS_TEXT, Problem
 from id3core.teach.homework.questions import HomeworkQuestion
 from id3core.teach.marking import choices, marker
@@ -37,7 +37,7 @@ from id3core.teach.marking.tolerance import fit_of
 from id3core.teach.marking.typed import Number, read_number
 
 MOST_TREES = 200  # that are tried, of those that ties leave open
-_RIGHT_METHOD = Method()
+_RIGHT_METHOD = OwnMethod()
 _FOLLOWS = Mark(Grade.CARRIED, "This is right for the tree that you chose.")
 _OWN_TIE = Mark(Grade.RIGHT, "Right, for the attribute that you chose in a tie.")
 _ROUNDED = Mark(Grade.RIGHT, "Right, if you round the steps to two decimal places.")
@@ -50,7 +50,7 @@ def right_answers(assignment: Assignment) -> list[str]:
 
 
 def mark_script(assignment: Assignment, answers: Sequence[Answer]) -> list[Mark]:
-    def marked(method: Method) -> tuple["_Script", list[Mark]]:
+    def marked(method: OwnMethod) -> tuple["_Script", list[Mark]]:
         script = _Script(assignment.problem, method)
         asked = zip(assignment.questions, answers, strict=True)
         return script, [script.mark(*pair) for pair in asked]
@@ -97,7 +97,7 @@ class _Reading(NamedTuple):
 class _Script:
     """What the student has said so far. Each answer is filed under its question's `row`."""
 
-    def __init__(self, problem: Problem, method: Method = _RIGHT_METHOD) -> None:
+    def __init__(self, problem: Problem, method: OwnMethod = _RIGHT_METHOD) -> None:
         self.problem, self.method = problem, method
         self.readings = [_Reading({})]
         self.impurity: dict[int | None, str] = {}
@@ -138,7 +138,7 @@ class _Script:
         new = replace(self.problem, picks=picks)  # its tree is grown only when it is asked for
         return self._problems.setdefault(frozenset(picks.items()), new)
 
-    def _best_splits(self, candidates: Sequence[Candidate], method: Method) -> list[Candidate]:
+    def _best_splits(self, candidates: Sequence[Candidate], method: OwnMethod) -> list[Candidate]:
         """The splits on these attributes that tie for first place when scored by this method."""
         running = [each for each in candidates if each.contends] or candidates
         splits = [split for each in running for split in self._every_split(each)]
@@ -161,7 +161,7 @@ class _Script:
         return _FOLLOWS if reading.strayed and mark.credit else mark
 
     def _leaves(
-        self, picks: Picks, question: HomeworkQuestion, method: Method
+        self, picks: Picks, question: HomeworkQuestion, method: OwnMethod
     ) -> Iterator[Expansion]:
         """Where the example ends, in each tree that they may have grown on from these picks."""
         end = question.node(self._grown(picks))
@@ -200,14 +200,14 @@ class _Script:
     ) -> Mark:
         """If the habit alone gives it, even from their own impurity, it is no second mistake."""
         if habit := self.method.habit:
-            for quantity in self._quantities(expansion, question, Method(habit)):
+            for quantity in self._quantities(expansion, question, OwnMethod(habit)):
                 for start in (quantity.calculation(), quantity.calculation(own)):
                     if number.rounds(done_with(habit, start).value(), BOOK_TOLERANCE):
                         return marker.wrong([habit])
         return marker.wrong([self.method.mistake])
 
     def _quantities(
-        self, expansion: Expansion, question: HomeworkQuestion, method: Method
+        self, expansion: Expansion, question: HomeworkQuestion, method: OwnMethod
     ) -> list[Quantity]:
         """What a question asks for, to someone who scores splits by this method."""
         if question.kind == "impurity" or not expansion.tied:
@@ -246,7 +246,7 @@ class _Script:
         assert first
         return Mark(Grade.WRONG, f"Not right. {first.words('the right tree', 'yours')}")
 
-    def _first_fault(self, theirs: Tree, picks: Picks, method: Method) -> Difference | None:
+    def _first_fault(self, theirs: Tree, picks: Picks, method: OwnMethod) -> Difference | None:
         """Where their tree first leaves every tree that can grow on from these picks."""
         ours = self._grown(picks).tree
         for difference in differences(ours, theirs, same_rows=True):
@@ -283,7 +283,7 @@ class _Script:
         if mark.verdict is Grade.CARRIED:
             return CARRIED  # the marker's words ask for another try
         if mark.verdict is Grade.WRONG and "split-a-leaf" not in mark.mistakes:
-            habit_alone = Method(self.method.habit, slack=self.method.slack)
+            habit_alone = OwnMethod(self.method.habit, slack=self.method.slack)
             for method in (each for each in (habit_alone, self.method) if each.mistake):
                 if name in [each.name for each in self._best_splits(expansion.candidates, method)]:
                     return marker.wrong([method.mistake])
