@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from id3core.data.classes_only import with_classes
 from id3core.data.dataset import Array, Dataset
 from id3core.errors import UserError
 from id3core.learn.settings import Settings
@@ -30,6 +31,7 @@ class OwnTable:
     rows: int | None = None  # how many each student gets; None gives everyone the whole table
 
     def __post_init__(self) -> None:
+        with_classes(self.dataset, "Homework")
         attributes, size = self.dataset.attributes, len(self.dataset)
         fewest, most = LIMITS["rows"]
         if len(attributes) > MOST_ATTRIBUTES:

@@ -60,7 +60,9 @@ def mark_script(assignment: Assignment, answers: Sequence[Answer]) -> list[Mark]
         script, marks = marked(method)
     if script.paid_for and (method := second_mistake(script.numbers, script.paid_for[0])):
         _, explained = marked(method)
-        marks = max(explained, marks, key=lambda each: sum(mark.credit for mark in each))
+        # Finding a second mistake explains more, and never takes a mark away.
+        pairs = zip(marks, explained, strict=True)
+        marks = [old if old.credit and not new.credit else new for old, new in pairs]
     return marks
 
 
