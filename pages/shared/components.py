@@ -53,3 +53,13 @@ def mount(name: str, data: object = None, **arguments: Any) -> Any:
 
 def assets() -> None:
     mount("assets", key="assets")
+
+
+@cache
+def _of_one_page(name: str, js: str, css: str, runtime: object) -> Callable[..., Any]:
+    return st.components.v2.component(name, js=js, css=css, isolate_styles=False)
+
+
+def page_assets(name: str, js: str, css: str) -> None:
+    """Code that is too large to send to every page for the sake of one."""
+    _of_one_page(name, js, css, streamlit_internals.runtime())(key=name)

@@ -21,6 +21,7 @@ STORE = "store"  # the receiver that goes before the others, since it brings the
 RECEIVERS = {
     "calculator": "pages.calculator_parts.boxes",
     "grid": "pages.data_parts.editor",
+    "lessons": "pages.lessons_parts.course",
     "pointing": "pages.data_parts.pointing",
     "practice": "pages.practice_parts.worksheet",
     "stage": "pages.step_parts.stage",

@@ -17,7 +17,7 @@ from id3core.explain.steps import Steps
 from id3core.learn.fit import fit
 from id3core.learn.picks import Picks
 from id3core.paths import ROOM_ADDRESS
-from id3core.render.walkthrough import check_length, shareable, walkthrough
+from id3core.render.walkthrough import check_length, shareable, walkthrough, walkthrough_package
 from id3core.teach.work import links, saved
 from id3core.teach.work.model import LONGEST_NAME, View
 from id3core.words import counted, listed
@@ -111,21 +111,24 @@ def _walkthrough() -> None:
     except UserError as error:
         st.caption(panels.literal(f"There is no walkthrough to save. {error}"))
         return
-    st.download_button(
-        "Save these steps as a web page",
-        jobs.download(
-            _walkthrough_file, shareable(state.reading()), work.picks, replace(work.view)
-        ),
-        f"{file_stem(work.source.name)}-walkthrough.html",
-        "text/html",
-        on_click="ignore",
-    )
+    shown = shareable(state.reading()), work.picks, replace(work.view)
+    stem = f"{file_stem(work.source.name)}-walkthrough"
+    with st.container(horizontal=True, gap="xsmall"):
+        page = jobs.download(_walkthrough_file, walkthrough, *shown)
+        st.download_button(
+            "Save these steps as a web page", page, f"{stem}.html", "text/html", on_click="ignore"
+        )
+        package = jobs.download(_walkthrough_file, walkthrough_package, *shown)
+        about = "The same page, as a package for a learning platform such as Moodle or Canvas."
+        st.download_button("As SCORM", package, f"{stem}.zip", help=about, on_click="ignore")
     st.caption("One file with these steps, which works offline. It contains rows of the table.")
 
 
-def _walkthrough_file(dataset: Dataset, picks: Picks, view: View) -> str:
+def _walkthrough_file(
+    write: Callable[[Steps, int, bool], str | bytes], dataset: Dataset, picks: Picks, view: View
+) -> str | bytes:
     steps = Steps(fit(dataset, view.settings, picks), view.order)
-    return walkthrough(steps, view.places, view.predict)
+    return write(steps, view.places, view.predict)
 
 
 def _site() -> str:
