@@ -2,8 +2,10 @@
 
 import argparse
 
+from id3core.data.dataset import Dataset
 from id3core.errors import UserError
-from id3core.learn.settings import BY_RULES, OPTIONS, Settings
+from id3core.learn.measures import NUMBER_CRITERIA
+from id3core.learn.settings import BY_RULES, OFFERED, OPTIONS, Settings, check_offered
 
 
 def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,9 +26,13 @@ def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _help(name: str) -> str:
     option, usual = OPTIONS[name], getattr(Settings(), name)
-    words = option.help
+    words = option.help.replace("%", "%%")  # argparse reads % as a format
     if option.pruners:
         words += f" For --prune {' or '.join(option.pruners)}."
+    if len(kinds := [kind for kind, offered in OFFERED.items() if name in offered]) == 1:
+        words += f" Only to predict {kinds[0]}."
+    if name == "criterion":
+        words += f" The last {len(NUMBER_CRITERIA)} are for a target that is a number."
     if usual is None or option.kind is bool:
         return words
     if getattr(Settings, name) is BY_RULES:
@@ -38,9 +44,13 @@ def _switch(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def settings_from(args: argparse.Namespace) -> Settings:
+def settings_from(args: argparse.Namespace, dataset: Dataset | None = None) -> Settings:
+    """Given the table, a switch that makes no sense for its target is refused."""
     given = {name: getattr(args, name) for name in OPTIONS if name in args}
     settings = Settings(**given)
+    if dataset is not None:
+        check_offered(given, dataset)
+        settings = settings.suited(dataset)
     for name in given:
         if not settings.uses(name):
             methods = " or ".join(OPTIONS[name].pruners)

@@ -22,7 +22,7 @@ def fit(
     picks: Picks | None = None,
     progress: Progress = quiet,
 ) -> Tree:
-    settings = settings or Settings()
+    settings = (settings or Settings()).suited(dataset)
     dataset = counting(dataset)
     prepared = prepare(dataset, settings)
     training, validation = set_aside(prepared, settings)
@@ -32,7 +32,7 @@ def fit(
 
 def prepare(dataset: Dataset, settings: Settings) -> Dataset:
     """The rows and columns as the settings have them learned."""
-    dataset = counting(dataset)
+    dataset, settings = counting(dataset), settings.suited(dataset)
     if not dataset.attributes or not len(dataset):
         raise UserError("A tree needs at least one row and one attribute.")
     dataset = settings.policy.rows_kept(dataset)
@@ -62,7 +62,7 @@ def set_aside(dataset: Dataset, settings: Settings) -> tuple[Dataset, Dataset | 
         raise UserError(
             "Pruning by validation needs two rows or more, so that some can be held out."
         )
-    training, held = holdout(dataset.target.cells, settings.validation, settings.seed)
+    training, held = holdout(settings.target.strata(dataset), settings.validation, settings.seed)
     return dataset.take(training), dataset.take(held)
 
 
@@ -75,6 +75,8 @@ def named_validation(dataset: Dataset, settings: Settings) -> Dataset | None:
 def _in_classes_of(prepared: Dataset, rows: Dataset, settings: Settings) -> Dataset:
     """Any class that training never saw comes after those that it did."""
     target = rows.target
+    if not prepared.classes:
+        return rows
     if settings.positive is not None:
         rest, positive = prepared.classes
         target = replace(target, values=[n if n == positive else rest for n in target.domain])

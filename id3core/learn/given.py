@@ -91,7 +91,7 @@ class Shape:
         tree = GrowingTree(dataset, settings, Examples(dataset.attributes, len(dataset)))
         levels = [np.array([0])]
         while True:
-            nodes, present = levels[-1], tree.classes_present
+            nodes, present = levels[-1], tree.variety
             was = self.reason[nodes]
             mixed = np.where(np.isin(was, (Reason.PURE, Reason.EMPTY)), Reason.PRUNED, was)
             leaf = np.select([present == 0, present == 1], [Reason.EMPTY, Reason.PURE], mixed)

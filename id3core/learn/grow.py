@@ -2,6 +2,7 @@
 
 The books recurse on one node. This loop needs no recursion, which a numeric tree thousands of
 levels deep would exhaust, and lets NumPy count every node's rows in one pass; see `counting/`.
+To predict a number, read “mean” for “majority”, and “standard deviation” for “entropy”.
 """
 
 from dataclasses import replace
@@ -11,9 +12,8 @@ import numpy as np
 from id3core.data.dataset import Array, Dataset
 from id3core.learn.counting.equal_rows import rows_are_equal
 from id3core.learn.counting.growing_tree import GrowingTree
-from id3core.learn.counting.level import Level
 from id3core.learn.counting.scoring import Candidates, Scorer
-from id3core.learn.measures import TIE, total_error
+from id3core.learn.measures import TIE, variation
 from id3core.learn.picks import Picker, Picks
 from id3core.learn.selection import NO_CANDIDATE
 from id3core.learn.settings import Settings
@@ -29,16 +29,17 @@ LEAST_MINORITY = 0.2
 def grow(
     dataset: Dataset, settings: Settings, picks: Picks | None = None, progress: Progress = quiet
 ) -> Tree:
+    settings = settings.suited(dataset)
     scorer = Scorer(dataset, settings, settings.selection(dataset))
-    root = scorer.examples.merged(Level.root(dataset))
+    root = scorer.examples.merged(settings.target.root(dataset.target, dataset.weights))
     tree = GrowingTree(dataset, settings, scorer.examples, root)
     student = Picker(dataset, picks or {})
 
     while True:
         # If there are no examples: a leaf, with the parent's majority.
-        tree.make_leaves(tree.classes_present == 0, Reason.EMPTY)
+        tree.make_leaves(tree.variety == 0, Reason.EMPTY)
         # If all the examples have one class: a leaf, with that class.
-        tree.make_leaves(tree.classes_present == 1, Reason.PURE)
+        tree.make_leaves(tree.variety == 1, Reason.PURE)
         if not len(tree.open):
             break
         done = max(1 - len(tree.level.rows) / len(root.rows), 0)
@@ -70,16 +71,21 @@ def grow(
 
 def reason_to_stop(gains: Candidates, depth: int, settings: Settings) -> Array:
     """Why each node is a leaf, or SPLIT. A later line takes precedence."""
-    best, level, rows = gains.top, gains.level, gains.level.counts.sum(1)
+    best, level, rows = gains.top, gains.nodes, gains.nodes.sizes
+    unit = settings.measure.unit(level.counts)
+    gain = np.maximum(best, 0)  # a limit of 0 is no limit, even where a split raises the variance
     reason = np.full(len(best), Reason.SPLIT, np.int8)
-    reason[best < settings.min_gain - TIE] = Reason.LOW_GAIN
-    reason[best < settings.rule_set.stop_below] = Reason.ZERO_GAIN
+    reason[gain < settings.min_gain - TIE * unit] = Reason.LOW_GAIN
+    reason[gain < settings.rule_set.stop_below * unit] = Reason.ZERO_GAIN
     reason[best == NO_CANDIDATE] = Reason.NONE_ALLOWED
     if settings.rule_set.stops_at_equal_rows and (no_gain := best <= 0).any():
         equal = rows_are_equal(gains.scorer.examples, level.only(no_gain))
         reason[np.flatnonzero(no_gain)[equal]] = Reason.EQUAL_ROWS
     if minority := least_minority(settings, gains.scorer.selection.dataset):
-        reason[total_error(level.counts) < minority * (1 - 1e-9)] = Reason.ALMOST_PURE
+        reason[settings.target.minority(level) < minority * (1 - 1e-9)] = Reason.ALMOST_PURE
+    if settings.min_cv:
+        is_low = variation(level.counts, level.means) < settings.min_cv * (1 - 1e-9)
+        reason[is_low] = Reason.LOW_VARIATION
     if (least := least_rows(settings)) is not None:
         reason[rows < least - 1e-6] = Reason.FEW_ROWS
     if settings.max_depth is not None and depth >= settings.max_depth:
@@ -98,7 +104,7 @@ def least_rows(settings: Settings) -> int | None:
 
 
 def least_minority(settings: Settings, dataset: Dataset) -> float | None:
-    """Where rows are shared out: how much a split needs of the classes outside the majority.
+    """Where rows are shared out: how much a split needs of rows without the commonest target.
 
     A minimum for a branch, as in C4.5, already stops the splitting of small fractions.
     """

@@ -2,6 +2,8 @@
 
 `counts` has one entry per class. A count `table` has a row per branch and a column per class.
 Counts may be fractional, and may have any leading dimensions, so one call scores a whole level.
+
+For a target that is a number, the columns are rows, sum and sum of squares in place of classes.
 """
 
 from collections.abc import Callable
@@ -15,7 +17,9 @@ from id3core.data.dataset import Array
 from id3core.errors import UserError
 
 TIE = 1e-12  # scores this close are equal, so that float noise decides nothing
+RELATIVE_TIE = 1e-10  # the same for numbers, as a share of the node's own impurity
 TINY = 1e-300  # stands in for a count of 0, so that 0 log 0 and 0 / 0 are 0
+ROWS, SUM, SQUARES = range(3)  # the columns of a summary of numbers
 
 # Each `total_` measure is the impurity times the number of rows. Totals of branches simply add
 # up, which spares a division for every branch and makes an empty branch count for nothing.
@@ -47,6 +51,35 @@ def total_gini(counts: Array) -> Array:
 def total_error(counts: Array) -> Array:
     """The number of rows outside the majority."""
     return counts.sum(-1) - counts.max(-1)
+
+
+def squared_error(summary: Array) -> Array:
+    """Σ (y - mean)², which is Σ y² - (Σ y)² / n.
+
+    >>> print(squared_error(np.array([3, 1 + 2 + 6, 1 + 4 + 36])))
+    14.0
+    """
+    total = summary[..., SUM]
+    mean = total / np.maximum(summary[..., ROWS], TINY)
+    return np.maximum(summary[..., SQUARES] - total * mean, 0)
+
+
+def total_deviation(summary: Array) -> Array:
+    """n × the standard deviation, which is √(squared error / n)."""
+    return np.sqrt(summary[..., ROWS] * squared_error(summary))
+
+
+def total_sample_variance(summary: Array) -> Array:
+    """n × squared error / (n - 1). One row, or less, has no variance."""
+    rows = summary[..., ROWS]
+    return rows * squared_error(summary) / np.where(rows > 1 + 1e-9, rows - 1, np.inf)
+
+
+def variation(summary: Array, mean: Array) -> Array:
+    """The coefficient of variation: the standard deviation, as a share of the mean's size."""
+    deviation = total_deviation(summary) / np.maximum(summary[..., ROWS], TINY)
+    with np.errstate(divide="ignore", over="ignore"):  # a mean of 0 gives infinity
+        return deviation / np.where(deviation > 0, np.abs(mean), 1)
 
 
 def checked(counts: ArrayLike, dimensions: int, example: str) -> Array:
@@ -138,6 +171,8 @@ class Criterion:
     definition: str
     ratio: bool = False
     lowest_wins: bool = False  # the score is the remainder, which ranks splits as the gain does
+    per_row: bool = True  # False where the impurity is a total over the rows
+    power: int = 0  # of the target's unit, in the unit of the impurity
 
     @property
     def best(self) -> str:
@@ -150,11 +185,61 @@ class Criterion:
     def impurity(self, counts: ArrayLike) -> Array:
         return impurity(counts, self.total)
 
+    def remainder(self, table: ArrayLike) -> Array:
+        return remainder(table, self.total)
+
+    def gain(self, table: ArrayLike) -> Array:
+        return gain(table, self.total)
+
     def score(self, table: ArrayLike) -> Array:
         if self.lowest_wins:
-            return remainder(table, self.total)
-        gained = gain(table, self.total)
+            return self.remainder(table)
+        gained = self.gain(table)
         return gain_ratio(gained, split_information(table)) if self.ratio else gained
+
+    def rank(self, table: Array) -> Array:
+        """Orders the splits of the same rows as their gains would, with less work."""
+        return -self.remainder(table)
+
+    def unit(self, counts: Array) -> Array | float:
+        """What the closeness of two scores is measured against."""
+        return 1.0
+
+
+class Spread(Criterion):
+    """A criterion for a target that is a number."""
+
+    def impurity(self, counts: ArrayLike) -> Array:
+        summary = np.asarray(counts)
+        return self.total(summary) / self._divisor(summary)
+
+    def remainder(self, table: ArrayLike) -> Array:
+        table = np.asarray(table)
+        return self._after(table) / self._divisor(table.sum(-2))
+
+    def gain(self, table: ArrayLike) -> Array:
+        """Under the sample variance it may be negative, since small branches divide by less."""
+        table = np.asarray(table)
+        whole = table.sum(-2)
+        before = self.total(whole)
+        removed = before - self._after(table)
+        is_noise = np.abs(removed) <= before * RELATIVE_TIE
+        return np.where(is_noise, 0.0, removed / self._divisor(whole))
+
+    def rank(self, table: Array) -> Array:
+        return -self._after(table) / np.maximum(table[..., ROWS].sum(-1), TINY)
+
+    def unit(self, counts: Array) -> Array:
+        return self.impurity(counts)
+
+    def _after(self, table: Array) -> Array:
+        """The branches' totals, added up."""
+        # A branch of equal values is left with float noise, and a square root would enlarge it.
+        noise = table[..., SQUARES].sum(-1, keepdims=True) * 1e-14
+        return (self.total(table) * (squared_error(table) > noise)).sum(-1)
+
+    def _divisor(self, summary: Array) -> Array | float:
+        return np.maximum(summary[..., ROWS], TINY) if self.per_row else 1.0
 
 
 _ENTROPY = "entropy", "H", total_entropy
@@ -188,5 +273,37 @@ CRITERIA = {
         *_GINI,
         f"It is the branches' weighted {_SQUARES}",
         lowest_wins=True,
+    ),
+}
+NUMBER_CRITERIA: dict[str, Criterion] = {
+    "sdr": Spread(
+        "Standard deviation reduction",
+        "standard deviation reduction",
+        "standard deviation",
+        "SD",
+        total_deviation,
+        "The standard deviation divides by the number of rows, n.",
+        power=1,
+    ),
+    "squared_error": Spread(
+        "Squared error, lowest wins",
+        "squared error",
+        "squared error",
+        "SSE",
+        squared_error,
+        "It is the sum, over the rows, of (value − the mean of the row's branch)².",
+        lowest_wins=True,
+        per_row=False,
+        power=2,
+    ),
+    "variance": Spread(
+        "Weighted variance, lowest wins",
+        "weighted variance",
+        "variance",
+        "Var",
+        total_sample_variance,
+        "The variance divides by n − 1, and is 0 for one row.",
+        lowest_wins=True,
+        power=2,
     ),
 }

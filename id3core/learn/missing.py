@@ -4,11 +4,15 @@ Each policy answers one question, in `shares`: how much of such a row does each 
 Growing, predicting and the exported code all follow from the answer.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from id3core.data.dataset import Array, Dataset
 from id3core.errors import UserError
 from id3core.learn.measures import TINY
+
+Rows = Callable[[Array], Array]  # from summaries to the number of rows in each
 
 
 class MissingPolicy:
@@ -28,12 +32,12 @@ class MissingPolicy:
         """`sizes` has the known rows in each branch of several splits, which begin at `starts`."""
         return np.zeros(len(sizes))
 
-    def table(self, known: Array, absent: Array) -> Array:
+    def table(self, known: Array, absent: Array, rows: Rows) -> Array:
         """The count table that is scored, from the known rows' table and the others' counts."""
         return np.concatenate([known, absent[..., None, :]], -2)
 
     def left_out(self, absent: Array) -> Array | None:
-        """How many rows that table leaves out, if it leaves any."""
+        """How many of the `absent` rows that table leaves out, if it leaves any."""
         return None
 
     def note(self, branch: str) -> str:
@@ -65,8 +69,8 @@ class Commonest(MissingPolicy):
         largest = np.flatnonzero(sizes >= _per_split(np.maximum, sizes, starts) * (1 - 1e-9))
         return np.bincount(largest[largest.searchsorted(starts)], minlength=len(sizes)) * 1.0
 
-    def table(self, known: Array, absent: Array) -> Array:
-        sizes = known.sum(-1)
+    def table(self, known: Array, absent: Array, rows: Rows) -> Array:
+        sizes = rows(known)
         if not sizes.size:  # the attribute has no values at all, so there is no branch to join
             return known
         shares = self.shares(sizes.ravel(), np.arange(0, sizes.size, sizes.shape[-1]))
@@ -95,11 +99,11 @@ class Fractional(MissingPolicy):
         sizes = sizes + (_per_split(np.add, sizes, starts) == 0)  # with nothing to go by, equally
         return sizes / np.maximum(_per_split(np.add, sizes, starts), TINY)
 
-    def table(self, known: Array, absent: Array) -> Array:
+    def table(self, known: Array, absent: Array, rows: Rows) -> Array:
         return known
 
     def left_out(self, absent: Array) -> Array:
-        return absent.sum(-1)
+        return absent
 
     def note(self, branch: str) -> str:
         return "left out of the table. The gain is multiplied by the share of rows with a value."

@@ -1,14 +1,14 @@
 """Courses disagree about ID3 and its successors. A rule set follows one book or program."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from id3core.data.dataset import Array
 from id3core.learn.measures import TIE
-from id3core.learn.selection import Quinlan, Selection
+from id3core.learn.selection import InOrderOfMeans, Quinlan, Selection
 from id3core.learn.split import ByValue, OnCategory, Subsets
 
 
@@ -195,6 +195,49 @@ _SCRIPTS = (
     ),
 )
 RULE_SETS = {rules.name: rules for rules in (*_BOOKS, *_PROGRAMS, *_SCRIPTS)}
+
+
+def _for_numbers(name: str, criterion: str, summary: str, **changes: Any) -> RuleSet:
+    """A rule set as it is for a target that is a number."""
+    rules = RULE_SETS[name]
+    usual = {**rules.usual, "criterion": criterion, "midpoints": "all", "label_tie": "first"}
+    if "z" in usual:  # pessimistic pruning counts mistakes
+        usual["prune"] = "none"
+    return replace(rules, summary=summary, usual=usual, **changes)
+
+
+_REDUCTION = (
+    "ID3 for a number: standard deviation reduction, and a branch for each value. A leaf predicts "
+    "its mean, and an empty branch its parent's."
+)
+_FRACTIONS = f"{_REDUCTION} A row with a missing value is shared between the branches."
+# The other programs and scripts cannot predict a number.
+NUMBER_RULE_SETS = {
+    rules.name: rules
+    for rules in (
+        _for_numbers("textbook", "sdr", _REDUCTION),
+        _for_numbers("han", "sdr", _REDUCTION, choice="Han & Kamber"),
+        _for_numbers(
+            "cart",
+            "squared_error",
+            "Breiman's regression tree: two-way splits by the squared error, on thresholds and on "
+            "subsets of values. A leaf predicts its mean. The tree is grown in full.",
+            choice="Breiman (CART); least squares",
+        ),
+        _for_numbers("tan", "sdr", _REDUCTION, choice="Tan, Steinbach & Kumar"),
+        _for_numbers("witten", "sdr", _FRACTIONS, choice="Witten & Frank"),
+        _for_numbers("zhou", "sdr", _FRACTIONS, limits=""),
+        _for_numbers(
+            "rpart", "squared_error", RULE_SETS["rpart"].summary, selection=InOrderOfMeans
+        ),
+        _for_numbers(
+            "sklearn",
+            "squared_error",
+            "DecisionTreeRegressor as it runs by default, on one-hot encoded attributes: two-way "
+            "splits by the squared error. The tree is grown in full.",
+        ),
+    )
+}
 
 
 class TieRule(NamedTuple):

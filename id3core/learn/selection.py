@@ -1,6 +1,6 @@
 """How the count tables of a node's possible splits become a choice.
 
-`known` is the table of the rows that have the attribute's value. `absent` has the class counts
+`known` is the table of the rows that have the attribute's value. `absent` has the summary
 of the others, or is None where no row lacks a value.
 """
 
@@ -12,8 +12,9 @@ import numpy as np
 
 from id3core.data.dataset import Array, Dataset
 from id3core.learn import measures
-from id3core.learn.measures import TIE, TINY, Criterion
+from id3core.learn.measures import TINY, Criterion
 from id3core.learn.missing import MissingPolicy
+from id3core.learn.target import Grouping, Target, target_of
 
 NO_CANDIDATE = -np.inf
 
@@ -39,18 +40,34 @@ class Selection:
     policy: MissingPolicy
     min_branch: float  # at least two branches must have this many rows
 
-    tolerance = TIE
     closest_values = 0.0  # no threshold goes between values that are this close
     threshold_is = "the midpoint of the two values beside it"
     # Where a gain must reach the average: by how much it may miss, and how many values for each
     # row keep an attribute out of that average.
     average_margin = many_values = 0.0
 
+    @cached_property
+    def target(self) -> Target:
+        return target_of(self.dataset)
+
+    @property
+    def tolerance(self) -> float:
+        """Scores this close are equal, in a level that is standardised."""
+        return self.target.tie
+
+    def tolerance_at(self, counts: Array) -> Array | float:
+        """The same in the target's own units, at the nodes that have these summaries."""
+        return self.tolerance * self.criterion.unit(counts)
+
+    @property
+    def grouping(self) -> Grouping:
+        return self.target.grouping
+
     def table(self, known: Array, absent: Array | None) -> Array:
-        return known if absent is None else self.policy.table(known, absent)
+        return known if absent is None else self.policy.table(known, absent, self.target.rows)
 
     def left_out(self, absent: Array | None) -> Array | None:
-        return None if absent is None else self.policy.left_out(absent)
+        return None if absent is None else self.policy.left_out(self.target.rows(absent))
 
     def least_rows(self, table: Array, numeric: bool) -> Array | float:
         """The minimum for a branch of this split."""
@@ -58,7 +75,7 @@ class Selection:
 
     def allowed(self, table: Array, numeric: bool) -> Array:
         least = np.asarray(self.least_rows(table, numeric))[..., None]
-        return (table.sum(-1) >= least - 1e-6).sum(-1) >= 2
+        return (self.target.rows(table) >= least - 1e-6).sum(-1) >= 2
 
     def too_close(self, lower: Array, upper: Array) -> Array:
         """Whether neighbouring values are too close for a threshold to go between them."""
@@ -66,10 +83,10 @@ class Selection:
 
     def gain(self, known: Array, absent: Array | None) -> Array:
         table = self.table(known, absent)
-        gain = measures.gain(table, self.criterion.total)
+        gain = self.criterion.gain(table)
         if (left_out := self.left_out(absent)) is None:
             return gain
-        size = table.sum((-2, -1))
+        size = self.target.rows(table).sum(-1)
         return gain * size / np.maximum(size + left_out, TINY)
 
     def ratio(self, gain: Array, known: Array, absent: Array | None) -> Array:
@@ -92,7 +109,7 @@ class Selection:
         """
         merit = gain = self.gain(known, absent)
         if tried is not None:
-            rows = known.sum((-2, -1)) + (0 if absent is None else absent.sum(-1))
+            rows = self.target.rows(known.sum(-2) if absent is None else known.sum(-2) + absent)
             merit = gain = gain - self.correction(tried, rows)
         if self.criterion.ratio:
             merit = self.ratio(gain, known, absent)
@@ -107,7 +124,7 @@ class Selection:
         if self.ratio_within_attribute:
             rank = self.scores(known, absent)[1]
         else:
-            rank = -measures.remainder(self.table(known, absent), self.criterion.total)
+            rank = self.criterion.rank(self.table(known, absent))
         return self._only_allowed(rank, known, absent, numeric)
 
     def _only_allowed(
@@ -122,7 +139,7 @@ class Selection:
     @property
     def tries_every_midpoint(self) -> bool:
         """With a minimum, the best threshold may be the last one allowed, whatever its classes."""
-        return self.min_branch > 0
+        return self.min_branch > 0 or not self.target.has_boundaries
 
     @property
     def is_plain_gain(self) -> bool:
@@ -156,6 +173,15 @@ class Selection:
 
     def statement(self) -> list[str]:
         return []
+
+
+class InOrderOfMeans(Selection):
+    """rpart's way with a number to predict: it never tries every subset."""
+
+    @property
+    def grouping(self) -> Grouping:
+        words = "As in rpart, they were put in order of their means and cut at each place."
+        return self.target.grouping._replace(most_values=2, words=words)
 
 
 class Quinlan(Selection):

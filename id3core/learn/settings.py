@@ -10,14 +10,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from id3core.data.dataset import Array, Dataset
 from id3core.errors import UserError
-from id3core.learn.measures import CRITERIA, Criterion
+from id3core.learn.measures import CRITERIA, NUMBER_CRITERIA, Criterion
 from id3core.learn.missing import POLICIES, MissingPolicy
-from id3core.learn.rules import RULE_SETS, TIE_RULES, RuleSet
+from id3core.learn.rules import NUMBER_RULE_SETS, RULE_SETS, TIE_RULES, RuleSet
 from id3core.learn.selection import Selection
+from id3core.learn.target import CLASSES, NUMBERS, Target, target_of
 from id3core.words import listed
 
 BY_RULES: Any = None  # the rule set's own choice
@@ -38,6 +39,8 @@ _OTHERWISE = {
 
 @dataclass(frozen=True)
 class Settings:
+    """As chosen and stored, for any table. `suited` gives those in force for one table."""
+
     rules: str = "textbook"
     criterion: str = BY_RULES
     missing: str = BY_RULES
@@ -59,9 +62,15 @@ class Settings:
     label_tie: str = BY_RULES
     prune_tie: str = BY_RULES
     cp: float = 0.01
+    min_cv: float = 0.0
+
+    target: ClassVar[Target] = CLASSES
+    rule_sets: ClassVar[Mapping[str, RuleSet]] = RULE_SETS
 
     def __post_init__(self) -> None:
         OPTIONS["rules"].check(self.rules)
+        if self.rules not in self.rule_sets:
+            raise UserError(_refusal("rules", self.rules, self.target))
         for name, value in (_OTHERWISE | dict(self.rule_set.usual)).items():
             if getattr(self, name) is BY_RULES:
                 object.__setattr__(self, name, value)
@@ -71,11 +80,11 @@ class Settings:
 
     @property
     def rule_set(self) -> RuleSet:
-        return RULE_SETS[self.rules]
+        return self.rule_sets[self.rules]
 
     @property
     def measure(self) -> Criterion:
-        return CRITERIA[self.criterion]
+        return _ALL_CRITERIA[self.criterion]
 
     @property
     def policy(self) -> MissingPolicy:
@@ -93,20 +102,41 @@ class Settings:
         return TIE_RULES[self.label_tie].preference(dataset.classes)
 
     @property
+    def usual(self) -> Settings:
+        """This rule set's defaults."""
+        return _usual(self.rules, self.target.name)
+
+    @property
+    def options(self) -> Mapping[str, Option]:
+        """The settings that make sense for the kind of target, each with its choices and words."""
+        return OFFERED[self.target.name]
+
+    def suited(self, dataset: Dataset) -> Settings:
+        """The settings in force for a table. What does not apply to it goes back to its default."""
+        kind = _KINDS[target_of(dataset).name]
+        changed, offered = self.changed, OFFERED[kind.target.name]
+        kept = {
+            name: value
+            for name, value in {"rules": self.rules, **changed}.items()
+            if name in offered and offered[name].offers(value)
+        }
+        return self if kind.target is self.target and len(kept) > len(changed) else kind(**kept)
+
+    @property
     def changed(self) -> dict[str, Any]:
         """What differs from this rule set's defaults. With `rules`, it says it all."""
-        usual = vars(Settings(self.rules))
+        usual = vars(self.usual)
         return {name: value for name, value in vars(self).items() if value != usual[name]}
 
     def changing(self, **changes: Any) -> Settings:
         """As `replace`, but other rules bring their own defaults for whatever was not changed."""
         chosen: dict[str, Any] = {"rules": self.rules, **self.changed, **changes}
-        return Settings(**chosen)
+        return _KINDS[self.target.name](**chosen)
 
     def choosing(self, rules: str) -> Settings:
         """Other rules, with all that their source needs. Any other changed setting stays."""
         OPTIONS["rules"].check(rules)
-        needed = dict(RULE_SETS[rules].usual)
+        needed = dict(self.rule_sets.get(rules, RULE_SETS[rules]).usual)
         if self.rule_set.binary_only:  # the encoding was only for those rules
             needed = {"one_hot": BY_RULES, "positive": None} | needed
         return self.changing(rules=rules, **needed)
@@ -128,6 +158,44 @@ class Settings:
         return self.changing(prune="none", seed=0, **aside)
 
 
+class NumberSettings(Settings):
+    """Those in force where the target is a number."""
+
+    target = NUMBERS
+    rule_sets = NUMBER_RULE_SETS
+
+
+_KINDS = {kind.target.name: kind for kind in (Settings, NumberSettings)}
+_ALL_CRITERIA = CRITERIA | NUMBER_CRITERIA
+
+
+@lru_cache
+def _usual(rules: str, target: str) -> Settings:
+    return _KINDS[target](rules)
+
+
+def check_offered(given: Mapping[str, Any], dataset: Dataset) -> None:
+    """Refuse a setting that was asked for by name, and makes no sense for this table's target."""
+    target = target_of(dataset)
+    offered = OFFERED[target.name]
+    for name, value in given.items():
+        if name not in OPTIONS or value == getattr(Settings, name):
+            continue
+        if name not in offered or not offered[name].offers(value):
+            raise UserError(_refusal(name, value, target))
+
+
+def _refusal(name: str, value: Any, target: Target) -> str:
+    option = OFFERED[target.name].get(name)
+    tree = f"a tree that predicts {target.name}"
+    if option is None:
+        return f"The setting “{name}” does not apply to {tree}."
+    choices = listed(list(option.choices or ()))
+    return (
+        f"The {option.label.lower()} “{value}” does not apply to {tree}. The choices are {choices}."
+    )
+
+
 class Option(NamedTuple):
     label: str
     help: str  # one short line
@@ -138,6 +206,9 @@ class Option(NamedTuple):
     step: float = 1
     pruners: tuple[str, ...] = ()  # if there are any, it matters only to them
     rare: bool = False  # a page folds it away, since a beginner does not need it
+
+    def offers(self, value: Any) -> bool:
+        return self.choices is None or value in self.choices
 
     def check(self, value: Any) -> None:
         what = self.label[0].lower() + self.label[1:]
@@ -179,7 +250,7 @@ OPTIONS = {
         choices={name: rules.choice for name, rules in RULE_SETS.items()},
     ),
     "criterion": Option(
-        "Criterion", "The score that chooses each split.", choices=_titles(CRITERIA)
+        "Criterion", "The score that chooses each split.", choices=_titles(_ALL_CRITERIA)
     ),
     "missing": Option(
         "Missing values", "Where a row with no value goes.", choices=_titles(POLICIES)
@@ -244,6 +315,12 @@ OPTIONS = {
     "max_depth": Option("Maximum depth", "A node this deep is a leaf. The root is 0.", int),
     "min_rows": Option("Minimum rows to split", "A node with fewer rows is a leaf.", int, low=1),
     "min_gain": Option("Minimum gain", "No split is made for a lower gain.", float, step=0.01),
+    "min_cv": Option(
+        "Minimum variation",
+        "A leaf if SD ÷ mean is lower. 0.1 is 10%.",
+        float,
+        step=0.05,
+    ),
     "min_branch": Option(
         "Minimum rows in a branch", "At least two branches need this many.", int, rare=True
     ),
@@ -259,4 +336,22 @@ OPTIONS = {
     "seed": Option("Seed", "Change it for other random samples.", int, rare=True),
     "positive": Option("Classes", "Learn one class against all the others."),
     "one_hot": Option("One-hot encode the attributes", "A 0-or-1 attribute for each value.", bool),
+}
+
+
+def _offered(without: tuple[str, ...], **changes: dict[str, Any]) -> dict[str, Option]:
+    kept = {name: option for name, option in OPTIONS.items() if name not in without}
+    return {name: option._replace(**changes.get(name, {})) for name, option in kept.items()}
+
+
+_FOR_ANY_LOSS = "none", "reduced_error", "early_stop", "cost_complexity", "cp"
+OFFERED = {
+    CLASSES.name: _offered(("min_cv",), criterion={"choices": _titles(CRITERIA)}),
+    NUMBERS.name: _offered(
+        ("significance", "confidence", "z", "midpoints", "label_tie", "positive"),
+        rules={"choices": {name: rules.choice for name, rules in NUMBER_RULE_SETS.items()}},
+        criterion={"choices": _titles(NUMBER_CRITERIA)},
+        prune={"choices": {name: PRUNING_METHODS[name] for name in _FOR_ANY_LOSS}},
+        alpha={"help": "α, in squared error. Higher prunes more."},
+    ),
 }

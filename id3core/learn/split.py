@@ -17,9 +17,10 @@ import numpy as np
 from id3core.data.dataset import MISSING_TEXT, Array, Column, Dataset, number_text
 from id3core.data.names import Vocabulary
 from id3core.errors import UserError
-from id3core.learn.counting.subsets import MOST_VALUES, Ways, best_subsets
+from id3core.learn.counting.subsets import Ways, best_subsets
 from id3core.learn.selection import Selection
 from id3core.learn.signs import CUTS, NUMBER, SIGNS, spelled
+from id3core.learn.target import CLASSES, MOST_VALUES, Grouping
 from id3core.words import listed
 
 NO_BRANCH = -1
@@ -269,10 +270,11 @@ class Subsets(OnCategory):
     """A branch for each subset of the values. CART makes two."""
 
     subsets: tuple[tuple[int, ...], ...]  # codes into `values`; one in no subset has no branch
+    grouping: Grouping = field(default=CLASSES.grouping, compare=False, repr=False)
 
     pseudocode = "for each of its two subsets V:", "rows of S with A in V, all attributes"
     statement = (
-        "An attribute splits in two, on the best way to part the values at the node into two "
+        "An attribute splits in two, on the best way to divide the values at the node into two "
         "subsets, and may be used again lower down."
     )
 
@@ -301,12 +303,11 @@ class Subsets(OnCategory):
 
     @property
     def method(self) -> str | None:
-        if (values := sum(map(len, self.subsets))) <= MOST_VALUES:
+        if (values := sum(map(len, self.subsets))) <= self.grouping.most_values:
             return None
-        return (
-            f"{values:,} values have too many subsets to try. They were put in order of a class's "
-            "share, and each order was cut at each place. With two classes, that finds the best."
-        )
+        if values <= MOST_VALUES:
+            return f"There are {values} values. {self.grouping.words}"
+        return f"{values:,} values have too many subsets to try. {self.grouping.words}"
 
     def _label(self, branch: int) -> str:
         values = self.subset(branch)
@@ -331,7 +332,7 @@ class Subsets(OnCategory):
         return replace(self, subsets=tuple(sorted([some, others])))  # the first value comes first
 
     def ways(self, present: Array, known: Array) -> tuple[Array, Callable[[int], Split]]:
-        ways = Ways(known[None])
+        ways = Ways(known[None], self.grouping)
 
         def split(way: int) -> Split:
             first = ways.first_subset(np.array([way]))[0]
@@ -356,7 +357,8 @@ class Subsets(OnCategory):
             ):
                 first = flags[: len(codes)]
                 subsets = tuple(codes[first].tolist()), tuple(codes[~first].tolist())
-                splits.append(cls(attribute, column.name, column.domain, subsets))
+                split = cls(attribute, column.name, column.domain, subsets, selection.grouping)
+                splits.append(split)
         return splits
 
     @classmethod
@@ -471,7 +473,7 @@ class Known(_OnNumber):
 
     @property
     def introduction(self) -> str:
-        return f"Parting the rows where {self.name} is known from those where it is missing"
+        return f"Separating the rows where {self.name} is known from those where it is missing"
 
     def _name(self, branch: int) -> str:
         return "known"

@@ -15,9 +15,9 @@ from id3core.data.dataset import Array, Column, Dataset
 from id3core.data.encode import aligned
 from id3core.learn.counting.examples import Examples
 from id3core.learn.counting.routing import SHARED, Splits, share_out
-from id3core.learn.measures import majority
 from id3core.learn.settings import Settings
 from id3core.learn.split import NO_BRANCH, Split
+from id3core.learn.target import CLASSES, Target, whole_if_possible
 
 Path = tuple[tuple[str, str], ...]  # (attribute, branch name) pairs from the root down
 NO_CLASS = -1
@@ -42,6 +42,7 @@ class Reason(IntEnum):
     STOPPED_EARLY = 13
     ALMOST_PURE = 14  # the other classes have only small fractions of rows
     EQUAL_ROWS = 15
+    LOW_VARIATION = 16
 
 
 def is_split(reason: Array) -> Array:
@@ -112,9 +113,9 @@ class Tree:
     parent: Array  # -1 at the root
     branch: Array  # which branch of its parent's split leads here
     depth: Array
-    counts: Array  # nodes × classes; integers unless some are fractional
+    counts: Array  # each node's summary; class counts are integers unless some are fractional
     reason: Array
-    label: Array  # a leaf's class, or NO_CLASS; at a split, the majority
+    label: Array  # a leaf's class, or NO_CLASS; at a split, the majority; for numbers, the mean
     missing_share: Array  # how much comes here of a row that lacks its parent's attribute
     had_missing: Array  # whether any such training row came
     slot_start: Array  # these two are for routing; see counting/routing.py
@@ -123,6 +124,15 @@ class Tree:
     dropped: int = 0  # the table's rows that were left out for their missing values
     pruning: Pruning | None = None  # how it was cut down from the grown tree
     grown_node: Array | None = None  # in a pruned tree, each node's number in the grown one
+
+    @property
+    def target(self) -> Target:
+        return self.settings.target
+
+    @cached_property
+    def sizes(self) -> Array:
+        """Each node's training rows; integers unless some are fractional."""
+        return whole_if_possible(self.target.rows(self.counts))
 
     @cached_property
     def attribute(self) -> Array:
@@ -144,12 +154,12 @@ class Tree:
 
     @cached_property
     def mistakes(self) -> Array:
-        """The training rows that each node would get wrong as a leaf."""
-        return mistakes(self.counts, self.label)
+        """The training rows that each node would get wrong as a leaf, or its squared error."""
+        return self.target.loss(self.counts, self.label)
 
     @cached_property
     def ending(self) -> Array:
-        """The class counts of the training rows that end at each node.
+        """The summary of the training rows that end at each node.
 
         At a split, those are rows that have no branch, which happens only in a given tree.
         """
@@ -157,12 +167,13 @@ class Tree:
         splits, first_child = np.unique(self.parent[1:], return_index=True)
         ending[splits] -= np.add.reduceat(self.counts[1:], first_child)
         ending[ending <= self.counts * 1e-9] = 0  # float noise, from fractional rows
+        ending[self.target.rows(ending) == 0] = 0
         return ending
 
     @cached_property
     def mistakes_ending(self) -> Array:
         """Of the training rows that end at each node, those that it gets wrong."""
-        return mistakes(self.ending, self.label)
+        return self.target.loss(self.ending, self.label)
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -283,12 +294,12 @@ class Tree:
 
     @cached_property
     def evidence(self) -> Array:
-        """Each node's class shares. A node with no rows goes by its parent's."""
+        """Each node's class shares, or its mean. A node with no rows goes by its parent's."""
         counts = self.counts.astype(float)
         for layer in self.layers():
             empty = layer.start + np.flatnonzero(~counts[layer].any(1))
             counts[empty] = counts[self.parent[empty]]
-        return counts / counts.sum(1, keepdims=True)
+        return self.target.evidence(counts, self.label)
 
     def follow(self, columns: Iterable[Column]) -> Stops:
         """Where each row stops: at a leaf, or at a split with no branch for its value.
@@ -329,8 +340,8 @@ class Tree:
         return self.follow(columns).main
 
     def predict(self, columns: Iterable[Column]) -> Array:
-        """Each row's class, as an index into `dataset.classes`, or NO_CLASS."""
-        return self.follow(columns).classes
+        """Each row's class, as an index into `dataset.classes`, or NO_CLASS; or its number."""
+        return self.follow(columns).predictions
 
     def without_rows(self) -> Tree:
         """A light copy that can still be drawn, written out and asked to predict."""
@@ -390,13 +401,19 @@ class Stops:
         return votes[: self.size]
 
     @cached_property
-    def classes(self) -> Array:
+    def predictions(self) -> Array:
         labels = self.tree.label.take(self.node[: self.size])
         if len(shared := np.unique(self.row[self.size :])):
-            labels[shared] = majority(self.shares[shared], self.tree.class_preference)
+            labels[shared] = self.tree.target.decided(
+                self.shares[shared], self.tree.class_preference
+            )
         return labels
+
+    @property
+    def classes(self) -> Array:
+        return self.predictions
 
 
 def mistakes(counts: Array, label: Array) -> Array:
     """For each node, how many of these rows its label gets wrong."""
-    return counts.sum(1) - np.where(label >= 0, counts[np.arange(len(counts)), label], 0)
+    return CLASSES.loss(counts, label)

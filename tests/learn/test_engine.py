@@ -71,7 +71,7 @@ def test_merging_the_rows_that_are_alike_changes_nothing(monkeypatch, rules):
         dataset = dataset_of(header, rows)
         tree = fit(dataset, Settings(rules))
         packed = examples.Examples(dataset.attributes, len(rows))
-        merged += len(packed.merged(Level.root(dataset)).rows) <= 50
+        merged += len(packed.merged(Level.root(dataset.target, dataset.weights)).rows) <= 50
         with monkeypatch.context() as patch:
             patch.setattr(examples, "FEW_ROWS", len(rows))
             plain = fit(dataset, Settings(rules))

@@ -145,6 +145,6 @@ def test_each_step_counts_the_rows_that_growth_did(missing):
         tree = fit(dataset_of(*random_table(seed)), Settings("one", missing=missing, max_depth=4))
         for node in range(len(tree)):
             here = Expansion(tree, node)
-            assert here.level.count(here.level.classes, len(here.counts)) == pytest.approx(
+            assert here.level.count(here.level.targets, len(here.counts)) == pytest.approx(
                 here.counts
             )

@@ -30,10 +30,9 @@ def count_tables(
         wanted = np.zeros(len(level), bool)
         wanted[nodes] = True
         part = level.only(wanted)
-        class_and_node = part.classes.astype(np.intp) * len(part) + part.node
         for attributes in _similar_widths(widths, candidates, part):
             width = int(widths[attributes].max())
-            tables = _count(examples, part, class_and_node, attributes, width, spare)
+            tables = _count(examples, part, attributes, width, spare)
             known, absent = (tables[..., :-1, :], tables[..., -1, :]) if spare else (tables, None)
             yield attributes, nodes, known, absent
 
@@ -41,14 +40,13 @@ def count_tables(
 def _count(
     examples: Examples,
     level: Level,
-    class_and_node: Array,
     attributes: Array,
     width: int,
     spare: bool,
 ) -> Array:
     """Count tables, as attributes × nodes × branches × classes."""
     cells = level.counts.size
-    tables = np.empty((len(attributes), width, cells), np.intp if level.weights is None else float)
+    tables = np.empty((len(attributes), width, cells), level.counts.dtype)
     for group in batches(len(attributes), 1, _counted_together(level, width)):
         branch, *others = (
             _branches(examples, level, each, width, spare) for each in attributes[group]
@@ -57,10 +55,7 @@ def _count(
         branch = branch.astype(np.min_scalar_type(branches), copy=False)
         for codes in others:
             branch = branch * width + codes
-        # Number every (branch, class, node), and one pass over the rows counts them all.
-        key = np.multiply(branch, cells, dtype=np.intp)
-        key += class_and_node
-        joint = level.count(key, branches * cells)
+        joint = level.tables(branch, branches)
         for index in range(group.start, group.stop - 1):  # peel off one attribute at a time
             joint = joint.reshape(width, -1, cells)
             tables[index], joint = joint.sum(1), joint.sum(0)

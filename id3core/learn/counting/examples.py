@@ -43,17 +43,18 @@ class Examples:
 
     def merged(self, root: Level) -> Level:
         """Where rows must repeat, the first of each kind stands for them all, by its weight."""
-        if len(self.numbers) or self.size <= FEW_ROWS:
+        if len(self.numbers) or self.size <= FEW_ROWS or not root.has_codes:
             return root
         widths = (self.arity + self.has_missing).tolist()
         if (possible := prod(widths) * root.counts.size) > self.size:
             return root
-        key = root.classes.astype(np.min_scalar_type(possible))
+        key = root.targets.astype(np.min_scalar_type(possible))
         for codes, width in zip(self.codes, widths, strict=True):
             key = key * width + codes
         rows = np.sort(root.first_rows(key, possible))
         rows = rows[rows < self.size]
-        return replace(root.take(rows), weights=root.count(key, possible)[key[rows]].astype(float))
+        weights = root.count(key, possible)[key[rows]].astype(float)
+        return replace(root.take(rows), weights=weights, counts=root.counts.astype(float))
 
     def outcomes(self, rows: Array, node: Array, attribute: Array, threshold: Array) -> Array:
         """Row i is at `node[i]`, which indexes the last two arrays."""

@@ -27,7 +27,7 @@ def best_cuts(ranks: Array, values: int, level: Level) -> Iterator[tuple[Array, 
         groups = (batch.stop - batch.start) * nodes  # each is one attribute at one node
         key = ranks[batch].take(level.rows, 1)
         key *= classes * groups
-        key += (level.classes * np.intp(groups) + level.node).astype(key.dtype)
+        key += (level.targets * np.intp(groups) + level.node).astype(key.dtype)
         key += np.arange(0, groups, nodes, dtype=key.dtype)[:, None]
         counts = level.count(key.ravel(), values * classes * groups)
         below = counts.reshape(values, classes, groups).transpose(0, 2, 1)

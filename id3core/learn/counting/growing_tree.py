@@ -11,7 +11,6 @@ from id3core.data.dataset import Array, Dataset
 from id3core.learn.counting.examples import Examples
 from id3core.learn.counting.level import Level
 from id3core.learn.counting.routing import Children, Splits, partition
-from id3core.learn.measures import majority
 from id3core.learn.settings import Settings
 from id3core.learn.split import Split
 from id3core.learn.tree import NO_CLASS, Reason, Tree, is_split
@@ -29,21 +28,22 @@ class GrowingTree:
         self._arrays: dict[str, list[Array]] = defaultdict(list)  # those of `Tree`, by level
         self.unused = np.ones((1, len(dataset.attributes)), bool)  # by node of the level
         none = np.array([-1])
-        self._add(root or Level.root(dataset), none, none, np.zeros(1), np.zeros(1, bool))
+        root = root or settings.target.root(dataset.target, dataset.weights)
+        self._add(root, none, none, np.zeros(1), np.zeros(1, bool))
 
     def _add(self, level: Level, parent: Array, branch: Array, share: Array, had: Array) -> None:
         self._level, self.open = level, np.arange(len(level))
         self.start, self.size, self.depth = self.size, self.size + len(level), self.depth + 1
         self.reason = np.full(len(level), Reason.SPLIT.value, np.int8)
-        self._classes_present = (level.counts > 0).sum(1)
+        self._variety = level.variety
         self._split_number, self._slot_start = np.full((2, len(level)), -1)
-        record = {"parent": parent, "branch": branch, "counts": level.counts}
+        record = {"parent": parent, "branch": branch, "counts": level.counts, "means": level.means}
         record |= {"missing_share": share, "had_missing": had, "reason": self.reason}
         record |= {"split_number": self._split_number, "slot_start": self._slot_start}
         if self.settings.rule_set.mixed_leaf == "first_row":
             first = level.first_rows(level.node, len(level))
             # In a given tree, a whole level may have no rows.
-            record["first_class"] = np.append(level.classes, 0).take(first, mode="clip")
+            record["first_class"] = np.append(level.targets, 0).take(first, mode="clip")
         for name, values in record.items():
             self._arrays[name].append(values)
         self._in_level = self.open  # the nodes whose rows `_level` still holds
@@ -57,9 +57,9 @@ class GrowingTree:
         return self._level
 
     @property
-    def classes_present(self) -> Array:
-        """How many classes each open node has rows of."""
-        return self._classes_present.take(self.open)
+    def variety(self) -> Array:
+        """For each open node: 0 if it has no rows, 1 if they all have one target, or else more."""
+        return self._variety.take(self.open)
 
     def decide(self, reason: Array) -> None:
         """Say why each open node is a leaf, or that it stays open to be split."""
@@ -98,21 +98,16 @@ class GrowingTree:
         self._add(children.level, parent + self.start, children.branch, *shares)
 
     def finished(self) -> Tree:
-        """The tree, with each node labelled by its majority, or as the rules say."""
+        """The tree, with each node labelled by its majority or its mean, or as the rules say."""
         sizes = [len(parents) for parents in self._arrays["parent"]]
         self._arrays["slots"].append(np.empty(0, np.intp))
         arrays: dict[str, Any] = {
             name: np.concatenate(parts) for name, parts in self._arrays.items()
         }
         counts, parent, number = arrays.pop("counts"), arrays["parent"], arrays.pop("split_number")
-        if (
-            counts.dtype.kind == "f"
-            and counts[0].sum() < 2**53
-            and (counts == counts.round()).all()
-        ):
-            counts = counts.astype(np.intp)  # whole weights read exactly as repeated rows do
-
-        label = majority(counts, self.settings.class_preference(self.dataset))
+        target, preference = self.settings.target, self.settings.class_preference(self.dataset)
+        counts = target.stored(counts)
+        label = target.labels(counts, arrays.pop("means"), preference)
         if "first_class" in arrays:
             label = np.where(number < 0, arrays.pop("first_class"), label)
         is_empty = ~counts.any(1)

@@ -59,7 +59,7 @@ def partition(
     wanted: Array | None = None,
     nodes_so_far: int = 0,
 ) -> Children:
-    """Part each node's rows by its split. The rules, or else `wanted`, say which branches exist.
+    """Divide each node's rows by its split. The rules, or else `wanted`, say which branches exist.
 
     Every node's branches, with "?" last, are numbered end to end, and so are its outcomes.
     """
@@ -119,10 +119,7 @@ def partition(
             level = replace(
                 level, weights=fraction * (1 if level.weights is None else level.weights)
             )
-    key = np.multiply(level.classes, len(made), dtype=np.intp)
-    key += node
-    counts = level.count(key, len(made) * classes).reshape(classes, -1).T
-    below = Level(level.rows, level.classes, level.weights, node, counts)
+    below = level.regrouped(node, len(made))
     return Children(below, parent, branch[made], share, had_missing[made], slot_start, slots)
 
 

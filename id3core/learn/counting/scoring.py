@@ -42,14 +42,15 @@ class Scorer:
 
     def score_attributes(self, level: Level, unused: Array) -> Candidates:
         """`unused`, as nodes × attributes, is False where the path has used an attribute up."""
-        return Candidates(self, level.with_local_classes(), unused)
+        return Candidates(self, level, unused)
 
 
 class Candidates:
     """Arrays are attributes × nodes. A merit of NO_CANDIDATE means that there is no such split."""
 
     def __init__(self, scorer: Scorer, level: Level, unused: Array) -> None:
-        self.scorer, self.level, self.unused = scorer, level, unused
+        self.scorer, self.nodes, self.unused = scorer, level, unused
+        self.level, unit = level.standardised()
         self.gain = np.zeros(unused.T.shape)
         self.merit = np.full(unused.T.shape, NO_CANDIDATE)
         self.found = np.zeros(unused.T.shape, bool)  # some split, whether or not it is allowed
@@ -60,13 +61,17 @@ class Candidates:
             self._sweep_numbers()
         if len(scorer.counted):
             self._count_numbers()
+        if unit is not None:  # back to the target's own units
+            self.gain *= unit**scorer.selection.criterion.power
+            self.merit *= unit**scorer.selection.criterion.power
+        self.tolerance = scorer.selection.tolerance_at(level.counts)
         self.merit[~(unused.T & self.found)] = NO_CANDIDATE
         self.contending = scorer.selection.contenders(self.gain, self.merit)
         self.top = self.contending.max(0)
 
     @property
     def tied(self) -> Array:
-        return self.contending >= self.top - self.scorer.selection.tolerance
+        return self.contending >= self.top - self.tolerance
 
     def best_attribute(self) -> Array:
         """The one with the highest gain, or other score. The tie rule does the rest."""

@@ -7,8 +7,7 @@ import numpy as np
 from id3core.data.dataset import Array
 from id3core.learn.counting.level import batches
 from id3core.learn.selection import NO_CANDIDATE, Selection
-
-MOST_VALUES = 12  # up to here, every one of the 2^(values - 1) - 1 pairs of subsets is tried
+from id3core.learn.target import MOST_VALUES, Grouping
 
 
 @cache
@@ -20,18 +19,16 @@ def _every_way(values: int) -> Array:
 class Ways:
     """The ways that are tried, for some tables that each have rows for all of their values.
 
-    With too many values, they are put in order of each class's share, and each order is cut at
-    each place. Breiman showed that with two classes the best way is always one of those.
+    With too many values, they are put in order of a class's share or of their means, and cut at
+    each place. Breiman showed that with two classes, or squared error, the best is one of those.
     """
 
-    def __init__(self, known: Array) -> None:
+    def __init__(self, known: Array, grouping: Grouping) -> None:
         self.values, self.order = known.shape[1], None
-        if self.values <= MOST_VALUES:
+        if self.values <= grouping.most_values:
             first = _every_way(self.values) @ known
         else:
-            shares = (known / known.sum(-1, keepdims=True)).transpose(0, 2, 1)
-            commonest = np.argsort(-known.sum(1), kind="stable")[:, :MOST_VALUES, None]
-            self.order = np.argsort(np.take_along_axis(shares, commonest, 1), kind="stable")
+            self.order = np.argsort(grouping.keys(known), kind="stable")
             in_order = known[np.arange(len(known))[:, None, None], self.order]
             first = in_order.cumsum(2)[:, :, :-1]
             # The first branch is the one with the first value.
@@ -56,16 +53,16 @@ def best_subsets(
 
     The subset is flagged over the values that have rows, in their order.
     """
-    present = known.sum(-1) > 0
+    present, grouping = selection.target.rows(known) > 0, selection.grouping
     values, classes = present.sum(-1), known.shape[-1]
     best, first_subset = np.zeros((*values.shape, 2, classes)), np.zeros_like(present)
     possible = np.zeros(values.shape, bool)
     for count in np.unique(values[values > 1]).tolist():
         alike = np.argwhere(values == count)
-        each = 2**count if count <= MOST_VALUES else count * MOST_VALUES
+        each = 2**count if count <= grouping.most_values else count * MOST_VALUES
         for batch in batches(len(alike), each * classes):
             at = tuple(alike[batch].T)
-            ways = Ways(known[at][present[at]].reshape(-1, count, classes))
+            ways = Ways(known[at][present[at]].reshape(-1, count, classes), grouping)
             lacking = (
                 None if absent is None else absent[at][:, None].repeat(ways.tables.shape[1], 1)
             )

@@ -123,7 +123,7 @@ class Sweep:
         packed = key_type(class_bits + rank_bits + (nodes - 1).bit_length())
         last_rank = 2**rank_bits - 1  # flipping a rank's bits puts the highest first
         node_and_rank = level.node << rank_bits | last_rank
-        node_and_class = (node_and_rank << class_bits | level.classes).astype(packed)
+        node_and_class = (node_and_rank << class_bits | level.targets).astype(packed)
         node_at = np.arange(nodes).repeat(steps.sizes)  # by position, once the rows are sorted
         for batch in batches(len(lines), size):
             keys: Array = lines[batch].take(level.rows, 1).astype(packed, copy=False)
@@ -160,7 +160,7 @@ class Sweep:
         """The sweep stops above the lowest value, which most rows have."""
         node_bits, low_bits = (len(level) - 1).bit_length(), rank_bits + class_bits
         node_and_class = np.full(self.rows, -1)
-        node_and_class[level.rows] = level.node << low_bits | level.classes
+        node_and_class[level.rows] = level.node << low_bits | level.targets
         keys: Array = node_and_class.take(self.row)
         if len(kept := np.flatnonzero(keys >= 0)) < len(keys):  # rows at leaves never come back
             self.place, self.row, self.from_top, keys = (

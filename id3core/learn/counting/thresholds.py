@@ -1,7 +1,8 @@
 """Score the thresholds of every numeric attribute, at every node of a level.
 
 As in Mitchell, the candidates are the midpoints between neighbouring values where the class
-changes. Fayyad and Irani showed that the best cut is always one of them.
+changes. Fayyad and Irani showed that the best cut is always one of them. Where the target is a
+number, every midpoint is a candidate.
 """
 
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from id3core.data.dataset import Array
 from id3core.learn.counting.level import Level, batches
 from id3core.learn.counting.ranks import Ranks, changes, key_type
 from id3core.learn.selection import NO_CANDIDATE, Selection
+from id3core.learn.target import Target
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Cuts:
     absent: Array | None  # and those that lack one
     noise: float  # running totals of weights are out by up to this much
     rank: Array  # NO_CANDIDATE for a cut such as the one after the last row
+    target: Target
 
     def tables(self, cuts: Array | slice) -> tuple[Array, Array | None]:
         """The count tables of some cuts, and the counts of their missing values."""
@@ -35,7 +38,7 @@ class Cuts:
         known = np.array([below, self.known.take(group, 1) - below], float).transpose(2, 0, 1)
         # A cut among the missing values, which is no candidate, has too many rows below it.
         if self.below.dtype.kind == "f" or self.absent is not None:
-            known[known < self.noise] = 0
+            self.target.clear_noise(known, self.noise)
         return known, None if self.absent is None else self.absent.take(group, 1).T
 
     def best(self, tolerance: float) -> Array:
@@ -57,9 +60,8 @@ class Thresholds(Ranks):
 
     def cuts(self, level: Level) -> Iterator[tuple[slice, Cuts]]:
         """Every candidate, for a batch of attributes at a time."""
-        # Each row's node, rank and class are packed into one integer, so one sort orders them all.
-        # Rows with weights pack their position in place of their class.
-        tag = level.classes if level.weights is None else np.arange(len(level.rows))
+        # Each row's node, rank and tag are packed into one integer, so one sort orders them all.
+        tag = level.tags
         tag_bits, rank_bits = int(tag.max()).bit_length(), self.missing.bit_length()
         packed = key_type(tag_bits + rank_bits + (len(level) - 1).bit_length())
         node_and_tag = (level.node << (rank_bits + tag_bits) | tag).astype(packed)
@@ -77,40 +79,33 @@ class Thresholds(Ranks):
     def _cuts(
         self, level: Level, batch: slice, ranks: Array, tags: Array, group_ends: Array
     ) -> Cuts:
-        classes, weights = tags, None
-        if level.weights is not None:
-            classes, weights = level.classes.take(tags), level.weights.take(tags)
+        target = self.selection.target
         known = np.tile(level.counts.T, len(group_ends) // len(level))  # classes × groups
-        earlier, absent = known.cumsum(1) - known, None
+        absent = None
 
         new_value = changes(ranks, group_ends)
-        wanted = (
-            new_value if self.every_midpoint else _class_changes(classes, new_value, group_ends)
-        )
+        wanted = new_value
+        if not self.every_midpoint:
+            wanted = _class_changes(level.tagged_targets(tags), new_value, group_ends)
         if self.has_missing[batch].any():
             lacking: Array = ranks == self.missing
             at = np.flatnonzero(lacking)
-            key = classes[at].astype(np.intp) * len(group_ends) + group_ends.searchsorted(at)
-            absent = np.bincount(key, None if weights is None else weights[at], known.size)
-            absent = absent.reshape(known.shape)
+            absent = level.tagged_summaries(tags[at], group_ends.searchsorted(at), len(group_ends))
             known = known - absent
             wanted[:-1] |= lacking[1:] & new_value[:-1]
             if self.selection.policy.moves_with_threshold:
-                wanted |= new_value & (absent.sum(0) > 0).repeat(np.diff(group_ends, prepend=-1))
+                lacks_some = target.rows(absent.T) > 0
+                wanted |= new_value & lacks_some.repeat(np.diff(group_ends, prepend=-1))
 
         ends = np.flatnonzero(new_value if self.with_untried else wanted)
         last = ends.searchsorted(group_ends)
         first = np.append(0, last[:-1] + 1)
         group = np.arange(len(first)).repeat(last - first + 1)
-        # Count the classes between one cut and the next; running totals give the counts below.
-        key = np.arange(len(ends)).repeat(np.diff(ends, prepend=-1))
-        key += classes.astype(np.intp) * len(ends)
-        below = np.bincount(key, weights, len(known) * len(ends)).reshape(len(known), -1).cumsum(1)
-        noise = below[:, -1].max() * 1e-15
-        below -= earlier.take(group, 1).astype(below.dtype, copy=False)
+        below, noise = level.running_summaries(tags, ends, group, group_ends)
 
         lower, upper = ranks.take(ends), ranks.take(ends + 1, mode="clip")
-        cuts = Cuts(first, group, lower, upper, below, known, absent, noise, np.empty(len(ends)))
+        rank = np.empty(len(ends))
+        cuts = Cuts(first, group, lower, upper, below, known, absent, noise, rank, target)
         for part in batches(len(ends), 2 * len(known)):
             cuts.rank[part] = self.selection.rank(*cuts.tables(part), numeric=True)
         cuts.rank[last] = NO_CANDIDATE

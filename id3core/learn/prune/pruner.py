@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from id3core.data.dataset import Array, Dataset
-from id3core.formula import MOST_PLACES, Formula, apart, rounded
+from id3core.formula import Formula, apart, rounded
 from id3core.learn.settings import Settings
 from id3core.learn.tree import Decisions, Ground, Pruning, Tree, Verdict
 from id3core.words import amount
@@ -41,6 +41,11 @@ class PruningDecision:
     @property
     def ground(self) -> Ground:
         return Ground(self.record.ground[self.at])
+
+    @property
+    def noise(self) -> float:
+        """Training losses at this node that are this close were taken as equal."""
+        return float(self.tree.target.noise(self.tree.mistakes[self.node]))
 
     def __getitem__(self, name: str) -> float:
         return self.record.numbers[name][self.at].item()
@@ -87,9 +92,12 @@ class Pruner:
     settings: Settings
 
     name = ""
-    pseudocode = ""
     needs_validation = False
     early = False  # it judges a split as it is made
+
+    @property
+    def pseudocode(self) -> str:
+        raise NotImplementedError
 
     @property
     def statement(self) -> str:
@@ -114,9 +122,11 @@ class Pruner:
 # Deciding
 
 
-def cheaper_as_leaf(as_leaf: Array, as_split: Array, tie_cuts: bool = True) -> tuple[Array, Array]:
+def cheaper_as_leaf(
+    as_leaf: Array, as_split: Array, tie_cuts: bool = True, noise: Array | float = NOISE
+) -> tuple[Array, Array]:
     """Whether to cut, given the cost of each choice, and on what ground."""
-    tied = np.abs(as_leaf - as_split) <= NOISE
+    tied = np.abs(as_leaf - as_split) <= noise
     cut = np.where(tied, tie_cuts, as_leaf < as_split)
     return cut, np.where(tied, Ground.TIE, Ground.NUMBERS)
 
@@ -173,7 +183,7 @@ def amounts_apart(one: float, other: float) -> tuple[str, str]:
     return amount(one), amount(other)
 
 
-def places_against(number: float, limit: float, places: int) -> int:
+def places_against(number: float, limit: float, places: int, noise: float = NOISE) -> int:
     """The fewest places at which a number is printed on its own side of a limit, or on it.
 
     >>> places_against(0.0504, limit=0.05, places=3), places_against(0.125, 0.125, places=1)
@@ -181,9 +191,9 @@ def places_against(number: float, limit: float, places: int) -> int:
     """
 
     def side(value: float) -> int:
-        return 0 if abs(value - limit) <= NOISE else 1 if value > limit else -1
+        return 0 if abs(value - limit) <= noise else 1 if value > limit else -1
 
-    while places < MOST_PLACES and side(_value(rounded(number, places))) != side(number):
+    while 10.0**-places > noise * 1.5 and side(_value(rounded(number, places))) != side(number):
         places += 1
     return places
 

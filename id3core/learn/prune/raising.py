@@ -49,7 +49,8 @@ class Raising:
         self.logs = [Log(*np.empty((len(Log._fields), 0), np.intp))]
 
     def prune(self) -> Log:
-        self._prune(np.array([0]), Level.root(self.tree.dataset), raised_above=False)
+        root = Level.root(self.tree.dataset.target, self.tree.dataset.weights)
+        self._prune(np.array([0]), root, raised_above=False)
         return Log(*map(np.concatenate, zip(*self.logs, strict=True)))
 
     def _labels(self, layer: _Layer, raised_above: bool) -> Array:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from id3core.data.dataset import Array, Column, Dataset
-from id3core.learn.prune.pruner import MOST_LISTED, NOISE, Figures, PruningDecision, label_of
+from id3core.learn.prune.loss_words import loss_words
+from id3core.learn.prune.pruner import MOST_LISTED, NOISE, Figures, PruningDecision
 from id3core.words import amount
 
 MOST_COLUMNS = 4  # of the attributes that the split and its subtree test
@@ -13,7 +14,9 @@ _SHARED = (
 )
 
 
-def rows_table(decision: PruningDecision, totals: tuple[str, str]) -> tuple[Figures, list[str]]:
+def rows_table(
+    decision: PruningDecision, totals: tuple[str, str], places: int
+) -> tuple[Figures, list[str]]:
     """The table, and any notes that it needs."""
     tree, validation = decision.tree, decision.pruning.validation
     assert validation is not None
@@ -21,15 +24,15 @@ def rows_table(decision: PruningDecision, totals: tuple[str, str]) -> tuple[Figu
     notes = [_SHARED] if (weights < 1 - NOISE).any() or len(np.unique(rows)) < len(rows) else []
     if validation.weights is not None:
         weights = weights * validation.weights[rows]
-    classes = validation.target.cells[rows]
-    split_is_wrong = tree.label[ends] != classes
-    leaf_is_wrong = tree.label[decision.node] != classes
+    loss, actual = loss_words(tree.settings), validation.target.cells[rows]
+    with_split = tree.target.losses(tree.label[ends], actual)
+    as_leaf = tree.target.losses(tree.label[decision.node], actual)
+    notes += loss.notes()
 
     listed = np.arange(len(rows))
     if len(rows) > MOST_LISTED:
-        # First the rows that decide it, where only one choice is wrong. Then those where both are.
-        listed = np.lexsort((~split_is_wrong, split_is_wrong == leaf_is_wrong))
-        notes.append("The rows with a wrong prediction are listed first.")
+        listed = np.lexsort(loss.deciding_first(with_split, as_leaf))
+        notes.append(loss.listed_first)
     listed, rest = listed[:MOST_LISTED], listed[MOST_LISTED:]
 
     columns = [validation.row_labels, *_tested(decision, validation), validation.target]
@@ -41,16 +44,16 @@ def rows_table(decision: PruningDecision, totals: tuple[str, str]) -> tuple[Figu
         for line, weight in zip(lines, weights[listed], strict=True):
             line.append(amount(weight))
         more.append(amount(weights[rest].sum()))
-    total = ["Mistakes", *[""] * (len(header) - 1), *totals]
+    total = [loss.name.capitalize(), *[""] * (len(header) - 1), *totals]
 
-    for name, nodes, is_wrong in (
-        ("Split predicts", ends, split_is_wrong),
-        ("Leaf predicts", np.full_like(ends, decision.node), leaf_is_wrong),
+    for name, nodes, losses in (
+        ("Split predicts", ends, with_split),
+        ("Leaf predicts", np.full_like(ends, decision.node), as_leaf),
     ):
         header.append(name)
         for line, at in zip(lines, listed, strict=True):
-            line.append(label_of(tree, nodes[at]) + (" (wrong)" if is_wrong[at] else ""))
-        more.append(f"{amount(weights[rest] @ is_wrong[rest])} wrong")
+            line.append(loss.prediction(tree, nodes[at], losses[at], places))
+        more.append(loss.of_others(weights[rest] @ losses[rest], places))
     return Figures(header, [*lines, more] if len(rest) else lines, total=total), notes
 
 

@@ -1,0 +1,131 @@
+"""A level whose target is a number. Its summaries are rows, sum and sum of squares.
+
+The sums are of each value's deviation from the mean of its own node, found again at every level.
+So values such as 1,000,000,001.5 lose no digits, and nor do deep nodes whose values are close.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from id3core.data.dataset import Array, Column
+from id3core.learn.counting.level import Level
+from id3core.learn.measures import ROWS, SQUARES, TINY
+
+
+@dataclass(frozen=True)
+class NumberLevel(Level):
+    centres: Array  # by node: its mean
+    deviations: Array  # by row: its target minus its node's mean
+
+    has_codes = False
+
+    @classmethod
+    def root(cls, target: Column, weights: Array | None) -> NumberLevel:
+        """
+        >>> level = NumberLevel.root(Column("y", 1e9 + np.array([1.5, 2.5, 5.0])), None)
+        >>> level.means.tolist(), level.counts.tolist()
+        ([1000000003.0], [[3.0, 0.0, 6.5]])
+        """
+        rows = np.arange(len(target.cells))
+        return _centred(rows, np.asarray(target.cells, float), weights, np.zeros_like(rows), 1)
+
+    @property
+    def sizes(self) -> Array:
+        return self.counts[:, ROWS]
+
+    @property
+    def means(self) -> Array:
+        return self.centres
+
+    @property
+    def variety(self) -> Array:
+        has_other_values = np.zeros(len(self), np.intp)
+        has_other_values[self.node[self.deviations != 0]] = 1
+        return (self.sizes > 0) + has_other_values
+
+    def summaries(self, key: Array, size: int) -> Array:
+        return _summed(self.deviations, self.weights, key, size).T
+
+    def tables(self, branch: Array, branches: int) -> Array:
+        key = np.multiply(branch, len(self), dtype=np.intp)
+        key += self.node
+        sums = [np.bincount(key, part, branches * len(self)) for part in self._parts]
+        return np.array(sums).reshape(len(sums), branches, -1).swapaxes(0, 1)
+
+    @cached_property
+    def _parts(self) -> Array:
+        """What each row adds to a summary, as the summary's columns × rows."""
+        weights = np.ones(len(self.rows)) if self.weights is None else self.weights
+        weighted = weights * self.deviations
+        return np.array([weights, weighted, weighted * self.deviations])
+
+    def regrouped(self, node: Array, nodes: int) -> NumberLevel:
+        return _centred(self.rows, self.targets, self.weights, node, nodes)
+
+    def take(self, positions: Array) -> NumberLevel:
+        kept, deviations = super().take(positions), self.deviations.take(positions)
+        return NumberLevel(**vars(kept), centres=self.centres, deviations=deviations)
+
+    def _renumbered(self, wanted: Array, node: Array) -> NumberLevel:
+        counts, centres = self.counts.T.compress(wanted, 1).T, self.centres[wanted]
+        return replace(self, node=node, counts=counts, centres=centres)
+
+    def standardised(self) -> tuple[NumberLevel, Array]:
+        """Each node's standard deviation is its unit, so that the scale decides no tie."""
+        unit = np.sqrt(self.counts[:, SQUARES] / np.maximum(self.sizes, TINY))
+        unit[unit == 0] = 1
+        counts = self.counts.T / [np.ones_like(unit), unit, unit * unit]
+        deviations = self.deviations / unit.take(self.node)
+        return replace(self, counts=counts.T, deviations=deviations), unit
+
+    @property
+    def tags(self) -> Array:
+        return np.arange(len(self.rows))
+
+    def tagged_targets(self, tags: Array) -> Array:
+        return self.targets.take(tags)
+
+    def tagged_summaries(self, tags: Array, key: Array, size: int) -> Array:
+        return np.array([np.bincount(key, part.take(tags), size) for part in self._parts])
+
+    def running_summaries(
+        self, tags: Array, ends: Array, group: Array, group_ends: Array
+    ) -> tuple[Array, float]:
+        whole = np.tile(self.counts.T, len(group_ends) // len(self))
+        running = self._parts.take(tags, 1)
+        # Each group ends by taking its own total away. The running sums then stay as small as
+        # one group's, and a small node keeps its digits even if it comes after a large one.
+        running[:, group_ends] -= whole
+        running.cumsum(1, out=running)
+        left_over = np.zeros_like(whole)
+        left_over[:, 1:] = running[:, group_ends[:-1]]
+        running[:, group_ends] += whole
+        below = running.take(ends, 1)
+        below -= left_over.take(group, 1)
+        return below, self.sizes.max() * 1e-13
+
+
+def _summed(deviations: Array, weights: Array | None, key: Array, size: int) -> Array:
+    """Rows, sum and sum of squares, for each key."""
+    weighted = deviations if weights is None else deviations * weights
+    parts = weights, weighted, weighted * deviations
+    return np.array([np.bincount(key, part, size) for part in parts], float)
+
+
+def _centred(
+    rows: Array, targets: Array, weights: Array | None, node: Array, nodes: int
+) -> NumberLevel:
+    # Start from one of the node's own values. Differences from it are exact where the values are
+    # close, and are all exactly 0 where the values are equal.
+    own_value = np.zeros(nodes)
+    own_value[node] = targets
+    deviations = targets - own_value.take(node)
+    total = np.bincount(node, deviations if weights is None else deviations * weights, nodes)
+    to_mean = total / np.maximum(np.bincount(node, weights, nodes), TINY)
+    deviations -= to_mean.take(node)
+    counts = _summed(deviations, weights, node, nodes).T
+    return NumberLevel(rows, targets, weights, node, counts, own_value + to_mean, deviations)
