@@ -27,11 +27,13 @@ def setting_help(name: str, settings: Settings, dataset: Dataset) -> SettingHelp
             return SettingHelp(f"The minimum for a branch makes it {least:,}.")
         case "min_gain" if settings.measure.ratio:
             return SettingHelp("No split is made for a lower gain ratio.")
+        case "min_gain" if settings.measure.power:
+            return SettingHelp(f"The {settings.measure.impurity_name} must fall by this.")
         case "label_tie" if rules.binary_only:
             return SettingHelp("Here the first class is the one coded 0.")
         case "label_tie" if rules.mixed_leaf == "first_row":
             return SettingHelp("Not for a leaf that takes its first row's class.")
-    return SettingHelp(OPTIONS[name].help)
+    return SettingHelp(settings.options[name].help)
 
 
 def _thresholds(settings: Settings, dataset: Dataset) -> SettingHelp:

@@ -215,24 +215,24 @@ class Spread(Criterion):
 
     def remainder(self, table: ArrayLike) -> Array:
         table = np.asarray(table)
-        return self._after(table) / self._divisor(table.sum(-2))
+        return self._totals(table) / self._divisor(table.sum(-2))
 
     def gain(self, table: ArrayLike) -> Array:
         """Under the sample variance it may be negative, since small branches divide by less."""
         table = np.asarray(table)
         whole = table.sum(-2)
-        before = self.total(whole)
-        removed = before - self._after(table)
+        before = self._totals(whole[..., None, :])
+        removed = before - self._totals(table)
         is_noise = np.abs(removed) <= before * RELATIVE_TIE
         return np.where(is_noise, 0.0, removed / self._divisor(whole))
 
     def rank(self, table: Array) -> Array:
-        return -self._after(table) / np.maximum(table[..., ROWS].sum(-1), TINY)
+        return -self._totals(table) / np.maximum(table[..., ROWS].sum(-1), TINY)
 
     def unit(self, counts: Array) -> Array:
         return self.impurity(counts)
 
-    def _after(self, table: Array) -> Array:
+    def _totals(self, table: Array) -> Array:
         """The branches' totals, added up."""
         # A branch of equal values is left with float noise, and a square root would enlarge it.
         noise = table[..., SQUARES].sum(-1, keepdims=True) * 1e-14
