@@ -120,6 +120,7 @@ def test_work_done_before_storage_answers_outlasts_a_reload(page):
     expect(page.get_by_text("The tree changed")).to_be_visible()
     click(page, "Done")
     choose_class(page, "Wind")
+    page.wait_for_function(r"/target\W+Wind/.test(JSON.stringify(localStorage))")
     page.on("dialog", lambda dialog: dialog.accept())
     page.reload()
     dataset(page).to_have_value("PlayTennis")

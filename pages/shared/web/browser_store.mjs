@@ -98,7 +98,7 @@ export class BrowserStore {
     if (newSession) this.#meet(data);
     this.#inbox.push(data);
     this.#catchUp();
-    this.#early?.add(data);
+    if (this.#early?.add(data) && this.#greetings) this.#tell([], {}, { resend: true });
     this.#keepEarlyWork();
   }
 

@@ -13,6 +13,8 @@ export class EarlyWork {
   /** @type {Record<string, string>} */
   #contents = {};
   #stepped = false;
+  #batch = 0;
+  #gap = false;
   #name;
   #guess;
 
@@ -22,11 +24,18 @@ export class EarlyWork {
     this.#guess = guess;
   }
 
-  /** @param {Update} update */
-  add({ facts, contents }) {
+  /**
+   * Says whether a batch before this one has just proved to be lost.
+   * @param {Update} update
+   */
+  add({ facts, contents, whole, batches: [before, after] }) {
+    const lost = !whole && before > this.#batch;
+    this.#gap = lost || (this.#gap && !whole);
+    this.#batch = after;
     const guessed = new Set(this.#guess?.facts.map(String));
     for (const row of facts) if (!guessed.has(String(row))) this.#changes.set(row[0], row);
     Object.assign(this.#contents, contents);
+    return lost;
   }
 
   /**
@@ -36,12 +45,13 @@ export class EarlyWork {
    */
   keep(view, stepped) {
     this.#stepped ||= stepped;
-    if (!this.#changes.size && !this.#stepped) return true;
+    if (!this.#changes.size && !this.#stepped) return !this.#gap;
     const facts = [...this.#changes.values()];
     const named = facts.join(" ") + this.#guess?.facts.join(" ");
     const contents = Object.entries(this.#contents).filter(([key]) => named.includes(key));
     const work = { facts, view, contents: Object.fromEntries(contents), stepped: this.#stepped };
-    return drafts.set(this.#name, JSON.stringify({ ...work, guess: this.#guess, at: Date.now() }));
+    const text = JSON.stringify({ ...work, guess: this.#guess, at: Date.now() });
+    return drafts.set(this.#name, text) && !this.#gap;
   }
 
   /** That of other sessions, oldest first, and the names to delete once it is all in the store. */
