@@ -1,5 +1,7 @@
 """No page fails on a bundled table, under any rule set or missing-value policy."""
 
+import random
+
 import pytest
 
 from app import PAGES
@@ -22,11 +24,18 @@ def mixes():
 
 
 @pytest.mark.parametrize(("table", "rules", "missing"), list(mixes()))
-def test_every_page_opens(table, rules, missing):
-    tab = opened("step", dataset=table, rules=rules, missing=missing)
+def test_every_page_opens(table, rules, missing, monkeypatch):
+    if rules != "textbook":  # a page prepares up to 256 steps, which is most of this test's time
+        monkeypatch.setattr("pages.step_parts.stage.AT_ONCE_UP_TO", 0)
+        monkeypatch.setattr("pages.step_parts.stage.run_length", lambda steps: 6)
+    step = random.Random(table + rules + missing).randint(1, 60)
+    address = {"dataset": table, "rules": rules, "missing": missing, "step": step}
+    tab = opened("evaluate", **address, evaluate='{"folds":2}')
+    errors = [*tab.app.error]
     for page in PAGES:
-        tab.go_to(page)
-        if not RULE_SETS[rules].binary_only:  # those rules refuse most tables, and say why
-            assert [error.value for error in tab.app.error] == [], page
+        if page != "evaluate":
+            errors += tab.go_to(page).app.error
+    if not RULE_SETS[rules].binary_only:  # those rules refuse most tables, and say why
+        assert [error.value for error in errors] == []
     settings = tab.work.settings
     assert (tab.work.table, settings.rules, settings.missing) == (table, rules, missing)

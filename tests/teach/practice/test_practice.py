@@ -47,8 +47,17 @@ def random_table(seed, values):
     return Dataset("random", tuple(attributes), column("class", values))
 
 
-@pytest.mark.parametrize("rules", RULE_SETS)
-@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize(
+    ("rules", "criterion"),
+    [
+        (rules, criterion)
+        for rules in RULE_SETS
+        for criterion in CRITERIA
+        # The other entries are one of these six, with some settings chosen.
+        if rules in ("textbook", "c45", "cart", "weka", "r", "matlab")
+        or criterion == Settings(rules).criterion
+    ],
+)
 def test_giving_id3s_decisions_builds_id3s_tree(rules, criterion):
     for seed in range(3 if criterion == Settings(rules).criterion else 1):
         data = random_table(seed, "01" if rules == "matlab" else "012")
