@@ -1,26 +1,34 @@
-"""`ID3Classifier` beside scikit-learn and Weka."""
+"""`ID3Classifier` and `ID3Regressor` beside scikit-learn and Weka.
+
+`python -m benchmarks.engine [PATH ...]` times only regression, digits and some tables of
+categories. Each path is a table with its class last, or a folder of such CSV files.
+"""
 
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn import datasets
+from sklearn.base import BaseEstimator
 from sklearn.compose import make_column_transformer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import id3core
-from benchmarks.report import Row, best_of
+from benchmarks.report import HEADER, Row, best_of, in_turns
 from id3core.data.catalogue import CATALOGUE
-from id3core.data.dataset import Array
-from id3core.estimator import ID3Classifier
+from id3core.data.dataset import Array, Dataset
+from id3core.estimator import ID3Classifier, ID3Regressor
 from id3core.learn.sampling import with_noise
 
 SEED = int(os.environ.get("SEED", "2"))  # another seed gives other tables and other hidden rules
@@ -145,26 +153,70 @@ def number_rows() -> Iterator[Row]:
         yield Row(f"`fit`, {name}", ours, "scikit-learn", theirs, goal)
 
 
+def frame_row(
+    name: str, frame: pd.DataFrame, y: Any, ours: BaseEstimator, peer: BaseEstimator, goal: str
+) -> Row:
+    """Both sides get the same DataFrame, so scikit-learn needs an encoder for any text."""
+    texts = list(frame.select_dtypes(exclude="number"))
+    if len(texts) == frame.shape[1]:
+        peer = make_pipeline(OrdinalEncoder(), peer)
+    elif texts:
+        encoder = make_column_transformer((OrdinalEncoder(), texts), remainder="passthrough")
+        peer = make_pipeline(encoder, peer)
+    repeats = 15 if frame.size < 200_000 else 2
+    seconds = in_turns(partial(ours.fit, frame, y), partial(peer.fit, frame, y), repeats)
+    beside = "scikit-learn with OrdinalEncoder" if texts else "scikit-learn"
+    return Row(f"`fit`, {name}", seconds[0], beside, seconds[1], goal)
+
+
+def table_row(name: str, table: Dataset, goal: str) -> Row:
+    cells = {
+        c.name: c.cells if c.numeric else np.array([*c.domain, None])[c.cells]
+        for c in (*table.attributes, table.target)
+    }
+    frame = pd.DataFrame(cells)
+    classes = frame.pop(table.target.name)
+    return frame_row(name, frame, classes, ID3Classifier(), sklearn_tree(), goal)
+
+
 def bundled_rows() -> Iterator[Row]:
     for name in CATALOGUE:
-        table = id3core.load(name)
-        cells = {
-            c.name: c.cells if c.numeric else np.array([*c.domain, None])[c.cells]
-            for c in (*table.attributes, table.target)
-        }
-        frame = pd.DataFrame(cells)
-        classes = frame.pop(table.target.name)
-        texts = [column.name for column in table.attributes if not column.numeric]
-        peer = sklearn_tree()
-        if len(texts) == len(table.attributes):
-            peer = make_pipeline(OrdinalEncoder(), peer)
-        elif texts:
-            encoder = make_column_transformer((OrdinalEncoder(), texts), remainder="passthrough")
-            peer = make_pipeline(encoder, peer)
-        ours = best_of(partial(ID3Classifier().fit, frame, classes), 30)
-        theirs = best_of(partial(peer.fit, frame, classes), 30)
-        beside = "scikit-learn with OrdinalEncoder" if texts else "scikit-learn"
-        yield Row(f"`fit`, {name}", ours, beside, theirs, "never slower")
+        if not (table := id3core.load(name)).target.numeric:
+            yield table_row(name, table, "never slower")
+
+
+def classic_rows(paths: list[Path]) -> Iterator[Row]:
+    """The tables that have only categories, and digits."""
+    for path in paths:
+        for file in sorted(path.glob("*.csv")) if path.is_dir() else [path]:
+            table = id3core.load(file)
+            if not any(column.numeric for column in table.attributes):
+                yield table_row(file.name, table, "2x faster")
+    frame, digits = datasets.load_digits(return_X_y=True, as_frame=True)
+    yield frame_row("digits", frame, digits, ID3Classifier(), sklearn_tree(), "2x faster")
+
+
+def regression_tables(rows: int) -> Iterator[tuple[str, pd.DataFrame, Array]]:
+    random = np.random.default_rng(SEED)
+    x, y = datasets.make_friedman1(rows, noise=1, random_state=SEED)
+    numbers = pd.DataFrame(x).add_prefix("x")
+    yield "10 numbers", numbers, y
+    codes = random.integers(0, 2 + np.arange(10) % 5, (rows, 10))
+    texts = pd.DataFrame(WORDS[codes]).add_prefix("a")
+    effect = codes[:, 0] * codes[:, 1] + codes[:, 2:5].sum(1) + random.normal(size=rows)
+    yield "10 text columns", texts, effect
+    yield "5 numbers and 5 text columns", numbers.iloc[:, :5].join(texts.iloc[:, :5]), y + effect
+
+
+def regression_rows() -> Iterator[Row]:
+    for rows in (5_000, 20_000, 100_000):
+        for what, frame, y in regression_tables(rows):
+            for options in ({}, {"criterion": "squared_error"}, {"max_depth": 6}):
+                depth = options.get("max_depth")
+                peer = DecisionTreeRegressor(max_depth=depth, random_state=0)
+                said = "".join(f", {name} {value}" for name, value in options.items())
+                name = f"regression, {rows:,} x {what}{said}"
+                yield frame_row(name, frame, y, ID3Regressor(**options), peer, "2x faster")
 
 
 def predict_rows() -> Iterator[Row]:
@@ -185,6 +237,13 @@ def rows() -> Iterator[Row]:
         number_rows,
         weka_rows,
         bundled_rows,
+        regression_rows,
         predict_rows,
     ):
         yield from group()
+
+
+if __name__ == "__main__":
+    print(HEADER)
+    for row in chain(classic_rows([Path(path) for path in sys.argv[1:]]), regression_rows()):
+        print(row, flush=True)

@@ -37,3 +37,19 @@ def best_of(work: Callable[[], object], repeats: int = 3) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def in_turns(
+    ours: Callable[[], object], theirs: Callable[[], object], repeats: int
+) -> tuple[float, float]:
+    """The least processor time of each. They take turns, so that any other load is on both."""
+
+    def timed(work: Callable[[], object]) -> float:
+        start = time.process_time()
+        work()
+        return time.process_time() - start
+
+    our_times, their_times = zip(
+        *((timed(ours), timed(theirs)) for _ in range(repeats)), strict=True
+    )
+    return min(our_times), min(their_times)

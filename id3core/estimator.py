@@ -1,15 +1,15 @@
-"""ID3 as a scikit-learn classifier. Needs the `sklearn` extra."""
+"""ID3 as a scikit-learn classifier and regressor. Needs the `sklearn` extra."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from inspect import Parameter, Signature
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
@@ -18,88 +18,81 @@ from id3core.data.read.categories import code_type
 from id3core.data.read.formats.frame import categories_of, column_of, value_text
 from id3core.errors import UserError
 from id3core.learn.fit import fit
-from id3core.learn.settings import OPTIONS, Settings
+from id3core.learn.importance import column_importances
+from id3core.learn.settings import OFFERED, OPTIONS, Settings, check_offered
+from id3core.learn.target import CLASSES, NUMBERS, Target
 from id3core.learn.tree import NO_CLASS, Stops
 from id3core.results import TreeView
 
-# scikit-learn finds an estimator's parameters in its signature, so make that from the settings.
-_DEFAULTS = {name: getattr(Settings, name) for name in OPTIONS if name not in ("seed", "positive")}
-_DEFAULTS |= {"all_categorical": False, "random_state": 0}
-_SIGNATURE = Signature(
-    [
-        Parameter("self", Parameter.POSITIONAL_OR_KEYWORD),
-        *(Parameter(name, Parameter.KEYWORD_ONLY, default=v) for name, v in _DEFAULTS.items()),
-    ]
-)
+
+def _init_for(target: Target) -> Callable[..., None]:
+    """scikit-learn finds an estimator's parameters in its signature, so make that from settings."""
+    names = [name for name in OFFERED[target.name] if name not in ("seed", "positive")]
+    defaults = {name: getattr(Settings, name) for name in names}
+    defaults |= {"all_categorical": False, "random_state": 0}
+    keywords = [Parameter(name, Parameter.KEYWORD_ONLY, default=v) for name, v in defaults.items()]
+    signature = Signature([Parameter("self", Parameter.POSITIONAL_OR_KEYWORD), *keywords])
+
+    def __init__(self: BaseEstimator, **parameters: Any) -> None:
+        for name, value in (defaults | signature.bind(self, **parameters).kwargs).items():
+            setattr(self, name, value)
+
+    __init__.__signature__ = signature  # type: ignore[attr-defined]
+    return __init__
 
 
-class ID3Classifier(ClassifierMixin, BaseEstimator):
-    """The tree that ID3 Lab grows, with no encoding needed.
-
-    Text, `category` and boolean columns get a branch per value. Floats and integers get
-    thresholds, unless `all_categorical` is set. The other parameters are those of `Settings`,
-    with `random_state` for its seed and None for the rule set's own choice.
-    After `fit`, `tree_` displays and exports the tree.
-    """
+class _ID3(BaseEstimator):
+    """All that does not depend on the kind of target."""
 
     random_state: Any
     all_categorical: bool
-
-    def __init__(self, **parameters: Any) -> None:
-        chosen = _SIGNATURE.bind(self, **parameters)
-        chosen.apply_defaults()
-        for name, value in chosen.kwargs.items():
-            setattr(self, name, value)
-
-    __init__.__signature__ = _SIGNATURE  # type: ignore[attr-defined]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> ID3Classifier:
-        """A weight counts rows. Weights with a mean below 1 are first scaled to a mean of 1."""
-        shared = {name: getattr(self, name) for name in OPTIONS if name in _DEFAULTS}
-        seed = self.random_state
-        if not isinstance(seed, Integral):
-            seed = check_random_state(seed).randint(2**31)
-        settings = Settings(**shared, seed=int(seed))
-        X = self._checked(X, y=y, reset=True)
-        target, labels = _target(y)
+    def _grow(self, X: pd.DataFrame | Array, target: Column, sample_weight: Any) -> None:
         if len(target.cells) != len(X):
             raise UserError(f"X has {len(X):,} rows, but y has {len(target.cells):,}.")
-        names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(X.shape[1])])
+        names = self._names
         if not self.all_categorical and (matrix := _as_floats(X)) is not None:
             attributes = tuple(map(Column, names, matrix.T))
         else:
             convert = categories_of if self.all_categorical else _typed
             attributes = tuple(map(convert, names, _series(X, range(X.shape[1]))))
         weight = None if sample_weight is None else _weight(sample_weight, len(X))
-        tree = fit(Dataset("X", attributes, target, weight=weight), settings)
+        dataset = Dataset("X", attributes, target, weight=weight)
+        tree = fit(dataset, self._settings(dataset))
 
         # A fitted model gets pickled and passed around, so it keeps none of the rows.
         self.tree_ = TreeView(tree.without_rows())
-        self.classes_ = np.sort(labels)
-        seen = {text: index for index, text in enumerate(target.domain)}
-        self._class_of = self.classes_.searchsorted(labels[[seen[c] for c in tree.dataset.classes]])
         position = {name: index for index, name in enumerate(names)}
         splits = np.bincount(tree.attribute + 1)[1:]
         tested = [tree.dataset.attributes[index] for index in np.flatnonzero(splits)]
         sources = {c.name_in_file: c.numeric for c in tested}
         self._needed = {position[name]: (name, numeric) for name, numeric in sources.items()}
-        return self
 
-    def predict(self, X: Any) -> Array:
-        """A leaf that the weka rules leave with no class answers with its parent's majority."""
-        stops = self._follow(X)
-        label, none = stops.classes, stops.classes == NO_CLASS
-        label[none] = stops.tree.label[stops.tree.parent[stops.main[none]]]
-        return self.classes_.take(self._class_of).take(label)
+    def _settings(self, dataset: Dataset) -> Settings:
+        given = {name: value for name, value in vars(self).items() if name in OPTIONS}
+        seed = self.random_state
+        if not isinstance(seed, Integral):
+            seed = check_random_state(seed).randint(2**31)
+        settings = Settings(**given, seed=int(seed))
+        check_offered(given, dataset)
+        return settings
 
-    def predict_proba(self, X: Any) -> Array:
-        """The class shares of the training rows at the node where each row stops."""
-        return self._follow(X).shares.take(self._class_of.argsort(), 1)
+    @property
+    def _names(self) -> list[str]:
+        if hasattr(self, "feature_names_in_"):
+            return self.feature_names_in_.tolist()
+        return [f"x{index}" for index in range(self.n_features_in_)]
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each column's share of the impurity that the tree's splits remove."""
+        check_is_fitted(self)
+        return column_importances(self.tree_.nodes, self._names)
 
     def apply(self, X: Any) -> Array:
         """The node at which each row, or most of it, stops."""
@@ -126,6 +119,60 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):
             cells = check_array(X, dtype=object if mixed else None, ensure_all_finite=False)
         validate_data(self, X, skip_check_array=True, **options)  # the columns' names and number
         return cells
+
+
+class ID3Classifier(ClassifierMixin, _ID3):
+    """The tree that ID3 Lab grows, with no encoding needed.
+
+    Text, `category` and boolean columns get a branch per value. Floats and integers get
+    thresholds, unless `all_categorical` is set. The other parameters are those of `Settings`,
+    with `random_state` for its seed and None for the rule set's own choice.
+    After `fit`, `tree_` displays and exports the tree.
+    """
+
+    __init__ = _init_for(CLASSES)
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """A weight counts rows. Weights with a mean below 1 are first scaled to a mean of 1."""
+        X = self._checked(X, y=y, reset=True)
+        target, labels = _classes(y)
+        self._grow(X, target, sample_weight)
+        self.classes_ = np.sort(labels)
+        seen = {text: index for index, text in enumerate(target.domain)}
+        in_tree = [seen[name] for name in self.tree_.nodes.dataset.classes]
+        self._class_of = self.classes_.searchsorted(labels[in_tree])
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """A leaf that the weka rules leave with no class answers with its parent's majority."""
+        stops = self._follow(X)
+        label, none = stops.predictions, stops.predictions == NO_CLASS
+        label[none] = stops.tree.label[stops.tree.parent[stops.main[none]]]
+        return self.classes_.take(self._class_of).take(label)
+
+    def predict_proba(self, X: Any) -> Array:
+        """The class shares of the training rows at the node where each row stops."""
+        return self._follow(X).shares.take(self._class_of.argsort(), 1)
+
+
+class ID3Regressor(RegressorMixin, _ID3):
+    """The same tree for a target that is a number. Each leaf predicts the mean of its rows.
+
+    It reads columns as `ID3Classifier` does, and has its parameters where they make sense.
+    `criterion` is "sdr", "squared_error" or "variance".
+    """
+
+    __init__ = _init_for(NUMBERS)
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """A weight counts rows. Weights with a mean below 1 are first scaled to a mean of 1."""
+        X = self._checked(X, y=y, reset=True)
+        numbers = check_array(y, dtype=np.float64, ensure_2d=False, input_name="y")
+        self._grow(X, Column(_name_of(y), column_or_1d(numbers, warn=True)), sample_weight)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        return self._follow(X).predictions
 
 
 def _as_floats(X: pd.DataFrame | Array) -> Array | None:
@@ -177,16 +224,21 @@ def _weight(sample_weight: Any, rows: int) -> Column:
     return Column("sample_weight", weights / min(mean, 1))
 
 
-def _target(y: Any) -> tuple[Column, Array]:
+def _classes(y: Any) -> tuple[Column, Array]:
     """The class column, and the labels in the order first seen, which is what breaks ties."""
     codes, found = pd.factorize(y if isinstance(y, pd.Series) else column_or_1d(y, warn=True))
     labels = np.asarray(found)
     if (codes < 0).any() or (labels.dtype.kind == "f" and not np.isfinite(labels).all()):
         raise UserError("Input y contains NaN or infinity. Every row needs a class.")
     if labels.dtype.kind == "f" and (labels != labels.round()).any():
-        raise UserError("Unknown label type: continuous. ID3 predicts classes, not measurements.")
+        raise UserError("Unknown label type: continuous. To predict a number, use ID3Regressor.")
     if len({isinstance(label, str) for label in labels}) > 1:
         raise UserError("Unknown label type: y mixes text with other values.")
-    name, texts = getattr(y, "name", None), tuple(map(value_text, labels.tolist()))
+    texts = tuple(map(value_text, labels.tolist()))
     cells = codes.astype(code_type(len(texts)))
-    return Column("y" if name is None else str(name), cells, texts), labels
+    return Column(_name_of(y), cells, texts), labels
+
+
+def _name_of(y: Any) -> str:
+    name = getattr(y, "name", None)
+    return "y" if name is None else str(name)

@@ -3,19 +3,24 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_wine
-from sklearn.ensemble import AdaBoostClassifier
+from sklearn.datasets import load_diabetes, load_wine
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    AdaBoostRegressor,
+    BaggingClassifier,
+    BaggingRegressor,
+)
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from sklearn.utils.estimator_checks import (
     check_dataframe_column_names_consistency,
     parametrize_with_checks,
 )
 
 import id3core
-from id3core.estimator import ID3Classifier
+from id3core.estimator import ID3Classifier, ID3Regressor
 from id3core.paths import DATASETS
 
 
@@ -24,13 +29,14 @@ def table(name, drop=()):
     return frame.iloc[:, :-1].drop(columns=list(drop)), frame.iloc[:, -1]
 
 
-@parametrize_with_checks([ID3Classifier()])
+@parametrize_with_checks([ID3Classifier(), ID3Regressor()])
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
 
 
 def test_column_names_are_checked():
     check_dataframe_column_names_consistency("ID3Classifier", ID3Classifier())
+    check_dataframe_column_names_consistency("ID3Regressor", ID3Regressor())
 
 
 @pytest.mark.parametrize("dtype", ["str", "category", object])
@@ -116,3 +122,61 @@ def test_whole_weights_count_as_rows_and_shares_as_one_row_on_average():
     assert model.fit(X, y, sample_weight=[0.25, 0.25, 0.5]).tree_.nodes.counts.tolist() == [
         [1.5, 1.5]
     ]
+
+
+def test_the_regressor_takes_text_columns_and_predicts_means():
+    X, y = pd.DataFrame({"side": [*"LLLRRRR"]}), [5, 7, 9.6, 8.7, 9.8, 10.5, 11]
+    predicted = ID3Regressor().fit(X, y).predict(pd.DataFrame({"side": ["L", "R", "new"]}))
+    assert predicted == pytest.approx([7.2, 10, 8.8])
+
+
+def test_each_estimator_offers_only_what_makes_sense():
+    X, y = [[1.0], [2.0]], [1, 2]
+    assert "min_cv" not in ID3Classifier().get_params()
+    assert not {"label_tie", "midpoints", "z"} & ID3Regressor().get_params().keys()
+    for model in (ID3Regressor(criterion="gini"), ID3Regressor(rules="c45")):
+        with pytest.raises(id3core.UserError, match="a tree that predicts numbers"):
+            model.fit(X, y)
+    with pytest.raises(id3core.UserError, match="a tree that predicts classes"):
+        ID3Classifier(criterion="sdr").fit(X, y)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [(ID3Classifier, DecisionTreeClassifier), (ID3Regressor, DecisionTreeRegressor)],
+)
+def test_importances_are_scikit_learns(ours, theirs):
+    rng = np.random.default_rng(1)
+    X, weights = rng.normal(size=(500, 4)).astype(np.float32), rng.uniform(1, 3, 500)
+    y = (X @ [3, 2, 1, 0] + rng.normal(size=500)).round().clip(-2, 2)
+    model, peer = ours(rules="sklearn", max_depth=3), theirs(max_depth=3)
+    assert not hasattr(model, "feature_importances_")
+    expected = peer.fit(X, y, weights).feature_importances_
+    assert model.fit(X, y, weights).feature_importances_ == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("ensemble", "ours", "theirs", "load"),
+    [
+        (BaggingClassifier, ID3Classifier, DecisionTreeClassifier, load_wine),
+        (AdaBoostClassifier, ID3Classifier, DecisionTreeClassifier, load_wine),
+        (BaggingRegressor, ID3Regressor, DecisionTreeRegressor, load_diabetes),
+        (AdaBoostRegressor, ID3Regressor, DecisionTreeRegressor, load_diabetes),
+    ],
+)
+def test_bagging_and_boosting_predict_as_they_do_with_scikit_learns_trees(
+    ensemble, ours, theirs, load
+):
+    X, y = load(return_X_y=True)
+    X = X.astype(np.float32)
+    model, peer = (
+        ensemble(stump, n_estimators=6, random_state=0).fit(X, y)
+        for stump in (ours(rules="sklearn", max_depth=1), theirs(max_depth=1))
+    )
+    assert model.predict(X) == pytest.approx(peer.predict(X))
+
+
+def test_bagging_takes_text_columns():
+    X, y = table("tic_tac_toe")
+    forest = BaggingClassifier(ID3Classifier(), n_estimators=5, random_state=0).fit(X, y)
+    assert forest.score(X, y) > 0.95

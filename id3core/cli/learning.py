@@ -5,12 +5,19 @@ import argparse
 from id3core.data.dataset import Dataset
 from id3core.errors import UserError
 from id3core.learn.measures import NUMBER_CRITERIA
-from id3core.learn.settings import BY_RULES, OFFERED, OPTIONS, Settings, check_offered
+from id3core.learn.settings import (
+    BY_RULES,
+    FOR_ANY_TARGET,
+    OFFERED,
+    OPTIONS,
+    Settings,
+    check_offered,
+)
 
 
 def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("learning", argument_default=argparse.SUPPRESS).add_argument
-    for name, option in OPTIONS.items():
+    for name, option in FOR_ANY_TARGET.items():
         if option.kind is bool:
             add(_switch(name), action=argparse.BooleanOptionalAction, help=_help(name))
         else:
@@ -52,7 +59,7 @@ def settings_from(args: argparse.Namespace, dataset: Dataset | None = None) -> S
         check_offered(given, dataset)
         settings = settings.suited(dataset)
     for name in given:
-        if not settings.uses(name):
+        if OPTIONS[name].pruners and not settings.uses(name):
             methods = " or ".join(OPTIONS[name].pruners)
             raise UserError(f"{_switch(name)} does nothing without --prune {methods}.")
     return settings

@@ -83,7 +83,7 @@ def reason_to_stop(gains: Candidates, depth: int, settings: Settings) -> Array:
         reason[np.flatnonzero(no_gain)[equal]] = Reason.EQUAL_ROWS
     if minority := least_minority(settings, gains.scorer.selection.dataset):
         reason[settings.target.minority(level) < minority * (1 - 1e-9)] = Reason.ALMOST_PURE
-    if settings.min_cv:
+    if settings.min_cv and settings.uses("min_cv"):
         is_low = variation(level.counts, level.means) < settings.min_cv * (1 - 1e-9)
         reason[is_low] = Reason.LOW_VARIATION
     if (least := least_rows(settings)) is not None:

@@ -1,6 +1,7 @@
 """Every choice that shapes a tree, apart from the data and a student's own picks.
 
 `OPTIONS` describes each once, for the page, the command line, Compare and the checks below.
+Its choices are those for classes. `OFFERED` has what makes sense for each kind of target.
 """
 
 from __future__ import annotations
@@ -76,7 +77,7 @@ class Settings:
                 object.__setattr__(self, name, value)
         for name, value in vars(self).items():
             if value is not None or getattr(Settings, name) is not None:
-                OPTIONS[name].check(value)
+                FOR_ANY_TARGET[name].check(value)
 
     @property
     def rule_set(self) -> RuleSet:
@@ -84,7 +85,7 @@ class Settings:
 
     @property
     def measure(self) -> Criterion:
-        return _ALL_CRITERIA[self.criterion]
+        return self.target.criteria.get(self.criterion) or self.usual.measure
 
     @property
     def policy(self) -> MissingPolicy:
@@ -148,7 +149,8 @@ class Settings:
 
     def uses(self, name: str) -> bool:
         """Whether a setting has any effect, given the others."""
-        return not OPTIONS[name].pruners or self.prune in OPTIONS[name].pruners
+        option = self.options.get(name)
+        return option is not None and (not option.pruners or self.prune in option.pruners)
 
     @property
     @lru_cache(maxsize=64)  # noqa: B019 (settings are small, and Practice asks many times a run)
@@ -166,7 +168,6 @@ class NumberSettings(Settings):
 
 
 _KINDS = {kind.target.name: kind for kind in (Settings, NumberSettings)}
-_ALL_CRITERIA = CRITERIA | NUMBER_CRITERIA
 
 
 @lru_cache
@@ -250,7 +251,7 @@ OPTIONS = {
         choices={name: rules.choice for name, rules in RULE_SETS.items()},
     ),
     "criterion": Option(
-        "Criterion", "The score that chooses each split.", choices=_titles(_ALL_CRITERIA)
+        "Criterion", "The score that chooses each split.", choices=_titles(CRITERIA)
     ),
     "missing": Option(
         "Missing values", "Where a row with no value goes.", choices=_titles(POLICIES)
@@ -344,9 +345,10 @@ def _offered(without: tuple[str, ...], **changes: dict[str, Any]) -> dict[str, O
     return {name: option._replace(**changes.get(name, {})) for name, option in kept.items()}
 
 
+FOR_ANY_TARGET = _offered((), criterion={"choices": _titles(CRITERIA | NUMBER_CRITERIA)})
 _FOR_ANY_LOSS = "none", "reduced_error", "early_stop", "cost_complexity", "cp"
 OFFERED = {
-    CLASSES.name: _offered(("min_cv",), criterion={"choices": _titles(CRITERIA)}),
+    CLASSES.name: _offered(("min_cv",)),
     NUMBERS.name: _offered(
         ("significance", "confidence", "z", "midpoints", "label_tie", "positive"),
         rules={"choices": {name: rules.choice for name, rules in NUMBER_RULE_SETS.items()}},

@@ -15,16 +15,30 @@ from id3core.words import listed
 from pages.shared import panels, state
 
 Keep = Callable[[Settings], None]
+_APART = "rules", "positive"
+
+
+def in_force(settings: Settings | None = None) -> Settings:
+    """These settings, or else the student's own, as they apply to the table on show."""
+    settings = settings or state.work().settings
+    try:
+        return settings.suited(state.dataset())
+    except UserError:  # the page says why the table cannot be read, below its toolbar
+        return settings
 
 
 def field(name: str, settings: Settings, keep: Keep, key: str, **looks: Any) -> None:
     """`keep` is given the new settings. An emptied box goes back to the rule set's default."""
-    option, value = OPTIONS[name], getattr(settings, name)
+    shown = in_force(settings)
+    option, value = shown.options[name], getattr(shown, name)
 
     def change(value: Any) -> None:
         changes = {name: getattr(Settings, name) if value is None else value}
         try:
-            keep(settings.choosing(value) if name == "rules" else settings.changing(**changes))
+            if name == "rules":
+                keep(settings.choosing(value))
+            else:  # a rule set that does not suit the table gives way to the one on show
+                keep(settings.changing(rules=shown.rules, **changes))
         except UserError as error:
             state.notify(str(error))
 
@@ -50,7 +64,7 @@ def with_help(line: str) -> Iterator[None]:
 
 def _explained(name: str, settings: Settings, keep: Keep, key: str, **looks: Any) -> None:
     """A setting that has no effect under the others is locked, and shows what holds instead."""
-    shown = setting_help(name, settings, state.dataset())
+    shown = setting_help(name, in_force(settings), state.dataset())
     with with_help(shown.line):
         if shown.in_effect:
             label = OPTIONS[name].label
@@ -64,7 +78,8 @@ def form(settings: Settings, keep: Keep, key: str, classes: Sequence[str]) -> De
 
     Returns the first column, for any controls that the page adds.
     """
-    names = [name for name in OPTIONS if settings.uses(name) and name not in ("rules", "positive")]
+    shown = in_force(settings)
+    names = [name for name in shown.options if shown.uses(name) and name not in _APART]
     with st.container(gap="xsmall"):
         left, right = st.columns(2)
         for name in names:
@@ -72,7 +87,7 @@ def form(settings: Settings, keep: Keep, key: str, classes: Sequence[str]) -> De
             if not option.rare:
                 with right if option.kind is not str and not option.pruners else left:
                     _explained(name, settings, keep, key)
-        if len(classes) > 2 or settings.positive:
+        if len(classes) > 2 or shown.positive:
             classes = [*classes[:100], *filter(None, [settings.positive])]
             titles = {name: f"{name} against the rest" for name in classes}
             looks = {"titles": titles, "index": None, "placeholder": "All"}
@@ -88,16 +103,17 @@ def form(settings: Settings, keep: Keep, key: str, classes: Sequence[str]) -> De
 
 def panel(settings: Settings, keep: Keep) -> DeltaGenerator:
     """The toolbar's Settings: the rule set in words, and the form. Returns as `form` does."""
-    rules, usual = settings.rule_set, Settings(settings.rules)
+    shown = in_force(settings)
+    rules, usual = shown.rule_set, Settings(shown.rules)
     with st.container(width=560, gap="xsmall", key="settings-panel"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{panels.literal(rules.title)} rules**", width="stretch")
-            st.button("Reset the settings", on_click=keep, args=[usual], disabled=settings == usual)
+            st.button("Reset the settings", on_click=keep, args=[usual], disabled=not shown.changed)
         with st.container(gap="xsmall", key="settings-scroller"):
-            changed = listed([OPTIONS[name].label for name in settings.changed])
+            changed = listed([OPTIONS[name].label for name in shown.changed])
             about = [rules.summary, rules.limits, changed and f"You have changed: {changed}."]
             st.caption(panels.literal(" ".join(filter(None, about))))
             column = form(settings, keep, "setting", state.dataset().classes)
-            if in_force := pruners(settings):
-                st.caption(panels.literal(" ".join(pruner.statement for pruner in in_force)))
+            if chosen := pruners(shown):
+                st.caption(panels.literal(" ".join(pruner.statement for pruner in chosen)))
     return column
