@@ -75,7 +75,7 @@ def register(commands: argparse._SubParsersAction) -> None:
 
 def write_homework(args: argparse.Namespace) -> None:
     from id3core.teach.homework.assignment import make_homework
-    from id3core.teach.homework.handouts import homework_files, posted_name
+    from id3core.teach.homework.handouts import homework_files, package_name, posted_name
     from id3core.teach.homework.set_file import SET_FILE, to_file
 
     gc.set_threshold(500_000)  # nearly all that is made is kept, so looking for garbage is waste
@@ -92,6 +92,7 @@ def write_homework(args: argparse.Namespace) -> None:
     print(
         f"Wrote {counted(len(students), 'problem')} to {args.out}, with --seed {homework.seed}.\n"
         f"Post {posted_name(homework)} for the class, or print sheets.html.\n"
+        f"For a learning platform, {package_name(homework)} is the same page as SCORM.\n"
         f"Keep {SET_FILE} for marking. Do not share it, the seed or keys/."
     )
 

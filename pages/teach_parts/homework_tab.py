@@ -20,7 +20,7 @@ from id3core.teach.homework.assignment import (
 )
 from id3core.teach.homework.class_list import MOST_STUDENTS, numbered
 from id3core.teach.homework.generator import LIMITS, Recipe
-from id3core.teach.homework.handouts import homework_files, posted_name, preview
+from id3core.teach.homework.handouts import homework_files, package_name, posted_name, preview
 from id3core.teach.homework.own_table import OwnTable
 from id3core.teach.homework.problems import sheet_settings
 from id3core.teach.homework.themes import THEMES, TOPICS, USUAL_TOPICS
@@ -41,6 +41,9 @@ TABLES = {
 PLANTED = {"tie": "A tie", "empty_branch": "An empty branch", "numeric": "A numeric attribute"}
 CONTENTS = """First download the set, and do not share it. You need it for marking, and it has the
 answer keys and the sheets to print. Then give the other file to the whole class."""
+
+AS_SCORM = """A package for Moodle or Canvas, which also keeps a student's answers between devices.
+It reports no score, so students still hand in their file or code."""
 
 
 def tab() -> None:
@@ -81,13 +84,21 @@ def tab() -> None:
         whole_key = key, choices["title"], tuple(students), repr(identities)
         work = partial(_made, make)
         if made := jobs.on_request("Make the homework", whole_key, work, "Making the homework"):
-            stem, posted, everything = made
+            stem, posted, package, everything = made
             _seeds_used()[folded(choices["title"])] = choices["seed"]
             # A file that is posted without its set could never be marked.
             saved: list[bool] = state.cached("homework saved", whole_key, list, public=False)
             note = partial(saved.append, True)
             files.download("Download the set", everything, f"{stem}-set.zip", on_click=note)
             files.download("Download the file to post", posted, f"{stem}.html", disabled=not saved)
+            files.download(
+                "The same as SCORM",
+                package,
+                f"{stem}-scorm.zip",
+                primary=False,
+                disabled=not saved,
+                help=AS_SCORM,
+            )
             st.caption(CONTENTS)
 
 
@@ -116,10 +127,15 @@ def _recipe(choices: dict[str, Any]) -> tuple[Recipe | OwnTable, Hashable]:
     return OwnTable(state.dataset(), settings, rows), (state.reading_key(), settings, rows)
 
 
-def _made(make: Callable[..., Homework], progress: Progress) -> tuple[str, bytes, bytes]:
+def _made(make: Callable[..., Homework], progress: Progress) -> tuple[str, bytes, bytes, bytes]:
     homework = make(progress=within(progress, 0, 0.5))
     made = homework_files(homework, within(progress, 0.5, 1))
-    return homework.file_stem, made[posted_name(homework)], zipped(made)
+    return (
+        homework.file_stem,
+        made[posted_name(homework)],
+        made[package_name(homework)],
+        zipped(made),
+    )
 
 
 def _field(

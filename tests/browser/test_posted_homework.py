@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from id3core.cli import main
 from id3core.data.write import zipped
 from id3core.teach.homework import set_file
+from tests.browser.learning_platform import platform_with
 from tests.teach.homework import plain_homework
 from tests.teach.homework.test_class_list import FOLDER
 
@@ -327,3 +328,28 @@ def test_the_class_of_a_wide_table_is_in_view(offline, tmp_path, screen):
     page.set_viewport_size(screen)
     expect(page.get_by_role("columnheader", name="WillWait")).to_be_in_viewport(ratio=0.98)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_package_resumes_on_another_device_and_reports_no_score(browser, tmp_path):
+    made(tmp_path, "--count", "2", "--seed", "1", "--ask", "impurity", "root")
+    package = (tmp_path / "scorm/id3-homework-scorm.zip").read_bytes()
+    with platform_with(package) as platform:
+        with browser.new_context() as first:
+            frame = platform.launch(page := first.new_page())
+            enter(frame, "s002")
+            answer(frame, [0.123])
+            frame.get_by_role("button", name="Copy my code").click()
+            expect(frame.locator("#state")).to_contain_text("that is not a hand-in")
+            platform.leave(page)
+        assert platform.status == "incomplete"
+
+        with browser.new_context() as second:
+            frame = platform.launch(page := second.new_page())
+            expect(frame.locator("#who")).to_contain_text("Id s002")
+            expect(frame.get_by_label(re.compile("^Q1 "))).to_have_value("0.123")
+            frame.get_by_label(re.compile("^Q2 ")).select_option(index=1)
+            assert page.evaluate("API.cmi.core.lesson_status") == "incomplete"
+            with page.expect_download():
+                frame.get_by_role("button", name="Download my hand-in").click()
+            platform.leave(page)
+        assert (platform.status, platform.score) == ("completed", "")

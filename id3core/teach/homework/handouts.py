@@ -9,6 +9,7 @@ from id3core.progress import Progress, quiet, tracked
 from id3core.render import html
 from id3core.render.documents.blocks import Document, Passage, Section, whole_table
 from id3core.render.documents.html_file import to_html
+from id3core.render.scorm.package import scorm_package
 from id3core.render.tables import TextTable
 from id3core.teach.homework import moodle, posted, set_file
 from id3core.teach.homework.assignment import Assignment, Homework
@@ -22,8 +23,12 @@ def posted_name(homework: Homework) -> str:
     return f"post/{homework.file_stem}.html"
 
 
+def package_name(homework: Homework) -> str:
+    return f"scorm/{homework.file_stem}-scorm.zip"
+
+
 def homework_files(homework: Homework, progress: Progress = quiet) -> dict[str, bytes]:
-    """By path. Whatever gives an answer away is in keys/, and post/ is for the whole class."""
+    """By path. Whatever gives an answer away is in keys/, and the class gets post/ or scorm/."""
     files, sheets, gaps, checked = {}, [], [], set()
     key = [["ID", "Name", "Problem", *homework.columns]]
     for each in tracked(homework.assignments, progress, "Writing the sheets and keys"):
@@ -41,8 +46,10 @@ def homework_files(homework: Homework, progress: Progress = quiet) -> dict[str, 
     if any(each.kind != "tree" for each in homework.assignments[0].questions):
         category = f"ID3 homework {homework.assignments[0].code}"
         files["keys/moodle.xml"] = moodle.quiz(gaps, category)
+    page = posted.posted_file(homework)
     return files | {
-        posted_name(homework): posted.posted_file(homework),
+        posted_name(homework): page,
+        package_name(homework): scorm_package(page, homework.title),
         set_file.SET_FILE: set_file.to_file(homework),
         "answers.csv": homework.answer_sheet(),
         "sheets.html": to_html(sheets, homework.title),

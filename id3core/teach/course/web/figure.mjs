@@ -7,6 +7,8 @@ import { make, makeButton } from "./elements.mjs";
  * @typedef {(control: Control, choose: (option: number) => void) => HTMLElement} ControlMaker
  */
 
+const SMALLEST_TYPE = 0.75; // of the usual size
+
 /**
  * The controls come first, so that they stay still when the picture's height changes.
  * @param {import("./format.mjs").Figure} figure
@@ -19,6 +21,7 @@ export function figureElements({ controls, states }) {
     let state = 0;
     for (const [at, { options }] of controls.entries()) state = state * options.length + chosen[at];
     picture.innerHTML = states[state] ?? "";
+    fitToWidth(picture);
   }
 
   const elements = controls.map((control, at) =>
@@ -37,6 +40,17 @@ export function pictureElement(innerHTML) {
   // It takes the focus so that a keyboard can scroll a wide one.
   const properties = { tabIndex: 0, role: "group", ariaLabel: "Picture" };
   return make("div", { className: "course-picture", innerHTML, ...properties });
+}
+
+/**
+ * A table that is a little too wide is set smaller. One that is far too wide also scrolls.
+ * @param {HTMLElement} picture
+ */
+export function fitToWidth(picture) {
+  picture.style.fontSize = "";
+  if (picture.scrollWidth <= picture.clientWidth) return;
+  const size = picture.clientWidth / picture.scrollWidth - 0.01;
+  picture.style.fontSize = `${Math.max(size, SMALLEST_TYPE)}em`;
 }
 
 /** @type {ControlMaker} */
@@ -83,8 +97,8 @@ function slider({ label, options, start }, choose) {
 function steps({ label, options, start }, choose) {
   let step = start;
   const value = make("span", { role: "status" });
-  const earlier = makeButton("◂ Earlier", () => move(-1));
-  const later = makeButton("Later ▸", () => move(1));
+  const earlier = makeButton("Step back", () => move(-1));
+  const later = makeButton("Step forward", () => move(1));
 
   /** @param {number} by */
   function move(by) {

@@ -2,7 +2,7 @@
 
 import { Contents } from "./contents.mjs";
 import { find, make, makeButton } from "./elements.mjs";
-import { figureElements, pictureElement } from "./figure.mjs";
+import { figureElements, fitToWidth, pictureElement } from "./figure.mjs";
 import { NO_ANSWER, outcomeOf, tallyOf } from "./outline.mjs";
 import { QuestionCard } from "./question.mjs";
 
@@ -29,11 +29,13 @@ const LAYOUT = `
     <button type="button" class="course-next"></button>
     <button type="button" class="course-onward course-down" hidden>Go to the question</button>
   </div>`;
-const BAR_HEIGHT = 72; // pixels at the foot of the window that the buttons cover
+const BAR_HEIGHT = 60; // pixels at the foot of the window that the buttons cover
+const IN_VIEW = 0.9; // of a question's choices or box
 
 export class Player {
   /** The screen's id, or a part's id until that part has arrived. */
   place = "";
+  #lastLesson = ""; // the screen to return to from a page of reference
   #fromTheEnd = false; // whether a part is being entered by Back
   #moved = false; // whether the student has asked for this place, and so expects the focus there
   /** @type {Screen | null} */
@@ -49,6 +51,7 @@ export class Player {
   #links = make("div", { className: "course-links" });
   #fieldWatcher = new IntersectionObserver((entries) => this.#pointToQuestion(entries), {
     rootMargin: `0px 0px -${BAR_HEIGHT}px`,
+    threshold: IN_VIEW,
   });
   #root;
   #outline;
@@ -165,6 +168,7 @@ export class Player {
   #showScreen(screen) {
     const { progress } = this.#host;
     this.#screen = screen;
+    if (this.#heading.kind !== "reference") this.#lastLesson = screen.id;
     if (this.#moved) {
       this.place = screen.id;
       progress.keepPlace(screen.id);
@@ -177,6 +181,7 @@ export class Player {
     const text = make("div", { className: "course-text", innerHTML: screen.text });
     const words = make("div", { className: "course-words" }, text, this.#cardBox, this.#links);
     this.#showPage(screen.title, this.#heading.kind, this.#figureBox, words);
+    this.#fitPicture();
   }
 
   #list() {
@@ -222,7 +227,7 @@ export class Player {
     }
     this.#cardBox.replaceChildren(this.#card?.element ?? "");
     this.#drawFigure();
-    this.#drawLinks();
+    this.#drawLinks(true);
     this.#drawButtons();
   }
 
@@ -230,7 +235,7 @@ export class Player {
     this.#part("warning").textContent = this.#host.progress.warning;
     if (this.#card?.outcome === "open") return;
     if (this.#isLastQuestion) this.#drawFigure();
-    this.#drawLinks();
+    this.#drawLinks(this.#card?.outcome === "shown");
     this.#drawButtons();
     this.#part("next").focus({ preventScroll: true });
   }
@@ -240,6 +245,7 @@ export class Player {
     if (this.#card && !this.#isLastQuestion) return this.#moveToQuestion(this.#questionNumber + 1);
     const following = this.#screens[this.#screenNumber + 1] ?? this.#nextPart;
     if (following) this.#go(following.id);
+    else if (this.#heading.kind === "reference" && this.#lastLesson) this.#go(this.#lastLesson);
     else this.#list();
   }
 
@@ -259,6 +265,7 @@ export class Player {
 
   /** From the contents: the same screen, unless there is nothing after it. */
   get #placeToContinue() {
+    if (this.#heading.kind === "reference" && this.#lastLesson) return this.#lastLesson;
     const isDeadEnd = this.#screenNumber + 1 === this.#screens.length && !this.#nextPart;
     return (isDeadEnd ? this.#firstUnfinished?.id : undefined) ?? this.place;
   }
@@ -298,17 +305,27 @@ export class Player {
     const isOver = this.#isLastQuestion && this.#card?.outcome !== "open" && this.#figure.length;
     const elements = picture && !isOver ? [pictureElement(picture)] : this.#figure;
     if (elements[0] !== this.#figureBox.firstChild) this.#figureBox.replaceChildren(...elements);
+    this.#fitPicture();
   }
 
-  /** Other places to go, which appear only once the screen's work is done. */
-  #drawLinks() {
+  #fitPicture() {
+    const picture = this.#figureBox.lastElementChild;
+    if (picture instanceof HTMLElement) fitToWidth(picture);
+  }
+
+  /**
+   * Other things to do, which appear only once the screen's work is done.
+   * @param {boolean} mayRepeat
+   */
+  #drawLinks(mayRepeat) {
     /** @type {[string, () => void][]} */
     const links = [];
     const screen = this.#screen;
     if (screen && this.#isLastQuestion && this.#card?.outcome !== "open") {
       const { openPage } = this.#host;
       const side = this.#outline.sidePathAfter(this.#heading);
-      if (this.#card) links.push(["Try again", () => this.#startScreenAgain()]);
+      if (this.#card && mayRepeat)
+        links.push(["Do this screen again", () => this.#startScreenAgain()]);
       if (openPage && screen.table) {
         links.push(["See its tree step by step", () => openPage("step", screen.table)]);
         links.push(["Build its tree in Practice", () => openPage("practice", screen.table)]);
@@ -339,7 +356,7 @@ export class Player {
     if (!this.#isLastQuestion) return "Next question";
     if (this.#screenNumber + 1 < this.#screens.length) return "Next";
     if (this.#nextPart) return "Next part";
-    return this.#heading.kind === "main" ? "Finish" : "Contents";
+    return this.#heading.kind === "main" ? "Finish" : "Return to the course";
   }
 
   /**
@@ -347,8 +364,8 @@ export class Player {
    * @param {IntersectionObserverEntry[]} entries
    */
   #pointToQuestion(entries) {
-    const { isIntersecting, boundingClientRect, target } = entries[entries.length - 1];
+    const { intersectionRatio, boundingClientRect, target } = entries[entries.length - 1];
     if (target !== this.#card?.field || this.#card.outcome !== "open") return;
-    this.#part("down").hidden = isIntersecting || boundingClientRect.top <= 0;
+    this.#part("down").hidden = intersectionRatio >= IN_VIEW || boundingClientRect.top <= 0;
   }
 }

@@ -5,7 +5,7 @@ import { readCode } from "./code.mjs";
 import { byId, element, textBox } from "./controls.mjs";
 import { plainId, problemOf } from "./problem.mjs";
 import { showProblem, watchTableWidth } from "./sheet.mjs";
-import { Sitting } from "./sitting.mjs";
+import { Sitting, homeworkPlatform } from "./sitting.mjs";
 import { dropStaleCopy, openId, setOpenId } from "./storage.mjs";
 
 const ERASE = "Erase my answers from this computer";
@@ -63,9 +63,7 @@ async function continueFromCode() {
     return sayOfCode("That code was made under another id.");
   }
   const found = sitting ?? (await sittingOf(code.id));
-  if (found?.digest !== code.digest || found.fields.length !== code.fields.length) {
-    return sayOfCode("That code is for another homework.");
-  }
+  if (!found?.fits(code)) return sayOfCode("That code is for another homework.");
   const { answers, replaced, lostTree } = withCode(found.work.answers, code, found.problem);
   if (replaced.length && byId("continue").textContent === CONTINUE) {
     const words = `This browser has other answers to ${replaced.join(", ")}.`;
@@ -75,6 +73,17 @@ async function continueFromCode() {
   show(found);
   if (lostTree) sayOfCode("That code is from an older file, so please build your tree again.");
   else byId("resume").removeAttribute("open");
+}
+
+/** The work that a learning platform has kept, unless this browser's own is newer. */
+async function sittingOnPlatform() {
+  const code = readCode(homeworkPlatform?.saved ?? "");
+  const found = code && (await sittingOf(code.id));
+  if (!code || !found?.fits(code)) return null;
+  if (code.time > found.work.time) {
+    found.continueFrom(code, withCode(found.work.answers, code, found.problem).answers);
+  }
+  return found;
 }
 
 function download() {
@@ -131,11 +140,13 @@ async function start() {
     dropStaleCopy(event);
     if (sitting?.shelf.isChangedBy(event)) sitting.reload();
   });
+  if (homeworkPlatform) homeworkPlatform.onchange = () => sitting?.showKeeping();
   watchTableWidth();
-  byId("no-script").hidden = true;
+  const resumed = await sittingOnPlatform();
   const id = openId(content.salt);
-  show(id ? await sittingOf(id) : null);
+  show(resumed ?? (id ? await sittingOf(id) : null));
 }
 
 // Browsers give the hash function only to a file or a secure page.
 if (crypto.subtle) start();
+else byId("insecure").hidden = false;

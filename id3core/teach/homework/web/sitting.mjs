@@ -1,12 +1,18 @@
 // One student at work: their answers on the page, in the browser's store, and as a code.
 
+import { connectToPlatform } from "../../../render/scorm/platform.mjs";
 import { fieldOf, openQuestions } from "./answers.mjs";
 import { writeCode } from "./code.mjs";
 import { byId, textBox } from "./controls.mjs";
 import { showQuestions } from "./sheet.mjs";
 import { Shelf, canKeep } from "./storage.mjs";
 
+/** It keeps the hand-in code, for other devices. It is told no score, as the page has no answers. */
+export const homeworkPlatform = connectToPlatform();
+
 export class Sitting {
+  progress = ""; // in words
+
   /**
    * @param {import("./problem.mjs").Content} content
    * @param {import("./problem.mjs").Problem} problem
@@ -31,6 +37,11 @@ export class Sitting {
   get code() {
     const { id, digest, fields } = this;
     return writeCode({ id, digest, time: this.work.time, fields });
+  }
+
+  /** @param {import("./code.mjs").Code} code */
+  fits(code) {
+    return this.digest === code.digest && this.fields.length === code.fields.length;
   }
 
   show() {
@@ -71,12 +82,26 @@ export class Sitting {
     const progress = open.length
       ? `Still to answer: ${open.join(", ")}.`
       : "Every question has an answer.";
-    const keeping = canKeep()
-      ? "Your answers are kept in this browser."
-      : "This window cannot keep your answers, so hand in before you close it.";
+    if (this.work.time) {
+      homeworkPlatform?.report({ saved: this.code, completed: Boolean(news) && !open.length });
+    }
     textBox("code").value = this.code;
-    byId("state").textContent = `${news} ${progress} ${keeping}`.trim();
+    this.progress = `${news} ${progress}`.trim();
+    this.showKeeping();
     byId("partial").hidden = !open.length || !(news || this.fields.some(Boolean));
     byId("partial").classList.toggle("alarm", Boolean(news));
   }
+
+  showKeeping() {
+    const state = `${this.progress} ${whereAnswersAreKept()}`;
+    if (byId("state").textContent !== state) byId("state").textContent = state;
+  }
+}
+
+function whereAnswersAreKept() {
+  if (homeworkPlatform?.keeping) {
+    return "Your learning platform keeps your answers, but that is not a hand-in.";
+  }
+  if (canKeep()) return "Your answers are kept in this browser.";
+  return "This window cannot keep your answers, so hand in before you close it.";
 }
