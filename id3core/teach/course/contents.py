@@ -16,6 +16,18 @@ HEADINGS = [
     Heading(id="gain", title="Gain", group="Week 1", kind="main"),
     Heading(id="building", title="Build a tree", group="Week 1", kind="main"),
     Heading(id="code", title="ID3 in Python", group="Week 1", kind="side"),
+    Heading(id="leaves", title="Ties and special leaves", group="Week 1", kind="main"),
+    Heading(id="limits", title="Where gain goes wrong", group="Week 1", kind="main"),
+    Heading(id="thresholds", title="Attributes that are numbers", group="Week 2", kind="main"),
+    Heading(id="testing", title="Training and test rows", group="Week 2", kind="main"),
+    Heading(id="overfitting", title="Overfitting", group="Week 2", kind="main"),
+    Heading(id="pruning", title="Pruning", group="Week 2", kind="main"),
+    Heading(
+        id="measuring", title="Cross-validation, precision, recall", group="Week 2", kind="main"
+    ),
+    Heading(id="successors", title="C4.5 and CART", group="Week 2", kind="main"),
+    Heading(id="forests", title="Many trees together", group="Week 2", kind="main"),
+    Heading(id="ending", title="When to use a tree", group="Week 2", kind="main"),
     Heading(id="formulas", title="Formula sheet", group="Reference", kind="reference"),
     Heading(id="glossary", title="Glossary", group="Reference", kind="reference"),
 ]

@@ -80,6 +80,11 @@ def with_day(criterion: str = "gain", day: bool = True) -> Tree:
     return fit(table("play_tennis", ("Day",) if day else ()), Settings(criterion=criterion))
 
 
+def top_split(data: Dataset, settings: Settings, name: str) -> Tree:
+    """One split on this attribute, and nothing below it."""
+    return fit(data, settings.changing(max_depth=1), {(): Pick(name)})
+
+
 def one_row(example: Mapping[str, str]) -> list[Column]:
     return [Column.of_texts(name, [value]) for name, value in example.items()]
 

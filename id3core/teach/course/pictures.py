@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 import numpy as np
 from markupsafe import Markup
 
+from id3core.data.dataset import number_text
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.narration import where
 from id3core.explain.node_state import State
@@ -20,6 +21,7 @@ from id3core.render.plots import Plot
 from id3core.render.run_graphviz import FONT, inline_svg
 from id3core.render.split_picture import node_picture, split_picture
 from id3core.render.tables import TextTable
+from id3core.teach.course import students
 
 
 def caption(text: str) -> Markup:
@@ -134,6 +136,36 @@ def tree_and_fit(tree: Tree) -> Markup:
     right = f"{rows_right(tree):g} of the {len(tree.dataset)} rows"
     size = "1 node" if len(tree) == 1 else f"{len(tree)} nodes"
     return caption(f"This tree has {size}. It is right for {right}.") + tree_picture(tree)
+
+
+def accuracies(tree: Tree) -> Markup:
+    """For a tree that was grown from the students."""
+    training, test = (students.accuracy(tree, rows) for rows in (tree.dataset, students.unseen()))
+    header = ["Leaves", "Training accuracy", "Test accuracy"]
+    scores = table(header, [[tree.leaves, f"{training:.0%}", f"{test:.0%}"]])
+    return Markup('<div class="readings">{}</div>').format(scores)
+
+
+def sorted_rows(split: Candidate, threshold: float | None = None) -> Markup:
+    """Each value of a numeric attribute in order, under a mark for each row that has it."""
+    data, cells = split.expansion.tree.dataset, split.column.cells
+    values = np.unique(cells)
+    first_above = None if threshold is None else values[values > threshold][0]
+    stacks, described = [], []
+    for value in values:
+        labels = data.target.cells[cells == value].tolist()
+        swatches = (macro("panels.html", "swatch", data.colour_of(each)) for each in labels)
+        stack = Markup('<span class="{}">{}{}</span>')
+        cut = "cut" if value == first_above else ""
+        stacks.append(stack.format(cut, Markup().join(swatches), number_text(value)))
+        described.append(f"{number_text(value)}: {', '.join(data.classes[k] for k in labels)}")
+    key = Markup(" ").join(
+        macro("panels.html", "swatch", colour) + name
+        for colour, name in enumerate(data.classes_by_colour)
+    )
+    return Markup(
+        '<div class="sorted" role="img" aria-label="{}">{}</div><p class="note key">{}: {}</p>'
+    ).format("; ".join(described), Markup().join(stacks), f"Sorted by {split.name}. Play", key)
 
 
 def impurity_curves(no: int, yes: int, *criteria: str) -> Markup:
