@@ -134,13 +134,17 @@ def _decision(name: str, node: Expansion, ways: list[Candidate]) -> QuestionDraf
     for label in node.tree.dataset.classes:
         markers[f"Make a leaf: {label}"] = partial(mark_label, label, node)
     answer = f"Make a leaf: {node.tree.class_name(node.node)}"
+    why = decision(node)
     if node.chosen:
         answer = f"Split on {node.chosen.title}"
+        if node.chosen.column.numeric:
+            rank = "has the highest gain" if len(ways) > 1 else "is the only threshold to try"
+            why = f"{node.chosen.title} {rank}, so we split there."
     return QuestionDraft(
         name,
         "What do you do at this node?",
         lambda choice: markers[choice](),
         answer,
-        decision(node),
+        why,
         list(markers),
     )

@@ -26,6 +26,7 @@ HEADINGS = [
         id="measuring", title="Cross-validation, precision, recall", group="Week 2", kind="main"
     ),
     Heading(id="successors", title="C4.5 and CART", group="Week 2", kind="main"),
+    Heading(id="regression", title="Trees that predict a number", group="Week 2", kind="main"),
     Heading(id="forests", title="Many trees together", group="Week 2", kind="main"),
     Heading(id="ending", title="When to use a tree", group="Week 2", kind="main"),
     Heading(id="formulas", title="Formula sheet", group="Reference", kind="reference"),

@@ -65,15 +65,23 @@ def formula_sheet() -> Document:
         entry("Missing values (C4.5)", "Find the gain on the known rows, and multiply it by their "
               "proportion. A row with no value is divided: each branch gets the fraction w of it."),
     ]  # fmt: skip
+    judging = [
+        entry("Accuracy", "Right predictions ÷ all the rows. Measure it on test rows."),
+        entry("Precision, P", "Right Yes predictions ÷ all the Yes predictions."),
+        entry("Recall, R", "Right Yes predictions ÷ all the rows that really are Yes."),
+        entry("F1", "2 × P × R ÷ (P + R)."),
+        entry("Squared error", "For a tree that predicts a number: Σ (value − mean of its leaf)²."),
+    ]
     branches = exhibits.branch_counts(split)
     return Document(
         "Decision tree formulas",
-        "S is the rows at a node, p is a class's proportion of them, and w is a branch's weight. "
+        "S is the rows at a node, p is a class's share of them, and w is a branch's weight. "
         "Σ means the sum over the classes or the branches. The examples use PlayTennis "
         f"({class_counts(split.expansion.tree, counts)}), split on {split.name} ({branches}).",
         [
             Section("How mixed is a node?", mixing),
             Section("How good is a split?", scoring),
             Section("Growing the tree", recipe),
+            Section("How good is a tree?", judging),
         ],
     )

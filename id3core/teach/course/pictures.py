@@ -1,12 +1,12 @@
 """The course's pictures. Most are those of the other pages, made to stand alone on a phone."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 from markupsafe import Markup
 
-from id3core.data.dataset import number_text
+from id3core.data.dataset import Dataset, number_text
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.narration import where
 from id3core.explain.node_state import State
@@ -34,6 +34,12 @@ def table(header: Sequence[str], rows: Iterable[Iterable[object]], wrap: bool = 
     return Markup('<div class="{}">{}</div>').format("wrapping words" if wrap else "short", html)
 
 
+def rows_table(rows: Dataset) -> Markup:
+    columns = (rows.row_labels, *rows.attributes, rows.target)
+    lines = ([column.text(row) for column in columns] for row in range(len(rows)))
+    return table([column.name for column in columns], lines)
+
+
 def marks(counts: Sequence[int], label: str = "") -> Markup:
     """A mark for each row, class by class, in the shapes and colours of every other picture."""
     each = (macro("panels.html", "swatch", k) * int(count) for k, count in enumerate(counts))
@@ -57,11 +63,9 @@ def split_marks(split: Candidate, scored: bool = False) -> Markup:
     return split_picture(split, PLACES, scored=scored, measured=scored)
 
 
-def tree_picture(
-    tree: Tree, lit: Collection[int] = (), remarks: Mapping[int, Sequence[str]] | None = None
-) -> Markup:
+def tree_picture(tree: Tree, lit: Collection[int] = ()) -> Markup:
     """Each node shows the classes of its rows."""
-    return drawing(to_dot(tree, lit=lit, remarks=remarks), _described(tree, tree.depth_first))
+    return drawing(to_dot(tree, lit=lit), _described(tree, tree.depth_first, _titles(tree)))
 
 
 def growing_tree(tree: Tree, decided: Collection[int], current: int | None = None) -> Markup:
@@ -73,31 +77,36 @@ def growing_tree(tree: Tree, decided: Collection[int], current: int | None = Non
         return "open" if node == 0 or tree.parent[node] in decided else "unseen"
 
     lit = () if current is None else tree.lineage(current)
-    return drawing(to_dot(tree, state=state, lit=lit), _described(tree, decided))
+    return drawing(to_dot(tree, state=state, lit=lit), _described(tree, decided, _titles(tree)))
 
 
 def first_tree(tree: Tree, lit: Collection[int] = ()) -> Markup:
-    """Only the questions and the answers, for a student who has not met the counts yet."""
-    import graphviz
+    """Only the questions and the answers, without the counts."""
+    nodes = range(len(tree))
+    fills = [f"{leaf_colour(tree, node)}50" if tree.is_leaf(node) else PAPER for node in nodes]
+    return plain_tree(tree, _titles(tree), fills, lit)
+
+
+def plain_tree(
+    tree: Tree, titles: Sequence[str], fills: Sequence[str], lit: Collection[int] = ()
+) -> Markup:
+    import graphviz  # text output should not wait for this import
 
     font = {"fontname": FONT, "fontcolor": INK, "fontsize": "14"}
     dot = graphviz.Digraph(
-        graph_attr={"ordering": "out", "nodesep": "0.12", "ranksep": "0.3"},
-        node_attr={**font, "shape": "box", "width": "0.55", "height": "0.42"},
+        graph_attr={"ordering": "out", "nodesep": "0.12", "ranksep": "0.2"},
+        node_attr={**font, "shape": "box", "width": "0.55", "height": "0.38"},
         edge_attr={**font, "arrowhead": "none", "headport": "n"},
     )
-    for node in range(len(tree)):
+    for node, (title, fill) in enumerate(zip(titles, fills, strict=True)):
         line = {"color": ACCENT, "penwidth": "3.5"} if node in lit else {"color": LINE}
         if tree.is_leaf(node):
-            fill = f"{leaf_colour(tree, node)}50"
-            dot.node(
-                str(node), node_title(tree, node), line, style="filled,rounded", fillcolor=fill
-            )
+            dot.node(str(node), title, **line, style="filled,rounded", fillcolor=fill)
         else:
-            dot.node(str(node), f"{node_title(tree, node)}?", line, style="filled", fillcolor=PAPER)
+            dot.node(str(node), f"{title}?", **line, style="filled", fillcolor=fill)
         if node:
-            dot.edge(str(tree.parent[node]), str(node), f" {tree.branch_label(node)} ", line)
-    return drawing(dot.source, _described(tree, tree.depth_first))
+            dot.edge(str(tree.parent[node]), str(node), f" {tree.branch_label(node)} ", **line)
+    return drawing(dot.source, _described(tree, tree.depth_first, titles))
 
 
 def drawing(dot: str, description: str) -> Markup:
@@ -107,10 +116,14 @@ def drawing(dot: str, description: str) -> Markup:
     return html.format(description, Markup(svg))
 
 
-def _described(tree: Tree, nodes: Iterable[int]) -> str:
+def _titles(tree: Tree) -> list[str]:
+    return [node_title(tree, node) for node in range(len(tree))]
+
+
+def _described(tree: Tree, nodes: Iterable[int], titles: Sequence[str]) -> str:
     """The tree in words, for a screen reader."""
     lines = [
-        f"At {where(tree, node)}: {'' if tree.is_leaf(node) else 'ask '}{node_title(tree, node)}."
+        f"At {where(tree, node)}: {'' if tree.is_leaf(node) else 'ask '}{titles[node]}."
         for node in map(int, nodes)
     ]
     return " ".join(["A decision tree.", *lines])
@@ -142,8 +155,12 @@ def accuracies(tree: Tree) -> Markup:
     """For a tree that was grown from the students."""
     training, test = (students.accuracy(tree, rows) for rows in (tree.dataset, students.unseen()))
     header = ["Leaves", "Training accuracy", "Test accuracy"]
-    scores = table(header, [[tree.leaves, f"{training:.0%}", f"{test:.0%}"]])
-    return Markup('<div class="readings">{}</div>').format(scores)
+    return readings(header, [tree.leaves, f"{training:.0%}", f"{test:.0%}"])
+
+
+def readings(names: Sequence[str], values: Sequence[object]) -> Markup:
+    """A few numbers to watch while a control is moved."""
+    return Markup('<div class="readings">{}</div>').format(table(names, [values]))
 
 
 def sorted_rows(split: Candidate, threshold: float | None = None) -> Markup:

@@ -12,6 +12,7 @@ from id3core.learn import measures
 from id3core.learn.fit import fit
 from id3core.render.html import formulas_panel
 from id3core.teach.course import exhibits, pictures
+from id3core.teach.course.prose import folded
 from id3core.teach.course.questions import number_question, worked_question
 from id3core.teach.course.screens import ScreenDraft, changing, problem, screen, slider
 from id3core.teach.marking.quantity import Quantity
@@ -171,8 +172,16 @@ def _formula() -> ScreenDraft:
         pictures.yes_and_no(yes, no)
         + pictures.table(["Class", "Share p", "−log₂ p", "p × (−log₂ p)"], lines)
         + formulas_panel([added]),
-        "For each class, multiply its share p by its questions, −log₂ p. Then add. Books write "
-        "**H(S)** for the entropy of the rows S.",
+        (
+            "For each class, multiply its share p by its questions, −log₂ p. Then add. Books "
+            "write **H(S)** for the entropy of the rows S.",
+            folded(
+                "How can there be a part of a question?",
+                "For one row, you always need a whole question. But you can ask about many rows "
+                "at once, such as “Are the next two days both Yes?”. With the best questions, the "
+                "average for each row comes as close to the entropy as you like.",
+            ),
+        ),
         worked_question(
             "entropy by hand",
             f"What is the entropy of 3 Yes and 17 No? Give 3 decimal places. {_CALCULATOR}",

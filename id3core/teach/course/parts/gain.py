@@ -11,7 +11,6 @@ from id3core.teach.course.by_hand import reminder
 from id3core.teach.course.questions import (
     idea_question,
     number_question,
-    share_question,
     worked_question,
 )
 from id3core.teach.course.screens import ScreenDraft, changing, problem, screen, slider
@@ -69,9 +68,9 @@ def _weight(wind: Candidate) -> ScreenDraft:
         pictures.split_marks(wind),
         "A large branch matters more than a small one, because more rows go there. A branch's "
         "**weight** is its number of rows, divided by the number of rows before the split.",
-        share_question(
+        number_question(
             "gain weight",
-            "What is the weight of the branch Weak? You may type a fraction, such as 3/10.",
+            "What is the weight of the branch Weak? Give a fraction, such as 3/10, or a decimal.",
             weak / rows,
             "Count all the rows in Weak, both Yes and No. Divide by the rows in the top box.",
             f"Weak has weight {weak}/{rows}, and Strong has {strong}/{rows}. Weights add up to 1.",

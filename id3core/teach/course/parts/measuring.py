@@ -212,7 +212,7 @@ def _illness() -> ScreenDraft:
             scores,
             "The tree misses most of the ill patients. The accuracy did not show that.",
         ),
-        share_question(
+        number_question(
             "illness f1",
             f"**F1** joins the two in one number: 2 × P × R ÷ (P + R). Here the precision P is "
             f"{precision:g}, and the recall R is {recall:g}. What is F1?",

@@ -14,7 +14,6 @@ from id3core.teach.course.questions import (
     choice_question,
     number_question,
     rows_question,
-    share_question,
     worked_question,
 )
 from id3core.teach.course.screens import ScreenDraft, buttons, changing, screen, slider
@@ -25,6 +24,12 @@ _MISSING_METHODS = {
     "branch": "Its own branch",
     "commonest": "Largest branch",
     "fractional": "Divide the row",
+}
+_WHERE_IT_GOES = {
+    "drop": f"{GAP_DAY} is not used at all.",
+    "branch": f"{GAP_DAY} goes to a new branch, “?”.",
+    "commonest": f"{GAP_DAY} goes to a branch with the most rows.",
+    "fractional": f"A part of {GAP_DAY} goes down each branch.",
 }
 _PHONES = """
     Price Battery Buy
@@ -103,9 +108,11 @@ def _missing() -> ScreenDraft:
     sunny, known = shared.table[0].sum(), shared.size
 
     def handled(method: str) -> Markup:
-        tree = exhibits.outlook_with_gap(method).expansion.tree
-        top = exhibits.top_split(tree.dataset, tree.settings, "Outlook")
-        return pictures.tree_picture(top) + pictures.caption(tree.settings.policy.statement)
+        split = exhibits.outlook_with_gap(method)
+        tree = split.expansion.tree
+        top = exhibits.top_split(tree.dataset, tree.settings, split.name)
+        said = f"{_WHERE_IT_GOES[method]} The gain is {rounded(split.gain)}."
+        return pictures.tree_picture(top) + pictures.caption(said)
 
     return screen(
         "missing",
@@ -113,7 +120,7 @@ def _missing() -> ScreenDraft:
         changing(handled, buttons(f"What to do with {GAP_DAY}", _MISSING_METHODS)),
         f"Nobody wrote down the Outlook of day {GAP_DAY}, a Yes. ID3 has no rule for that, so "
         "courses use different methods. Try each one, and watch the counts of Yes.",
-        share_question(
+        number_question(
             "missing share",
             f"Choose Divide the row. {sunny:g} of the {known:g} known days are Sunny. What "
             f"fraction of {GAP_DAY} goes to Sunny?",

@@ -97,7 +97,7 @@ def _few(temperature: Candidate) -> ScreenDraft:
             "the same colour.",
             f"They are {listed([number_text(cut) for cut in cuts])}.",
             {
-                midpoints: "That is every midpoint. Skip those with the same one class on both sides."
+                midpoints: "That is every midpoint. Skip those between marks of one colour."
             },
         ),
     )
