@@ -96,9 +96,7 @@ def _few(temperature: Candidate) -> ScreenDraft:
             "Look at each pair of neighbouring values. Count the pair, unless all its marks have "
             "the same colour.",
             f"They are {listed([number_text(cut) for cut in cuts])}.",
-            {
-                midpoints: "That is every midpoint. Skip those between marks of one colour."
-            },
+            {midpoints: "That is every midpoint. Skip those between marks of one colour."},
         ),
     )
 
