@@ -14,7 +14,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from id3core.cli import output
-from id3core.data.dataset import Column, number_text
+from id3core.data.dataset import Column, Dataset, number_text
 from id3core.data.notes import Note, Question
 from id3core.data.source import GUESSES, SEPARATORS, ReadOptions
 from id3core.errors import UserError
@@ -29,7 +29,9 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading the table (each is detected if not given)")
     add = group.add_argument
     add_list = partial(add, action="append", default=[])
-    add("--target", metavar="NAME", help="the class column, by name or by position from 1")
+    add("--target", metavar="NAME", help="the column to predict, by name or by position from 1")
+    meaning = "the target is a number to predict; --no-regression makes its values classes"
+    add("--regression", action=argparse.BooleanOptionalAction, help=meaning)
     for switch, meaning in {
         "--ignore": "leave a column out",
         "--include": "use a column even though it only names the rows",
@@ -139,14 +141,14 @@ def register(commands: argparse._SubParsersAction) -> None:
 def describe(args: argparse.Namespace) -> None:
     reading = reading_from(args)
     dataset = reading.dataset
-    class_counts = dict(zip(dataset.classes, dataset.class_counts.tolist(), strict=True))
+    facts, summary = _about_numbers(dataset) if dataset.target.numeric else _about_classes(dataset)
     if args.format == "json":
         form = {name: v for name, v in vars(reading.form).items() if not isinstance(v, tuple)}
         about = {
             "rows": len(dataset),
             "columns": [column.name for column in reading.columns],
             "target": dataset.target.name,
-            "class_counts": class_counts,
+            **facts,
             "attributes": [column.name for column in dataset.attributes],
             "numeric": [column.name for column in reading.columns if column.numeric],
             "missing_cells": sum(int(column.missing.sum()) for column in reading.columns),
@@ -162,7 +164,21 @@ def describe(args: argparse.Namespace) -> None:
     width = max(len(column.name) for column in reading.columns)
     for column in reading.columns:
         print(f"  {column.name:<{width}}  {reading.role(column):<9}  {_contents(column)}")
-    print("Classes:", ", ".join(f"{name} {count:,.10g}" for name, count in class_counts.items()))
+    print(summary)
+
+
+def _about_classes(dataset: Dataset) -> tuple[dict[str, Any], str]:
+    counts = dict(zip(dataset.classes, dataset.class_counts.tolist(), strict=True))
+    line = ", ".join(f"{name} {count:,.10g}" for name, count in counts.items())
+    return {"class_counts": counts}, f"Classes: {line}"
+
+
+def _about_numbers(dataset: Dataset) -> tuple[dict[str, Any], str]:
+    from id3core.explain.spread import Spread
+
+    spread = Spread.of(dataset.target.cells, dataset.weights)
+    facts = {"regression": True, "mean": spread.mean, "standard_deviation": spread.deviation}
+    return facts, f"{dataset.target.name}: {spread.in_words()}"
 
 
 def _contents(column: Column) -> str:

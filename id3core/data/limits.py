@@ -10,6 +10,7 @@ MAX_CELLS = 100_000_000
 MAX_LINE = 1_000_000  # characters
 MAX_DECLARED = 1_000  # characters in an ARFF value, which sparse rows repeat at no cost
 MAX_CLASSES = 1_000
+MAX_TARGET = 1e100  # of a number to predict, whose squares must be added up
 MAX_WEIGHT = 1_000_000_000
 MAX_JSON_BYTES = 25 * MEGABYTE  # it is parsed whole, into ten times the room
 MAX_UNWRITTEN_CELLS = 10_000_000  # beyond one a byte, where a file is sparse or compressed

@@ -29,6 +29,7 @@ GUESSES = {
     "amounts": ("Read it as numbers", "Read it as categories"),
     "row-numbers": ("Use the column's name too", "Use only the numbers"),
     "blocks": ("Read only the first block", "Read all the rows"),
+    "regression": ("Predict it as a number", "Use its values as classes"),
     "respelling": ("Use the training spellings", "Keep the spellings as typed"),
 }
 _OPPOSITES = {"ignore": "include", "numeric": "categorical"}
@@ -81,6 +82,11 @@ class ReadOptions:
     colour_order: tuple[str, ...] = ()  # as `Dataset` has it; this changes no result
     range: str | None = None  # the cells that are the table, such as A2:E16
     join: tuple[str, ...] = ()  # words that make one cell, as `JoinedWords` takes them
+    regression: bool | None = None  # whether the target is a number to predict, or else classes
+
+    def predicting(self, name: str) -> Self:
+        """With another target. What was said of the kind of the old one no longer holds."""
+        return replace(self, target=name, regression=None)
 
     def guesses(self, name: str) -> bool:
         return name not in self.no_guess

@@ -34,7 +34,7 @@ def show(
         st.markdown(panels.literal(lead + note.text), width="stretch")
         in_pills = note.classes if len(note.classes) <= MOST_PILLS else ()
         for label, chosen in note.answers.items():
-            if chosen.target in in_pills and chosen == replace(options, target=chosen.target):
+            if chosen.target in in_pills and chosen == options.predicting(chosen.target):
                 continue
             button: dict[str, Any] = {"key": f"answer {key} {label}", "size": "small", "wrap": True}
             st.button(panels.literal(label), on_click=answer, args=(chosen,), **button)
@@ -43,7 +43,7 @@ def show(
         if note.classes:
 
             def choose(name: str) -> None:
-                answer(replace(options, target=name))
+                answer(options.predicting(name))
 
             class_picker("The class is", note.classes, None, choose, f"class {key}")
     return row

@@ -45,6 +45,7 @@ def as_used(reading: Reading, name: str) -> tuple[Source, ReadOptions]:
         header=True,
         decimal=".",
         target=dataset.target.name,
+        regression=dataset.target.numeric or None,
         include=tuple(column.name for column in dataset.attributes),
         categorical=tuple(column.name for column in columns if not column.numeric),
         numeric=tuple(column.name for column in columns if column.numeric),

@@ -26,7 +26,14 @@ def with_target(options: ReadOptions, reading: Reading, name: str) -> ReadOption
     """A column cannot be both the class and the weight."""
     weight = reading.dataset.weight
     is_weight = weight and weight.name == name
-    return replace(options, target=name, weight="" if is_weight else options.weight)
+    is_number = any(column.name == name and column.numeric for column in reading.columns)
+    options = replace(options, target=name, regression=is_number or None)
+    return replace(options, weight="") if is_weight else options
+
+
+def may_be_either(reading: Reading) -> bool:
+    """Whether the target could be a number to predict, and could be classes."""
+    return holds_numbers(reading.dataset.target)
 
 
 def with_ticks(options: ReadOptions, ticks: Mapping[int, bool]) -> ReadOptions:
@@ -54,7 +61,8 @@ def with_attributes(options: ReadOptions, reading: Reading, names: Collection[st
 
 def with_numeric(options: ReadOptions, reading: Reading, names: Collection[str]) -> ReadOptions:
     """Options under which exactly these columns are numeric."""
-    changed = {c.name for c in reading.columns if c.numeric != (c.name in names)}
+    others = (column for column in reading.columns if column is not reading.dataset.target)
+    changed = {c.name for c in others if c.numeric != (c.name in names)}
     said = sorted({*options.numeric, *options.categorical, *changed})
     return replace(
         options,
@@ -84,9 +92,11 @@ def following(options: ReadOptions, names: Mapping[str, str]) -> ReadOptions:
     def kept(columns: Sequence[str]) -> tuple[str, ...]:
         return tuple(names[name] for name in columns if name in names)
 
+    target_is_gone = options.target is not None and options.target not in names
     return replace(
         options,
         target=names.get(options.target or ""),
+        regression=None if target_is_gone else options.regression,
         weight=options.weight and names.get(options.weight),
         ignore=kept(options.ignore),
         include=kept(options.include),

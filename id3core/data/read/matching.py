@@ -69,23 +69,25 @@ def read_new_rows(
 
 
 def as_test_set(rows: NewRows, training: Dataset, what: str = "test set") -> Dataset:
-    """The rows that have a class."""
+    """The rows that have a value of the target."""
     name, named = rows.name, {column.name: column for column in rows.columns}
     needed = [column.name for column in (*training.attributes, training.target)]
     if absent := [name for name in needed if name not in named]:
+        last = "target" if training.target.numeric else "class"
         raise UserError(
-            f"A {what} needs the attributes and the class, but {name} has no {listed(absent, 6)}."
+            f"A {what} needs the attributes and the {last}, but {name} has no {listed(absent, 6)}."
         )
     *attributes, target = (named[name] for name in needed)
+    answer = f"value of {target.name}" if target.numeric else "class"
     weight = training.weight and named.get(training.weight.name)
     keep = ~target.missing
     if weight is not None:
         roles.check_weights(replace(weight, cells=np.where(keep, weight.cells, 0)))
         keep &= weight.cells > 0
     if not keep.any():
-        raise UserError(f"No row of {name} has a class, so there is nothing to test against.")
+        raise UserError(f"No row of {name} has a {answer}, so there is nothing to test against.")
     if unlabelled := int(target.missing.sum()):
-        name = f"{name}, leaving out {counted(unlabelled, 'row')} with no class"
+        name = f"{name}, leaving out {counted(unlabelled, 'row')} with no {answer}"
     labels = named.get(training.row_labels.name)
     test = Dataset(name, tuple(attributes), target, labels, weight, remarks=tuple(rows.remarks))
     return test.take(np.flatnonzero(keep))

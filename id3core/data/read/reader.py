@@ -3,7 +3,8 @@
 1. Cells: `detect` tells the format, and a file in `formats` gives the cells as they were typed.
 2. Layout: `layout` and `joins` find the header and the columns, and `rows` the examples.
 3. Types: `column_types` makes each column numbers, or categories with one spelling each.
-4. Roles: `roles` picks the class and the weight, and leaves out what only names the rows.
+4. Roles: `roles` picks the target and the weight, and leaves out what only names the rows.
+   `numeric_target` tells a number to predict from classes.
 
 Each stage writes what it assumed in one `Account`, or raises a `Question`.
 """
@@ -24,7 +25,7 @@ from id3core.data.dataset import Array, Column, Dataset
 from id3core.data.encode import with_validation
 from id3core.data.names import find
 from id3core.data.notes import Account, Kind, Note
-from id3core.data.read import detect, roles, rows, tidying
+from id3core.data.read import detect, numeric_target, roles, rows, tidying
 from id3core.data.read.categories import as_seen, counts_of, respelled
 from id3core.data.read.cells import Cells, Form
 from id3core.data.read.column_types import Typer
@@ -56,7 +57,7 @@ class Reading:
 
     def role(self, column: Column) -> str:
         if column is self.dataset.target:
-            return "class"
+            return "target" if column.numeric else "class"
         if column is self.dataset.weight:
             return "weight"
         return "attribute" if column in self.dataset.attributes else "left out"
@@ -109,15 +110,22 @@ def _read(source: Source | pd.DataFrame, account: Account) -> Reading:
     options = account.options
     table = _laid_out(source, account)
     weight = roles.weight_name(table, options)
-    target = roles.class_name(table, account, weight)
-    numbers = _example_numbers(table, target, weight, account)
+    target = roles.target_name(table, options, weight)
+    as_text = Typer(table, Account(options)).column(table.field(target), numeric=False)
+    if measured := numeric_target.measured(table, as_text, account):
+        as_text = numeric_target.without_absent(as_text, measured, table, account)
+    else:
+        roles.note_class(target, table, account, weight)
+    regression = measured is not None
+    numbers = _example_numbers(table, as_text, regression, weight, account)
     examples = table.take(numbers - 1) if len(numbers) < len(table) else table
 
     include = table.found(options.include)
     unused = [f.name for f in table.fields if f.role in ("ignore", "weight") and f.name != weight]
     ignore = table.found(options.ignore) | (set(unused) - include)
-    columns = _typed(examples, target, weight, ignore, account)
-    roles.check_class(columns[target], table if weight is None else examples, account)
+    columns = _typed(examples, target, regression, weight, ignore, account)
+    check = numeric_target.check if regression else roles.check_class
+    check(columns[target], table if weight is None else examples, account)
 
     others = [column for name, column in columns.items() if name not in (target, weight)]
     naming = [c for c in others if roles.names_rows(c, c is others[0], table, options)]
@@ -160,13 +168,16 @@ def _laid_out(source: Source | pd.DataFrame, account: Account) -> Cells:
     return replace(table, fields=tuple(fields))
 
 
-def _example_numbers(table: Cells, target: str, weight: str | None, account: Account) -> Array:
+def _example_numbers(
+    table: Cells, target: Column, regression: bool, weight: str | None, account: Account
+) -> Array:
     """The rows to learn from, numbered from 1. A row that weighs nothing is as good as absent."""
     typer = Typer(table, Account(account.options))  # its notes would be about other rows too
-    keep = rows.examples_in(table, typer.column(table.field(target), numeric=False), account)
+    needed = f"value of {target.name}" if regression else "class"
+    keep = rows.examples_in(table, target, needed, account)
     if not keep.any():
-        doubt = f"{target} is empty in every row."
-        raise roles.class_question(doubt, table, account.options, target)
+        doubt = f"{target.name} is empty in every row."
+        raise roles.class_question(doubt, table, account.options, target.name)
     if weight is not None:
         cells = table.field(weight)
         column = typer.weights(replace(cells, cells=cells.cells.filter(pa.array(keep))))
@@ -185,7 +196,7 @@ def _example_numbers(table: Cells, target: str, weight: str | None, account: Acc
 
 
 def _typed(
-    table: Cells, target: str, weight: str | None, ignore: set[str], account: Account
+    table: Cells, target: str, regression: bool, weight: str | None, ignore: set[str], account: Account
 ) -> dict[str, Column]:
     """Each column with the type that the user chose, or the file declares, or the cells suggest."""
     options, typer, columns = account.options, Typer(table, account), {}
@@ -195,6 +206,8 @@ def _typed(
     for field in table.fields:
         if field.name == weight:
             columns[field.name] = typer.weights(field)
+        elif field.name == target and regression:
+            columns[field.name] = typer.column(field, numeric=True, strict=True)
         elif field.name == target:
             # A declared class that no row has would only add zeros to every table.
             column = typer.column(field, numeric=False)

@@ -48,7 +48,7 @@ def weight_answers(table: Cells, options: ReadOptions, target: str) -> dict[str,
             if field.name != target:
                 return {f"Use {field.name} as the weight": weighted}
             return {
-                f"{field.name} is the weight, and {name} the class": replace(weighted, target=name)
+                f"{field.name} is the weight, and {name} the class": weighted.predicting(name)
                 for name in ([] if options.target else _likely_classes(table, target))
             }
     return {}
@@ -60,53 +60,84 @@ def _may_be_counts(values: Sequence[str], rows: int) -> bool:
     return not numbering and all(re.fullmatch(r"\d+(\.0*)?", text) for text in values)
 
 
-def class_name(table: Cells, account: Account, weight: str | None) -> str:
-    options, names = account.options, table.names
+def target_name(table: Cells, options: ReadOptions, weight: str | None) -> str:
+    """The column that the user chose, or the file declares, or else the last one in use."""
     declared = [field.name for field in table.fields if field.role == "class"]
-    if options.target is not None or declared:
-        name = declared[0] if options.target is None else find(options.target, names)
-        if name == weight:
-            raise UserError(f"{name} cannot be both the class and the weight.")
+    if options.target is None and not declared:
+        usable = _usable(table, options, weight)
+        return (usable or [name for name in table.names if name != weight])[-1]
+    name = declared[0] if options.target is None else find(options.target, table.names)
+    if name == weight:
+        raise UserError(f"{name} cannot be both the class and the weight.")
+    return name
+
+
+def _usable(table: Cells, options: ReadOptions, weight: str | None) -> list[str]:
+    unused = {weight, *table.found(options.ignore)}
+    return [f.name for f in table.fields if f.role is None and f.name not in unused]
+
+
+def note_class(name: str, table: Cells, account: Account, weight: str | None) -> None:
+    options, names = account.options, table.names
+    if options.target is not None or table.field(name).role == "class":
         why = ", as the file declares" if options.target is None else ""
         account.note(Kind.CLASS, f"The class is {name}{why}.")
-        return name
-    unused = {weight, *table.found(options.ignore)}
-    usable = [f.name for f in table.fields if f.role is None and f.name not in unused]
-    name = (usable or [name for name in names if name != weight])[-1]
+        return
+    usable = _usable(table, options, weight)
     text = f"The class is {name}, the last column{'' if name == names[-1] else ' in use'}."
     rivals = [other for other in usable if headings.CLASS.fullmatch(other)]
     if name in rivals or account.trusted:
         rivals = []
     elif rivals:
         text += f" If you meant “{rivals[0]}”, choose it instead."
-    elif table.form.header is False and names[0] in usable[:-1] and _has_few(table.fields[0]):
+    elif table.form.header is False and names[0] in usable[:-1] and has_few(table.fields[0]):
         rivals = names[:1]  # as in many of the UCI files
     answers = _as_class(rivals[:3], options)
     account.note(Kind.CLASS, text, answers, bool(answers), classes=() if account.trusted else names)
-    return name
 
 
-def _has_few(field: Field) -> bool:
+def has_few(field: Field) -> bool:
     return 2 <= len(head_of(field, 5 * HEAD)) <= 7  # the rows may be sorted by class
 
 
 def _likely_classes(table: Cells, besides: str) -> list[str]:
     """Up to three columns with few values. One called Class comes first, then the simplest."""
-    fields = [field for field in (*table.fields[:-21:-1], table.fields[0]) if _has_few(field)]
+    fields = [field for field in (*table.fields[:-21:-1], table.fields[0]) if has_few(field)]
     fields.sort(key=lambda f: (not headings.CLASS.fullmatch(f.name), len(head_of(f, 200))))
     return list(dict.fromkeys(field.name for field in fields if field.name != besides))[:3]
 
 
 def _as_class(names: Sequence[str], options: ReadOptions) -> dict[str, ReadOptions]:
-    return {f"{name} is the class": replace(options, target=name) for name in names}
+    return {f"{name} is the class": options.predicting(name) for name in names}
+
+
+def as_number(name: str, options: ReadOptions) -> dict[str, ReadOptions]:
+    return {f"Predict {name} as a number": replace(options, regression=True)}
+
+
+def as_classes(name: str, options: ReadOptions) -> dict[str, ReadOptions]:
+    return {f"Use the values of {name} as classes": replace(options, regression=False)}
+
+
+def other_classes(table: Cells, options: ReadOptions, target: str) -> dict[str, ReadOptions]:
+    """Answers that make another column the class."""
+    answers = weight_answers(table, options, target) if headings.COUNT.fullmatch(target) else {}
+    return answers or _as_class(_likely_classes(table, target), options)
 
 
 def class_question(
-    doubt: str, table: Cells, options: ReadOptions, target: str, keep: str | None = None
+    doubt: str,
+    table: Cells,
+    options: ReadOptions,
+    target: str,
+    keep: str | None = None,
+    may_be_number: bool = False,
 ) -> Question:
     """`keep` labels the answer that `target` is the class after all."""
     answers = weight_answers(table, options, target)
-    answers = answers or _as_class(_likely_classes(table, target), options)
+    if not answers:
+        answers = as_number(target, options) if may_be_number else {}
+        answers |= _as_class(_likely_classes(table, target), options)
     answers |= {keep: replace(options, target=target)} if keep else {}
     text = f"{doubt} Which column is the class?"
     return Question(Kind.CLASS, text, answers, tuple(table.names), cell_pointing(table))
@@ -115,10 +146,15 @@ def class_question(
 def check_class(target: Column, table: Cells, account: Account) -> None:
     """Ask about a column that does not look like a class, unless the user chose it."""
     name, options = target.name, account.options
+    may_be_number = options.regression is None and holds_numbers(target)
+    number = as_number(name, options) if may_be_number else {}
     if doubt := _doubt_about(target, len(table)):
-        if options.target is None:
-            raise class_question(doubt, table, options, name, f"Use {name} anyway")
-        account.note(Kind.CLASS, doubt)
+        if options.target is None and options.regression is None:
+            raise class_question(doubt, table, options, name, f"Use {name} anyway", may_be_number)
+        account.note(Kind.CLASS, doubt, number, may_be_number and options.guesses("regression"))
+    elif number and options.guesses("regression") and _may_be_amounts(target):
+        text = f"The numbers in {name} look like codes, so each is a class."
+        account.note(Kind.CLASS, text, number, changes_tree=True)
     if len(target.domain) > limits.MAX_CLASSES:
         raise UserError(
             f"{name} has {len(target.domain):,} different values, and the limit is "
@@ -129,7 +165,19 @@ def check_class(target: Column, table: Cells, account: Account) -> None:
         others = {} if options.target else _as_class(_likely_classes(table, name), options)
         account.note(Kind.CLASS, text, others, bool(others), classes=table.names if others else ())
     _note_stray_classes(target, table, account)
-    if answers := weight_answers(table, options, name):
+    note_weight(table, account, name)
+
+
+def _may_be_amounts(target: Column) -> bool:
+    classes = len(target.domain)
+    if headings.CLASS.fullmatch(target.name) and target.name.lower() != "y":
+        return False
+    return classes > 5 or (classes > 2 and headings.is_measure(target.name))
+
+
+def note_weight(table: Cells, account: Account, target: str) -> None:
+    options = account.options
+    if answers := weight_answers(table, options, target):
         count = next(iter(answers.values())).weight
         answers["Each row is one example"] = replace(options, weight="")
         text = f"{count} may say how many examples each row stands for."

@@ -17,11 +17,11 @@ from id3core.words import counted, quoted
 _TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum|summe|gesamt|合计|总计")
 
 
-def examples_in(table: Cells, target: Column, account: Account) -> Array:
-    """Whether each row is an example: it has a class, and is no header, total or caption."""
+def examples_in(table: Cells, target: Column, needed: str, account: Account) -> Array:
+    """Whether each row is an example: it has the `needed` target, and is no header, total or caption."""
     keep = ~target.missing
     if not keep.all():
-        text = f"Left out {counted(int((~keep).sum()), 'row')} with no class."
+        text = f"Left out {counted(int((~keep).sum()), 'row')} with no {needed}."
         account.note(Kind.SKIPPED, text, changes_tree=bool(keep.mean() < 0.75))
     if target.name in target.domain:  # a table pasted from several pages repeats its header
         rows = np.flatnonzero(target.cells == target.domain.index(target.name))

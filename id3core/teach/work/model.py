@@ -27,7 +27,7 @@ from id3core.teach.work.versions import Version, all_edits, new_run
 T = TypeVar("T")
 PLACES_CHOICES = range(1, 7)
 LONGEST_NAME = 100
-GUESSES_SINCE_VERSION_2 = ("blocks",)
+GUESSES_SINCE_VERSION_2 = ("blocks", "regression")
 GUESSES_SINCE_VERSION_1 = (
     *("captions", "markdown", "joins", "side-tables"),
     *("flags", "dashes", "amounts", "row-numbers"),
@@ -107,6 +107,9 @@ def data_key(content: str, options: ReadOptions) -> str:
         older = [guess for guess in options.no_guess if guess not in GUESSES_SINCE_VERSION_2]
         newer = [guess for guess in GUESSES_SINCE_VERSION_2 if options.guesses(guess)]
         options = replace(options, no_guess=(*older, *newer))
+    else:  # or one whose class is a column of numbers
+        older = [guess for guess in options.no_guess if guess not in GUESSES_SINCE_VERSION_2]
+        options = replace(options, no_guess=tuple(older))
     chosen = changed_fields(options)
     chosen.pop("colour_order", None)  # which changes no number
     if options.validation_set:
