@@ -43,7 +43,8 @@ class Value(NamedTuple):
         return Value(operation(self.shown, other.shown), min(ends), max(ends))
 
     def overlaps(self, other: Value) -> bool:
-        return self.low <= other.high + 1e-9 and other.low <= self.high + 1e-9
+        noise = max(1e-9, abs(self.shown) * 1e-12)
+        return self.low <= other.high + noise and other.low <= self.high + noise
 
 
 _ZERO, _HUNDRED = Value(0, 0, 0), Value(100, 100, 100)

@@ -85,7 +85,7 @@ def rounding_remark(arithmetic: str, result: str, is_last: bool = True) -> str:
     number = result.removesuffix("%").replace(",", "")
     unit, scale = ("%", 100) if result.endswith("%") else ("", 1)
     own = rounded(value.shown * scale, len(number.partition(".")[2]))
-    if own == number or "/" in result or not value.overlaps(printed):
+    if own.replace(",", "") == number or "/" in result or not value.overlaps(printed):
         return ""
     if not is_last:
         return f"(the first sum gives {own}{unit}, because its numbers are rounded)"
@@ -150,6 +150,8 @@ def rounded(number: float, places: int = PLACES) -> str:
 
     >>> rounded(0.0625), rounded(-1e-17), rounded(-1.0023)
     ('0.063', '0.000', '−1.002')
+    >>> rounded(1216.357, 1), rounded(1379331.333, 1)
+    ('1216.4', '1,379,331.3')
     """
     return _rounded(float(number), places)
 
@@ -158,8 +160,55 @@ def rounded(number: float, places: int = PLACES) -> str:
 def _rounded(number: float, places: int) -> str:
     if not math.isfinite(number):
         return {math.inf: "∞", -math.inf: "−∞"}.get(number, "–")
-    value = _BY_HAND.quantize(Decimal(f"{number:.13f}"), Decimal(1).scaleb(-places))
-    return f"{value if value else abs(value):f}".replace("-", "−")
+    without_noise = Decimal(f"{number:.{max(13, places + 5)}f}")
+    return _written(_BY_HAND.quantize(without_noise, Decimal(1).scaleb(-places)))
+
+
+def _written(number: Decimal) -> str:
+    number = number if number else abs(number)
+    return f"{number:{',f' if abs(number) >= 10_000 else 'f'}}".replace("-", "−")
+
+
+def places_for(size: float, places: int) -> int:
+    """The decimal places for numbers of about this size: more if tiny, and fewer if huge.
+
+    >>> places_for(9.3, 3), places_for(0.00042, 3), places_for(2.5e13, 3)
+    (3, 6, 1)
+    """
+    if not 0 < size < math.inf:
+        return places
+    digits = math.floor(math.log10(size)) + 1  # before the point; 0.004 has −2
+    if digits < -1:
+        return max(places, 3 - digits)
+    return min(places, max(1, 12 - digits))  # one place always shows that it may be rounded
+
+
+def exact(number: float) -> str:
+    """A value from a table, with no exponent.
+
+    >>> exact(25.0), exact(-1e-7), exact(1000000001.5)
+    ('25', '−0.0000001', '1,000,000,001.5')
+    """
+    return _written(Decimal(f"{number:.15g}"))
+
+
+def measurement(number: float, spread: float, places: int = PLACES) -> str:
+    """Such as a mean, of values that differ by about `spread`. Only rounding leaves last zeros.
+
+    >>> measurement(46.25, 9), measurement(143 / 3, 9), measurement(10.0001, 9)
+    ('46.25', '47.667', '10.000')
+    >>> measurement(1e9 + 1.5, 2), measurement(0.000012, 0.00001), measurement(3e-17, 1)
+    ('1,000,000,001.5', '0.000012', '0')
+    """
+    size = abs(number)
+    noise = max(size * 4e-16, spread * 1e-13)
+    if size <= noise:
+        return "0"
+    places = places_for(min(size, spread or size), places)
+    places = min(places, max(1, 14 - math.floor(math.log10(size))))  # a float has no more digits
+    text = rounded(number, places)
+    is_exact = abs(round(float(number), places) - number) <= noise
+    return text.rstrip("0").removesuffix(".") if is_exact else text
 
 
 def plain(number: float, digits: int = 6) -> str:
@@ -183,7 +232,8 @@ def apart(one: float, other: float, places: int) -> tuple[str, str]:
 
 def places_apart(numbers: Sequence[float], places: int) -> int:
     """The fewest places, from `places` up, at which numbers that differ are printed differently."""
-    pairs = [pair for pair in pairwise(sorted(numbers)) if pair[1] - pair[0] > 10.0**-MOST_PLACES]
+    noise = 10.0 ** -max(MOST_PLACES, places + 3)
+    pairs = [pair for pair in pairwise(sorted(numbers)) if pair[1] - pair[0] > noise]
     while any(rounded(low, places) == rounded(high, places) for low, high in pairs):
         places += 1
     return places

@@ -25,6 +25,7 @@ def amount(number: float, places: int = 2, commas: bool = True) -> str:
     if number < 10 ** (1 - places) and places:
         return plain(number, digits=2)
     whole, _, decimals = rounded(number, places).partition(".")
+    whole = whole.replace(",", "")
     whole = f"{int(whole):,}" if commas else whole
     return f"{whole}.{decimals.rstrip('0') or decimals}".removesuffix(".")
 

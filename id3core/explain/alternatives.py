@@ -10,13 +10,13 @@ from id3core.explain.expansion import Candidate
 from id3core.learn.counting.scoring import threshold_split
 from id3core.learn.counting.thresholds import Thresholds
 from id3core.learn.measures import TIE
-from id3core.learn.selection import NO_CANDIDATE, Obstacle
+from id3core.learn.selection import NO_CANDIDATE, Obstacle, Selection
 from id3core.learn.split import ByValue, Split
 
 
 class Alternative(NamedTuple):
     split: Split
-    table: Array  # with a column for each class that the node has rows of
+    table: Array  # for classes, with a column for each that the node has rows of
     score: float  # see `Candidate.own_score_name`
     refusal: Refusal | None  # why the rules do not try it
     ties: bool  # whether it is tried, and scores as well as the best
@@ -61,7 +61,7 @@ def _judged(
     least = np.broadcast_to(selection.least_rows(tables, numeric), len(tables)).tolist()
     small = ~selection.allowed(tables, numeric) & (selection.min_branch > 0)
     best = scores[splits.index(candidate.split)] if candidate.split in splits else np.nan
-    ties = (tried & (np.abs(scores - best) <= selection.tolerance)).tolist()
+    ties = (tried & (np.abs(scores - best) <= candidate.expansion.tolerance)).tolist()
     found = []
     for at, split in enumerate(splits):
         refusal = None
@@ -98,7 +98,7 @@ def _midpoints(
         best = int(lower.searchsorted(candidate.threshold, "right"))
         shown = shown[max(0, min(best - most // 2, len(shown) - most)) :][:most]
     known, absent = cuts.tables(shown)
-    tables = expansion.selection.table(known, absent)[..., level.counts[0] > 0]
+    tables = expansion.selection.table(known, absent)[..., _in_use(level.counts[0], selection)]
     scores = _scores(candidate, known, absent)
     return lower[shown].tolist(), upper[shown].tolist(), tables.round(9), scores, tried[shown]
 
@@ -110,15 +110,21 @@ def _groupings(candidate: Candidate, best: Split, most: int) -> tuple[list[Alter
     tables, split_of = best.ways(present, known[present])
     lacking = None if absent is None else absent[None].repeat(len(tables), 0)
     rank, scores = selection.rank(tables, lacking, False), _scores(candidate, tables, lacking)
-    scored = selection.table(tables, lacking)[..., candidate.expansion.counts > 0]
+    scored = selection.table(tables, lacking)[..., _in_use(candidate.expansion.counts, selection)]
     distinct: dict[str, tuple[Split, int]] = {}  # with very many values, a way may come twice
-    for way in np.sort(np.argsort(-(rank / TIE).round(), kind="stable")[:most]).tolist():
+    steps = (rank / (TIE * (candidate.expansion.unit or 1))).round()
+    for way in np.sort(np.argsort(-steps, kind="stable")[:most]).tolist():
         split = split_of(way)
         distinct[split.branch_name(0)] = split, way
     splits, ways = map(list, zip(*distinct.values(), strict=True))
     tried, close = rank[ways] > NO_CANDIDATE, np.zeros(len(ways), bool)
     found = _judged(candidate, splits, scored[ways], scores[ways], tried, close)
     return found, len(found) if len(tables) <= most else len(tables)
+
+
+def _in_use(summary: Array, selection: Selection) -> Array:
+    """The columns of a node's tables, without the classes that it has no rows of."""
+    return summary > 0 if selection.dataset.classes else np.ones(len(summary), bool)
 
 
 def _scores(candidate: Candidate, known: Array, absent: Array | None) -> Array:

@@ -78,16 +78,27 @@ class Label:
 
 
 @dataclass(frozen=True)
+class LeafWords:
+    """The parts of a leaf's sentence that depend on the kind of target."""
+
+    pure: str  # the whole sentence, if its rows all agree
+    empty: str  # follows "the leaf", if it has no rows
+    prediction: str  # follows "a leaf with"
+    mixed: str  # says that its rows do not agree
+    outside: str  # follows "Only 0.1 of a row"
+
+
+@dataclass(frozen=True)
 class Decision:
     reason: Reason  # why the node is what it is
     by_rules: Reason  # the same, if the student had not chosen here
     algorithm: str
     criterion: Criterion
     rows: float
-    minority: float  # the rows outside the majority class
+    compared: float | None  # the minority's rows, or the variation, if that is below `limit`
     impurity: float
+    unit: float  # about how large its scores are
     limit: float | None  # the setting that `by_rules` compared with a depth, the rows or a gain
-    label: Label | None  # None at a split
     entries: tuple[ScoreEntry, ...]  # best first; none if the node became a leaf without scores
     used_above: tuple[str, ...]  # the attributes that the path has used up
     tie_goes_to: str

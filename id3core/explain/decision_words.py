@@ -1,6 +1,6 @@
 """The sentence, arithmetic and notes of a growth decision, each written from its record alone."""
 
-from id3core.explain.decision import Average, Decision, Label, Refusal, ScoreEntry, Standing
+from id3core.explain.decision import Average, Decision, LeafWords, Refusal, ScoreEntry, Standing
 from id3core.formula import (
     MOST_TERMS,
     PLACES,
@@ -9,6 +9,7 @@ from id3core.formula import (
     apart,
     equation,
     places_apart,
+    places_for,
     plain,
     rounded,
     signed,
@@ -38,69 +39,41 @@ _OBSTACLES = {
 }
 
 
-def sentence(decision: Decision, places: int = PLACES) -> str:
-    """Why a node is the split or the leaf that it is."""
-    label = decision.label
-    if label is None:
-        return split_sentence(decision, places)
+def leaf_sentence(decision: Decision, leaf: LeafWords, places: int = PLACES) -> str:
+    """Why a node is the leaf that it is."""
     if decision.reason is Reason.PURE:
-        few: dict[float, str] = {1: "The one row is", 2: "Both rows are"}
-        many = f"All {amount(decision.rows)} rows are"
-        rows = few.get(decision.rows, many) if decision.rows % 1 == 0 else "Every row here is"
-        if label.name != label.majority:
-            return f"{rows} {label.majority}, but this is a leaf with {_given(label)}."
-        return f"{rows} {label.name}, so this is a leaf: {label.name}."
+        return leaf.pure
     if decision.reason is Reason.EMPTY:
-        start = f"No row here has {decision.empty_branch}, so the leaf"
-        if label.name is None:
-            return f"{start} gets no class. Textbook ID3 would give it its parent's majority."
-        if label.name != label.majority:
-            return f"{start} keeps {_given(label)}."
-        return f"{start} takes its parent's majority: {label.name}{_tie(label)}."
-    return f"{_why_a_leaf(decision, places)}, so this is a leaf with {label_words(label)}."
+        return f"No row here has {decision.empty_branch}, so the leaf {leaf.empty}."
+    why = _why_a_leaf(decision, leaf, places_for(decision.unit, places))
+    return f"{why}, so this is a leaf with {leaf.prediction}."
 
 
-def label_words(label: Label) -> str:
-    """Ends "a leaf with ..."."""
-    if label.by_first_row:
-        differs = label.name != label.majority and not label.tie_goes_to
-        against = f" (textbook ID3 would take the majority, {label.majority})" if differs else ""
-        return f"its first row's class: {label.name}{against}"
-    if label.name != label.majority:
-        return _given(label)
-    return f"the majority class: {label.name}{_tie(label)}"
-
-
-def _given(label: Label) -> str:
-    """A tree that a student gives may have any class at a leaf."""
-    return f"the class that it was given: {label.name or 'none'}"
-
-
-def _tie(label: Label) -> str:
-    return f" (a tie, which goes to {label.tie_goes_to})" if label.tie_goes_to else ""
-
-
-def _why_a_leaf(decision: Decision, places: int) -> str:
+def _why_a_leaf(decision: Decision, leaf: LeafWords, places: int) -> str:
+    compared = decision.compared or 0
     best, limit, gain_name = decision.best, decision.limit or 0, decision.criterion.gain_name
     match decision.reason:
         case Reason.NO_ATTRIBUTES if decision.entries:
-            return f"The classes are mixed, but no attribute can separate them{_each(decision)}"
+            return f"{leaf.mixed}, but no attribute can separate them{_each(decision)}"
         case Reason.NO_ATTRIBUTES:
-            return "The classes are mixed, but no attribute is left"
+            return f"{leaf.mixed}, but no attribute is left"
         case Reason.MAX_DEPTH:
             return f"This node is at the maximum depth, {amount(limit)}"
         case Reason.FEW_ROWS:
             rows = amount(decision.rows, places_apart([decision.rows, limit], 2))
             return f"A split needs {counted(limit, 'row')} and this node has {rows}"
         case Reason.ALMOST_PURE:
-            shown = places_apart([0, decision.minority, limit], 2)
-            minority, least = rounded(decision.minority, shown), rounded(limit, shown)
+            shown = places_apart([0, compared, limit], 2)
+            minority, least = rounded(compared, shown), rounded(limit, shown)
+            return f"Only {minority} of a row {leaf.outside}. A split needs at least {least}"
+        case Reason.LOW_VARIATION:
+            percent = apart(100 * compared, 100 * limit, 1)[0]
             return (
-                f"Only {minority} of a row is outside the majority class. A split needs at least "
-                f"{least}"
+                f"The coefficient of variation, {percent}%, is less than the minimum of "
+                f"{plain(100 * limit)}%"
             )
         case Reason.EQUAL_ROWS:
-            return "The classes are mixed, but no attribute has two different values in these rows"
+            return f"{leaf.mixed}, but no attribute has two different values in these rows"
         case Reason.NONE_ALLOWED if decision.candidates:
             return (
                 f"{decision.algorithm} compares each gain with the average gain, but every "
@@ -163,7 +136,7 @@ def _blocked(decision: Decision, places: int) -> str:
     if not small:
         return ""
     entry, refusal = max(small, key=lambda each: each[0].gain)
-    if not entry.gain:
+    if entry.gain <= 0:
         return f"A split on {entry.name} cannot give {two_branches(refusal)}. "
     gain = apart(entry.gain, 0, places)[0]
     return f"{entry.title} has a gain of {gain}, but it does not give {two_branches(refusal)}. "
@@ -201,6 +174,7 @@ def _just_below_average(decision: Decision) -> list[ScoreEntry]:
 
 def shown_places(decision: Decision, places: int) -> int:
     """Enough places to show that the best score is the best, and which gains are below average."""
+    places = places_for(decision.unit, places)
     value = decision.average.value if decision.average else None
     below = [each.gain for each in decision.entries if each.standing is Standing.BELOW_AVERAGE]
     if value is not None and below:
@@ -214,12 +188,12 @@ def shown_places(decision: Decision, places: int) -> int:
 def split_sentence(decision: Decision, places: int = PLACES) -> str:
     """Why this split, of all those that could be made."""
     if decision.picked:
-        return _own_split(decision, decision.picked, places)
+        return _own_split(decision, decision.picked, places_for(decision.unit, places))
     best, *others = decision.competing
     criterion, places = decision.criterion, shown_places(decision, places)
     name, top = criterion.score_name, rounded(best.score, places)
     alone = len(decision.candidates) == 1
-    if not _merit(decision, best):
+    if not _merit(decision, best) and all(other.tied for other in others):
         which = "the only one" if alone else decision.tie_goes_to
         return (
             f"No {_subject(decision)} has any gain, but these rules split anyway, on {which}: "
@@ -289,6 +263,7 @@ def obstacle_words(refusal: Refusal) -> str:
 def formulas(decision: Decision, places: int = PLACES) -> list[Formula]:
     """The numbers that the decision compared, where no earlier step has calculated them."""
     found, best, average = [], decision.best, decision.average
+    places = places_for(decision.unit, places)
     if average and average.value is not None and len(decision.candidates) > 1:
         shown = shown_places(decision, places)
         gains = [(rounded(gain, shown),) for gain in average.gains.values()]

@@ -1,4 +1,4 @@
-"""Classify one example, asking only for the values that its path needs, and say why."""
+"""Predict one example, asking only for the values that its path needs, and say why."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -8,17 +8,17 @@ import numpy as np
 from id3core.data.dataset import MISSING_TEXT, Column
 from id3core.data.encode import aligned
 from id3core.explain.expansion import Expansion
-from id3core.explain.narration import class_counts, decision, where
+from id3core.explain.narration import decision, where
+from id3core.explain.targets import words_for
 from id3core.formula import PLACES, equation, places_apart, rounded
 from id3core.learn.measures import commonest
 from id3core.learn.rules import TIE_RULES
 from id3core.learn.tree import Reason, Stops, Tree
-from id3core.words import counted, listed
+from id3core.words import capitalised, counted, listed
 
 Answer = str | float | None  # None is not yet answered
 UNSEEN = "(another value)"
 MOST_CHOICES = 2_000
-MOST_TERMS = 6
 
 
 class ExampleField(NamedTuple):
@@ -75,8 +75,8 @@ def _cell(column: Column, answer: Answer) -> Column:
 
 
 def prediction(tree: Tree, row: Sequence[Column], places: int = PLACES) -> str:
-    """Why a table's one row gets the class that it does."""
-    stops = tree.follow(row)
+    """Why a table's one row gets the prediction that it does."""
+    stops, words = tree.follow(row), words_for(tree.dataset)
     node, nodes = int(stops.node[0]), reached(stops)
     # Where a missing value has a branch of its own, the path already says so.
     guessed = [
@@ -87,50 +87,31 @@ def prediction(tree: Tree, row: Sequence[Column], places: int = PLACES) -> str:
     lacking = list(dict.fromkeys(each.name for each in aligned(row, guessed) if each.missing[0]))
     missing = f"{listed(lacking, 4)} {'is' if len(lacking) == 1 else 'are'} missing"
     if len(stops.node) > 1:
-        return _vote(stops, missing, places)
-    label = tree.class_name(node)
+        ends = counted(len(stops.node), "leaf", "leaves")
+        if (tree.attribute[stops.node] >= 0).any():
+            ends = counted(len(stops.node), "node")
+        shared = f"{missing}, so the example is shared between {ends}"
+        return words.shared_prediction(stops, pieces(stops), shared, places)
+    label = words.leaf_name(tree, node)
     sent = f" {missing}, so the example takes the largest branch." if lacking else ""
     if not tree.is_leaf(node):
         column = aligned(row, [tree.column(node)])[0]
         return (
             f"{label}. At {where(tree, node)} there is no branch for "
             f"{'a missing' if column.missing[0] else 'this'} value of {column.name}, so the "
-            f"example takes that node's majority.{sent}"
+            f"example takes that node's {words.LEAF_RULE}.{sent}"
         )
     if not node:
         return f"{label}, because the tree is a single leaf."
-    because = f"{label or 'No class'}, because {where(tree, node, most=8)}.{sent}"
+    if words.leaf_value(tree, node) is None:
+        label = capitalised(label)
+    because = f"{label}, because {where(tree, node, most=8)}.{sent}"
     if tree.reason[node] == Reason.EMPTY:
         return f"{because} {decision(Expansion(tree, node))}"
-    return f"{because} That leaf holds {class_counts(tree, tree.counts[node])}."
+    return f"{because} {words.leaf_holds(tree, node)}"
 
 
 def pieces(stops: Stops) -> list[tuple[int, float]]:
     """Each node at which a part of one row stops, from left to right, and the size of the part."""
     order = np.argsort(np.argsort(stops.tree.depth_first)[stops.node])
     return list(zip(stops.node[order].tolist(), stops.weight[order].tolist(), strict=True))
-
-
-def _vote(stops: Stops, missing: str, places: int) -> str:
-    tree, winner, shares = stops.tree, int(stops.classes[0]), stops.shares[0]
-    classes = tree.dataset.classes
-    places = places_apart(sorted(shares.tolist())[-2:], places)
-    terms = [
-        f"{rounded(weight, places)} × {rounded(tree.evidence[node, winner], places)}"
-        for node, weight in pieces(stops)
-    ]
-    if len(terms) > MOST_TERMS:
-        terms[MOST_TERMS - 1 :] = ["…"]
-    others = [at for at in np.argsort(-shares, kind="stable").tolist() if at != winner]
-    against = f"{rounded(shares[others[0]], places)} for {classes[others[0]]}" if others else "none"
-    ends = counted(len(stops.node), "leaf", "leaves")
-    if (tree.attribute[stops.node] >= 0).any():
-        ends = counted(len(stops.node), "node")
-    if commonest(shares).sum() > 1:
-        against += f" (a tie, which goes to {TIE_RULES[tree.settings.label_tie].label})"
-    total = equation(" + ".join(terms), rounded(shares[winner], places))
-    return (
-        f"{classes[winner]}. {missing}, so the example is shared between {ends}, which vote. "
-        f"Each gives its part of the example × its share of {classes[winner]}: "
-        f"{total}, against {against}."
-    )

@@ -10,7 +10,8 @@ import numpy as np
 
 from id3core.data.dataset import Array, Column
 from id3core.explain.decision import Average, Decision, Refusal, ScoreEntry, Standing
-from id3core.explain.reasons import label_of, limit_of, refusal_of
+from id3core.explain.reasons import limit_of, refusal_of
+from id3core.formula import places_for
 from id3core.learn import measures
 from id3core.learn.counting.examples import Examples
 from id3core.learn.counting.level import Level
@@ -98,11 +99,25 @@ class Expansion:
     @cached_property
     def size(self) -> float:
         """Its rows, each counted by its weight. An int unless the tree has fractional counts."""
-        return self.counts.sum().item()
+        return self.tree.sizes[self.node].item()
 
     @cached_property
     def impurity(self) -> float:
         return float(self.criterion.impurity(self.counts))
+
+    @cached_property
+    def unit(self) -> float:
+        """About how large its scores are."""
+        return float(self.criterion.unit(self.counts))
+
+    def places(self, places: int) -> int:
+        """The decimal places for its scores, where the student has asked for `places`."""
+        return places_for(self.unit, places)
+
+    @cached_property
+    def tolerance(self) -> float:
+        """Scores this close are equal."""
+        return float(self.selection.tolerance_at(self.counts))
 
     @cached_property
     def _rows(self) -> tuple[Array, Array | None]:
@@ -120,11 +135,7 @@ class Expansion:
     @cached_property
     def level(self) -> Level:
         """This node alone, as the engine counts it, with its rows numbered from 0."""
-        classes, rows = self.tree.dataset.target.cells.take(self.rows), np.arange(len(self.rows))
-        # The engine expects whole counts exactly where rows have no weights. The tree's own
-        # counts are all fractional as soon as one node's are.
-        counts = self.counts.astype(np.intp if self.weights is None else float)
-        return Level(rows, classes, self.weights, np.zeros_like(rows), counts[None])
+        return self.tree.target.root(self.tree.dataset.target.take(self.rows), self.weights)
 
     @cached_property
     def unused(self) -> Array:
@@ -183,8 +194,9 @@ class Expansion:
 
         def rank(each: Candidate) -> tuple[bool, float, int]:
             behind = top - each.merit if each.possible else np.inf
-            tied = each.contends and behind <= self.selection.tolerance
-            return not each.contends, 0 if tied else round(behind, 12), place[each.attribute]
+            tied = each.contends and behind <= self.tolerance
+            behind = 0 if tied else round(behind / (self.unit or 1), 12)
+            return not each.contends, behind, place[each.attribute]
 
         return sorted(self.candidates, key=rank)
 
@@ -197,7 +209,7 @@ class Expansion:
     def tied(self) -> tuple[Candidate, ...]:
         """The candidates that share the best score. ID3 takes the first."""
         contenders = [each for each in self._ranked if each.contends]
-        bar = max((each.merit for each in contenders), default=0.0) - self.selection.tolerance
+        bar = max((each.merit for each in contenders), default=0.0) - self.tolerance
         return tuple(each for each in contenders if each.merit >= bar)
 
     @property
@@ -237,10 +249,10 @@ class Expansion:
             algorithm=settings.rule_set.algorithm,
             criterion=self.criterion,
             rows=self.size,
-            minority=float(measures.total_error(self.counts)),
+            compared=self._compared_with_limit(),
             impurity=self.impurity,
+            unit=self.unit,
             limit=limit_of(self._by_rules, self.tree),
-            label=label_of(self.tree, self.node) if self.tree.is_leaf(self.node) else None,
             entries=tuple(each.entry for each in self._ranked) if compared else (),
             used_above=tuple(attributes[index].name for index in np.flatnonzero(~self.unused)),
             tie_goes_to=TIE_RULES[settings.attribute_tie].attribute,
@@ -254,12 +266,19 @@ class Expansion:
         """The engine's reason for this node, with the student's choice here taken away."""
         if self.reason not in (Reason.PICKED_SPLIT, Reason.PICKED_LEAF) and not self.picked:
             return self.reason
-        if (classes := np.count_nonzero(self.counts)) < 2:
-            return Reason.PURE if classes else Reason.EMPTY
+        if (variety := self.level.variety[0]) < 2:
+            return Reason.PURE if variety else Reason.EMPTY
         settings, depth = self.tree.settings, int(self.tree.depth[self.node])
         reason = Reason(reason_to_stop(self._scored(), depth, settings)[0])
         collapses = reason is Reason.SPLIT and settings.rule_set.empty_branch == "collapse"
         return Reason.COLLAPSED if collapses and self.best.empty_branch else reason
+
+    def _compared_with_limit(self) -> float | None:
+        if self.reason is Reason.ALMOST_PURE:
+            return float(self.tree.target.minority(self.level)[0])
+        if self.reason is Reason.LOW_VARIATION:
+            return float(measures.variation(self.level.counts, self.level.means)[0])
+        return None
 
     def _empty_branch(self) -> str | None:
         if self.reason is Reason.EMPTY:
@@ -279,7 +298,7 @@ class Expansion:
                 each.name: len(each.column.domain) for each in possible if not each.averaged
             },
             many_share=self.selection.many_values,
-            table_rows=self.tree.counts[0].sum().item(),
+            table_rows=self.tree.sizes[0].item(),
             margin=self.selection.average_margin,
         )
 
@@ -345,7 +364,7 @@ class Candidate:
         if average is not None and self.gain < average - selection.average_margin:
             return Standing.BELOW_AVERAGE
         ahead = self.merit - expansion.best.merit
-        if abs(ahead) <= selection.tolerance or self in expansion.tied:
+        if abs(ahead) <= expansion.tolerance or self in expansion.tied:
             return Standing.LOSES_TIE
         return Standing.WORSE if ahead < 0 else Standing.NOT_TRIED
 
@@ -395,11 +414,9 @@ class Candidate:
         return self.column.take(self.expansion.rows) if self.expansion.node else self.column
 
     def counted(self, split: Split) -> tuple[Array, Array | None]:
-        """The table of the rows that have the value, and the class counts of any that lack it."""
-        level, classes = self.expansion.level, len(self.expansion.counts)
+        """The table of the rows that have the value, and the summary of any that lack it."""
         # Rows that find no branch, at -1, are counted first and then let go.
-        key = (split.route(self.cells) + 1) * classes + level.classes
-        counts = level.count(key, (split.branches + 2) * classes).reshape(-1, classes)[1:]
+        counts = self.expansion.level.summaries(split.route(self.cells) + 1, split.branches + 2)[1:]
         if (counts == counts.round()).all():  # whole counts at a node can still part into halves
             counts = counts.astype(self.expansion.counts.dtype)
         return counts[:-1], counts[-1] if counts[-1].any() else None
@@ -430,6 +447,24 @@ class Candidate:
     def table(self) -> Array:
         """Counts as branches × classes, as they are scored; see `left_out`."""
         return self.expansion.selection.table(*self._counted)[self._branches]
+
+    @cached_property
+    def branch_sizes(self) -> Array:
+        """The rows in each line of the table."""
+        return self._rows_in(self.table)
+
+    def _rows_in(self, summaries: Array) -> Array:
+        return self.expansion.tree.target.rows(summaries)
+
+    @cached_property
+    def line_of_each_row(self) -> Array:
+        """For each of the node's rows: its line in the table, or -1 if it is not scored."""
+        branches = self._test.branches
+        line_of_branch = np.full(branches + 2, -1)  # then the missing values, and no branch
+        line_of_branch[self._branches] = np.arange(len(self._branches))
+        if self.missing and not self.left_out:
+            line_of_branch[branches] = self.missing_shares.argmax()
+        return line_of_branch[self._test.route(self.cells)]
 
     def branch_name(self, index: int) -> str:
         return self._test.branch_name(self._branches[index])
@@ -474,7 +509,7 @@ class Candidate:
     def missing(self) -> float:
         """How many of the node's rows lack this attribute."""
         absent = self._counted[1] if self.column.has_missing and self.split else None
-        return 0 if absent is None else absent.sum().item()
+        return 0 if absent is None else self._rows_in(absent).item()
 
     @property
     def missing_shares(self) -> Array:
@@ -489,7 +524,7 @@ class Candidate:
     @cached_property
     def size(self) -> float:
         """The rows in the table."""
-        return self.table.sum().item()
+        return self.branch_sizes.sum().item()
 
     @cached_property
     def impurity(self) -> float:
@@ -498,7 +533,7 @@ class Candidate:
 
     @cached_property
     def remainder(self) -> float:
-        return float(measures.remainder(self.table, self.expansion.criterion.total))
+        return float(self.expansion.criterion.remainder(self.table))
 
     @cached_property
     def correction(self) -> float:
@@ -509,7 +544,7 @@ class Candidate:
     @property
     def sizes(self) -> Array:
         """What the split information is taken over."""
-        sizes = self.table.sum(1)
+        sizes = self.branch_sizes
         return np.append(sizes, self.left_out) if self.left_out else sizes
 
     @cached_property

@@ -1,7 +1,7 @@
 """A plain definition of each term, for the Step page and the lessons to keep at hand."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from id3core.data.dataset import Dataset
 
@@ -66,37 +66,83 @@ _IN_OTHER_COURSES = {
     "split information": ["intrinsic value"],
     "error rate": ["misclassification error"],
 }
-GLOSSARY = _MEANINGS | {
-    term: f"{_MEANINGS[term]} Also called: {', '.join(words)}."
-    for term, words in _IN_OTHER_COURSES.items()
+# Where the target is a number. None keeps the meaning that it has for classes.
+_NUMBER_MEANINGS = {
+    "row": None,
+    "target": "The number that we want to predict for a row, such as a price.",
+    "regression": "Predicting a number, and not a class.",
+    "attribute": "A column that we may ask about to predict the target, such as Outlook.",
+    "tree": "A diagram of questions. Answer them from the top, and you reach a number.",
+    **dict.fromkeys(["node", "root", "split", "branch"]),
+    "leaf": "A node that asks no question, and predicts the mean of its rows.",
+    "depth": None,
+    "mean": "The average: the sum of the values, divided by the number of rows.",
+    "squared error": "The sum of (value − mean)² over the rows, written SSE.",
+    "standard deviation": (
+        "How far the values usually are from their mean, written SD. For n rows it is √(SSE ÷ n)."
+    ),
+    "variance": "Another measure of how much the values differ. For n rows it is SSE ÷ (n − 1).",
+    "weight": None,
+    "remainder": "How much the values still differ inside the branches, after a split.",
+    "standard deviation reduction": (
+        "The standard deviation before a split, minus the remainder. It is written SDR."
+    ),
+    "weighted variance": "The weighted average of the branches' variances. The lowest is best.",
+    "gain": "The standard deviation, variance or SSE before a split, minus the remainder.",
+    "coefficient of variation": "The standard deviation divided by the mean's size, written CV.",
+    **dict.fromkeys(["candidate", "greedy", "rule set", "threshold", "midpoint"]),
+    **dict.fromkeys(["training row", "test row"]),
+    "RMSE": "Root mean squared error: the square root of the mean of (value − prediction)².",
+    "noise": "Errors in the table, such as a value that was measured badly.",
+    **dict.fromkeys(["overfitting", "validation row", "pruning"]),
 }
-_FORMS = {form.lower(): term for term in GLOSSARY for form in (term, f"{term}s", f"{term}es")}
-_FORMS |= {"leaves": "leaf", "pruned": "pruning", "splitting": "split"}
-_VERBS = "leaves the"
-_TERM = re.compile(
-    rf"(?<!\w)(?!{_VERBS})({'|'.join(sorted(_FORMS, key=len, reverse=True))})(?!\w)", re.IGNORECASE
+_NUMBERS_IN_OTHER_COURSES = {
+    "target": ["response", "dependent variable"],
+    "squared error": ["residual sum of squares", "RSS"],
+} | {term: _IN_OTHER_COURSES[term] for term in ("row", "attribute", "leaf", "threshold")}
+_IRREGULAR = {"leaves": "leaf", "pruned": "pruning", "splitting": "split"}
+_VERBS = "leaves the|mean that"
+
+
+class Glossary:
+    """The terms of one kind of tree."""
+
+    def __init__(self, meanings: Mapping[str, str], other_names: Mapping[str, list[str]]) -> None:
+        self.meanings = dict(meanings)
+        for term, names in other_names.items():
+            self.meanings[term] += f" Also called: {', '.join(names)}."
+        forms = {form.lower(): term for term in meanings for form in (term, f"{term}s", f"{term}es")}
+        self._forms = forms | _IRREGULAR
+        longest_first = "|".join(sorted(self._forms, key=len, reverse=True))
+        self._term = re.compile(rf"(?<!\w)(?!{_VERBS})({longest_first})(?!\w)", re.IGNORECASE)
+
+    def find(self, text: str, names: Collection[str] = ()) -> Iterator[tuple[str, str | None]]:
+        """The text in pieces, with the term of each that is the first use of one.
+
+        `names` are passed over; see `own_words`.
+
+        >>> list(FOR_CLASSES.find("Class has no gain", names=["Class"]))
+        [('Class has no ', None), ('gain', 'gain'), ('', None)]
+        """
+        done, seen = 0, set()
+        for match in self._term.finditer(text):
+            term = self._forms.get(match[0].lower())
+            if term and term not in seen and match[0] not in names:
+                seen.add(term)
+                yield text[done : match.start()], None
+                yield match[0], term
+                done = match.end()
+        yield text[done:], None
+
+
+FOR_CLASSES = Glossary(_MEANINGS, _IN_OTHER_COURSES)
+FOR_NUMBERS = Glossary(
+    {term: meaning or _MEANINGS[term] for term, meaning in _NUMBER_MEANINGS.items()},
+    _NUMBERS_IN_OTHER_COURSES,
 )
+GLOSSARY, find_terms = FOR_CLASSES.meanings, FOR_CLASSES.find  # the lessons are about classes
 
 
 def own_words(dataset: Dataset) -> set[str]:
     """A table's names for things, which are not terms even if they look like one."""
     return {*(column.name for column in (*dataset.attributes, dataset.target)), *dataset.classes}
-
-
-def find_terms(text: str, names: Collection[str] = ()) -> Iterator[tuple[str, str | None]]:
-    """The text in pieces, with the term of each that is the first use of one.
-
-    `names` are passed over; see `own_words`.
-
-    >>> list(find_terms("Class has no gain", names=["Class"]))
-    [('Class has no ', None), ('gain', 'gain'), ('', None)]
-    """
-    done, seen = 0, set()
-    for match in _TERM.finditer(text):
-        term = _FORMS.get(match[0].lower())
-        if term and term not in seen and match[0] not in names:
-            seen.add(term)
-            yield text[done : match.start()], None
-            yield match[0], term
-            done = match.end()
-    yield text[done:], None

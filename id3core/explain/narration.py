@@ -5,8 +5,10 @@ import numpy as np
 from id3core.data.dataset import Array, weighed
 from id3core.explain import decision_words
 from id3core.explain.books import printed_gain
+from id3core.explain.class_words import class_counts as class_counts
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.steps import Beat, Step
+from id3core.explain.targets import words_for
 from id3core.explain.tree_notes import rows_right, tree_summary
 from id3core.formula import PLACES, apart, places_apart, rounded
 from id3core.learn.fit import named_validation
@@ -17,20 +19,6 @@ from id3core.learn.tree import Tree, Verdict
 from id3core.words import amount, counted, listed
 
 
-def class_counts(tree: Tree, counts: Array, most: int = 4) -> str:
-    """Such as "5 No and 9 Yes". Classes that are numbers get a × to set them apart."""
-    present = np.flatnonzero(counts).tolist()
-    if len(present) > most:
-        return f"{len(present):,} classes"
-    places = places_apart(sorted(counts.tolist())[-2:], 2)  # a majority never looks like a tie
-    return listed([count_of(counts[at], tree.dataset.classes[at], places) for at in present])
-
-
-def count_of(count: float, name: str, places: int = 2) -> str:
-    number = amount(count, places)
-    return f"{number} {name}" if name[:1].isalpha() else f"{number}×“{name}”"
-
-
 def where(tree: Tree, node: int, most: int = 4) -> str:
     """The conditions that lead to a node, or "the root"."""
     below = tree.lineage(node)[1:]
@@ -39,22 +27,15 @@ def where(tree: Tree, node: int, most: int = 4) -> str:
 
 
 def sentence(step: Step, places: int = PLACES) -> str:
-    expansion, tree = step.expansion, step.tree
+    expansion, tree, words = step.expansion, step.tree, words_for(step.tree.dataset)
     if step.beat is Beat.ROWS:
         rows = counted(expansion.size, "row")
         start = f"The branch {tree.condition(step.node)} has" if step.node else "We start with"
-        return f"{start} {rows}: {class_counts(tree, expansion.counts)}."
+        return f"{start} {rows}{words.rows_words(expansion, places)}."
     if step.beat is Beat.ENTROPY:
-        criterion = expansion.criterion
-        unit = " bits" if criterion.symbol == "H" else ""
-        if np.count_nonzero(expansion.counts) < 2:  # only a given tree splits such a node
-            return f"The rows have one class, so their {criterion.impurity_name} is 0."
-        return (
-            f"The classes are mixed: their {criterion.impurity_name} is "
-            f"{apart(expansion.impurity, 0, places)[0]}{unit}, where 0 would mean one class only."
-        )
+        return words.impurity_sentence(expansion, places)
     if step.beat is Beat.CANDIDATE and step.candidate:
-        return _candidate(step.candidate, places)
+        return _candidate(step.candidate, expansion.places(places))
     if step.beat is Beat.DECISION:
         judged = step.judged(places)
         return _early(expansion, judged, places) if judged else decision(expansion, places)
@@ -64,16 +45,16 @@ def sentence(step: Step, places: int = PLACES) -> str:
 
 def question(step: Step) -> str:
     """What to ask in place of the sentence while the result is hidden."""
-    criterion = step.expansion.criterion
+    criterion, words = step.expansion.criterion, words_for(step.tree.dataset)
     if step.beat is Beat.ROWS:
-        return "How many rows of each class are at this node?"
+        return words.ROWS_QUESTION
     if step.beat is Beat.ENTROPY:
         return f"What is the {criterion.impurity_name} of these rows?"
     if step.beat is Beat.CANDIDATE and step.candidate:
         return f"What is the {criterion.score_name} of {step.candidate.name}?"
     if step.beat is Beat.PRUNE and (judged := step.judged()):
         return f"Is the split on {judged.tree.split(judged.node).name} kept or cut?"
-    return "What happens here: a leaf or a split? With which class, or on which attribute?"
+    return words.DECISION_QUESTION
 
 
 def why_no_candidate(candidate: Candidate, places: int = PLACES) -> str:
@@ -93,7 +74,7 @@ def why_no_candidate(candidate: Candidate, places: int = PLACES) -> str:
         case (Obstacle.NO_GAIN,):
             cause = f"No allowed threshold on {name} has any gain"
         case (Obstacle.SMALL_BRANCHES,) if candidate.split and not candidate.split.reusable:
-            sizes = [size for size in candidate.table.sum(1).tolist() if size]
+            sizes = [size for size in candidate.branch_sizes.tolist() if size]
             shown = places_apart([*sizes, refusal.least_rows], 2)
             rows = listed([amount(size, shown) for size in sorted(sizes, reverse=True)], 5)
             cause = (
@@ -134,7 +115,10 @@ def _candidate(candidate: Candidate, places: int) -> str:
 
 def decision(expansion: Expansion, places: int = PLACES) -> str:
     """Why a node is the split or the leaf that it is."""
-    return decision_words.sentence(expansion.decision, places)
+    if not expansion.tree.is_leaf(expansion.node):
+        return decision_words.split_sentence(expansion.decision, places)
+    leaf = words_for(expansion.tree.dataset).leaf_words(expansion, places)
+    return decision_words.leaf_sentence(expansion.decision, leaf, places)
 
 
 def verdict(judged: Judged) -> str:
@@ -143,7 +127,7 @@ def verdict(judged: Judged) -> str:
     split = f"the split on {tree.split(node).name}"
     outcome = {
         Verdict.KEEP: f"keep {split}",
-        Verdict.CUT: f"cut {split} to a leaf: {label_of(tree, node)}",
+        Verdict.CUT: f"cut {split} to a leaf: {words_for(tree.dataset).leaf_name(tree, node)}",
         Verdict.RAISE: f"replace {split} with that branch",
     }
     return f"{judged.judgement.because}, so we {outcome[judged.verdict]}."
@@ -151,26 +135,20 @@ def verdict(judged: Judged) -> str:
 
 def _early(expansion: Expansion, judged: Judged, places: int) -> str:
     because, record = judged.judgement.because, expansion.decision
-    if record.label is None:
+    if not expansion.tree.is_leaf(expansion.node):
         return f"{decision(expansion, places)} {because}, so we keep the split."
     title = judged.tree.split(judged.node).title
     start = f"You chose {title}" if record.picked else f"{record.algorithm} chooses {title}"
-    label = decision_words.label_words(record.label)
-    return f"{start}. {because}, so we stop, at a leaf with {label}."
+    leaf = words_for(expansion.tree.dataset).leaf_words(expansion, places)
+    return f"{start}. {because}, so we stop, at a leaf with {leaf.prediction}."
 
 
 def _finished(tree: Tree) -> str:
     before = f", pruned from {len(tree.grown):,} nodes" if len(tree.grown) > len(tree) else ""
-    summary = (
-        f"The tree is finished: {tree_summary(tree)}{before}. It gets {amount(rows_right(tree))} "
-        f"of its {counted(tree.counts[0].sum(), 'training row')} right"
-    )
     validation = tree.pruning and tree.pruning.validation
-    if validation := validation or named_validation(tree.dataset, tree.settings):
-        right = tree.predict(validation.attributes) == validation.target.cells
-        rows = counted(validation.class_counts.sum(), "validation row")
-        summary += f", and {amount(weighed(right, validation.weights))} of the {rows}"
-    return f"{summary}."
+    validation = validation or named_validation(tree.dataset, tree.settings)
+    fit = words_for(tree.dataset).how_well_it_fits(tree, validation)
+    return f"The tree is finished: {tree_summary(tree)}{before}. {fit}."
 
 
 def missing_note(candidate: Candidate) -> str:
@@ -185,7 +163,7 @@ def candidate_notes(candidate: Candidate, places: int = PLACES) -> list[str]:
     if candidate.left_out:
         parts = [
             f"{amount(size)}/{amount(candidate.size)} down {candidate.branch_label(index)}"
-            for index, size in enumerate(candidate.table.sum(1).tolist())
+            for index, size in enumerate(candidate.branch_sizes.tolist())
             if size
         ]
         if candidate.expansion.criterion.ratio:

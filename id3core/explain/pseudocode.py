@@ -2,6 +2,7 @@
 
 from id3core.data.dataset import Column, Dataset
 from id3core.explain.steps import Beat, Step
+from id3core.explain.targets import words_for
 from id3core.formula import plain
 from id3core.learn.grow import least_minority, least_rows
 from id3core.learn.prune import pruners
@@ -10,7 +11,6 @@ from id3core.learn.split import Split, Threshold
 from id3core.learn.tree import Reason
 
 _NO_TABLE = Dataset("", (), Column.of_texts("", []))
-_EMPTY = {"parent_majority": "the parent's majority", "no_class": "no class"}
 _VALUES = {"omit": "for each value v of A in S:", "collapse": "for each v in 0, 1:"}
 _LINE_OF_REASON = {
     Reason.SPLIT: "split",
@@ -21,6 +21,7 @@ _LINE_OF_REASON = {
     Reason.MAX_DEPTH: "deep",
     Reason.FEW_ROWS: "few",
     Reason.ALMOST_PURE: "almost pure",
+    Reason.LOW_VARIATION: "variation",
     Reason.EQUAL_ROWS: "equal",
     Reason.ZERO_GAIN: "zero",
     Reason.LOW_GAIN: "low",
@@ -40,23 +41,29 @@ def pseudocode(settings: Settings, step: Step | None = None) -> dict[str, str]:
         settings.selection(dataset),
         _kind(step) if step else rules.categories,
     )
-    leaf = "leaf, " + ("first row's class" if rules.mixed_leaf == "first_row" else "the majority")
+    words = words_for(dataset)
+    own = words.PSEUDOCODE
+    by_first_row = rules.mixed_leaf == "first_row"
+    leaf = "leaf, first row's class" if by_first_row else f"leaf, the {words.LEAF_RULE}"
+    empty = {"parent_majority": own["empty"], "no_class": "no class"}
     gain = criterion.gain_name
     loop, call = kind.pseudocode
     if not kind.reusable:
         loop = _VALUES.get(rules.empty_branch, loop)
     numeric = any(column.numeric for column in attributes)
     each = "each attribute's best split" if numeric or kind.reusable else "each attribute"
-    can_be_empty = rules.empty_branch in _EMPTY and not rules.categories.reusable
+    can_be_empty = rules.empty_branch in empty and not rules.categories.reusable
     minority = least_minority(settings, dataset)
+    least_variation = f"{plain(100 * settings.min_cv)}%"
     lines = {
-        "rows": "count the classes of the rows S",
-        "empty": can_be_empty and f"if S is empty: leaf, {_EMPTY[rules.empty_branch]}",
-        "pure": "if S has one class: leaf, that class",
+        "rows": own["rows"],
+        "empty": can_be_empty and f"if S is empty: leaf, {empty[rules.empty_branch]}",
+        "pure": own["pure"],
         "exhausted": f"if no attribute is left: {leaf}",
         "deep": settings.max_depth is not None and f"if at depth {settings.max_depth}: {leaf}",
         "few": least_rows(settings) and f"if S has fewer than {least_rows(settings)} rows: {leaf}",
-        "almost pure": minority and f"if the other classes have < {plain(minority)} rows: {leaf}",
+        "variation": settings.min_cv > 0 and f"if SD ÷ mean < {least_variation}: {leaf}",
+        "almost pure": minority and f"if {own['minority']} have < {plain(minority)} rows: {leaf}",
         "equal": rules.stops_at_equal_rows and f"if the rows of S have equal values: {leaf}",
         "entropy": f"find the {criterion.impurity_name} of S",
         "candidate": f"find the {score} of {each}",

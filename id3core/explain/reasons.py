@@ -21,6 +21,8 @@ def limit_of(reason: Reason, tree: Tree) -> float | None:
             return least_rows(tree.settings)
         case Reason.ALMOST_PURE:
             return least_minority(tree.settings, tree.dataset)
+        case Reason.LOW_VARIATION:
+            return tree.settings.min_cv
         case Reason.LOW_GAIN:
             return tree.settings.min_gain
     return None
@@ -71,6 +73,5 @@ def _unsplit_table(node: Level, lacking: Array, selection: Selection) -> Array:
     """The rows that would be scored, with all those that have a value in one branch."""
     if not lacking.any():
         return node.counts
-    classes = node.counts.shape[1]
-    known, absent = node.count(lacking * classes + node.classes, 2 * classes).reshape(2, classes)
+    known, absent = node.summaries(lacking.astype(np.intp), 2)
     return selection.table(known[None], absent)

@@ -5,8 +5,11 @@ import numpy as np
 from id3core.data.dataset import weighed
 from id3core.explain.expansion import Expansion
 from id3core.formula import PLACES, rounded
+from id3core.learn.measures import Criterion
 from id3core.learn.tree import Tree
 from id3core.words import NOISE, agreeing, counted
+
+_SHORT_NAMES = {"SD": ("SD", "SD reduction"), "SSE": ("SSE", "SSE after the split")}
 
 
 def tree_summary(tree: Tree) -> str:
@@ -69,19 +72,27 @@ def overruled(tree: Tree) -> str:
     return f"This is not {algorithm}'s tree: its choice was changed by hand at {at}."
 
 
+def score_names(criterion: Criterion) -> tuple[str, str]:
+    """Of the impurity and the score, short enough for a node of a diagram."""
+    return _SHORT_NAMES.get(criterion.symbol, (criterion.impurity_name, criterion.score_name))
+
+
 def node_scores(tree: Tree, node: int, places: int = PLACES) -> list[str]:
     """A node's impurity and its split's score, as a report gives them."""
     expansion, children = Expansion(tree, node), tree.children(node)
     criterion, table = expansion.criterion, tree.counts[children.start : children.stop]
     if not expansion.size:
         return []
-    lines = [f"{criterion.impurity_name} {rounded(expansion.impurity, places)}"]
+    places, names = expansion.places(places), score_names(criterion)
+    lines = [f"{names[0]} {rounded(expansion.impurity, places)}"]
     if not children:
         return lines
     score = float(criterion.score(table))
+    if criterion.power and not criterion.lowest_wins:  # each child's sums are about its own mean
+        score = expansion.impurity - float(criterion.remainder(table))
     # The branches' counts are enough, unless rows are shared out or a threshold pays a cost.
     shared = _shares_rows(tree, slice(children.start, children.stop))
     costs = expansion.selection.correction(np.array(2), np.array(1)) and tree.column(node).numeric
     if (shared or costs) and (chosen := expansion.chosen):
         score = chosen.entry.score
-    return [*lines, f"{criterion.score_name} {rounded(score, places)}"]
+    return [*lines, f"{names[1]} {rounded(score, places)}"]

@@ -99,7 +99,7 @@ def remainder_formula(table: Array, criterion: Criterion, of: str, places: int =
     return Formula(applied(name, of), tuple(sides), result)
 
 
-def gain_formula(candidate: Candidate, places: int = PLACES) -> Formula:
+def gain_formula(candidate: Candidate, places: int = PLACES, name: str = "Gain") -> Formula:
     """Gain(S, A) = 0.940 − 0.694, with any share of known rows and any cost of the threshold."""
     before, after = (rounded(x, places) for x in (candidate.impurity, candidate.remainder))
     terms: list[Term] = [(before,), (f"− {after}",)]
@@ -111,9 +111,7 @@ def gain_formula(candidate: Candidate, places: int = PLACES) -> Formula:
     if candidate.correction:
         rows = share(1, candidate.expansion.size)
         terms.append(("− ", rows, " ", *LOG2, f" {candidate.tried}"))
-    return Formula(
-        applied("Gain", candidate.title), (tuple(terms),), rounded(candidate.gain, places)
-    )
+    return Formula(applied(name, candidate.title), (tuple(terms),), rounded(candidate.gain, places))
 
 
 def ratio_formulas(sizes: Array, gain: float, of: str, places: int = PLACES) -> list[Formula]:
