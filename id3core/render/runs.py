@@ -1,8 +1,5 @@
 """Runs of steps, packed for a browser, which then steps through them without asking Python."""
 
-import json
-import zlib
-from base64 import b64encode
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import Any
@@ -12,6 +9,7 @@ from id3core.explain.steps import Step, Steps
 from id3core.learn.tree import Tree
 from id3core.render.html import definitions_panel
 from id3core.render.live_diagram import stage_drawing
+from id3core.render.packing import packed
 from id3core.render.scene import Scenes
 from id3core.render.visible_nodes import VisibleNodes, view_around
 
@@ -39,10 +37,7 @@ def _place(step: Step) -> tuple[object, ...] | None:
 
 
 def packed_run(steps: Steps, numbers: range, places: int, questions: bool = True) -> str:
-    """The content of a run, as deflated JSON in base 64."""
-    content = run_content(steps, numbers, places, questions)
-    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
-    return b64encode(zlib.compress(text.encode(errors="replace"))).decode()
+    return packed(run_content(steps, numbers, places, questions))
 
 
 def run_content(

@@ -83,11 +83,6 @@ const DETAILS = { terms: "the full calculation", rows: "the rows", code: "the ps
 // The steps that this browser holds of one tree. It outlasts a visit to another page.
 let held = { name: null };
 
-async function unpack(run) {
-  const bytes = Uint8Array.from(atob(run), (character) => character.charCodeAt(0));
-  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
-}
-
 class Stage {
   // The `host` hears of each move. In the app it also takes picks and opens other pages.
   constructor(root, host) {
@@ -126,7 +121,7 @@ class Stage {
   async receive(run) {
     const into = held;
     into.unpacking++;
-    this.take(await unpack(run).finally(() => into.unpacking--), into);
+    this.take(await unpacked(run).finally(() => into.unpacking--), into);
   }
 
   // The steps go `into` the story that they were sent for, which may no longer be the one on show.
