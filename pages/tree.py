@@ -8,11 +8,12 @@ import streamlit as st
 from id3core.data.write import file_stem
 from id3core.explain import tree_notes
 from id3core.explain.example import Walk, prediction
+from id3core.explain.targets import words_for
 from id3core.learn.tree import Tree
 from id3core.render import html
 from id3core.render.export import DIAGRAMS, FORMATS, export, folding_note
 from id3core.render.regions import regions_svg
-from id3core.render.tables import vote_table
+from id3core.render.targets import looks_for
 from id3core.render.text import rule_lines
 from pages.shared import example, frame, jobs, panels, reader_notes, state, toolbar
 from pages.tree_parts import diagram, scatter, sketchpad
@@ -48,9 +49,10 @@ def main() -> None:
 
 def votes(tree: Tree, walk: Walk) -> None:
     if walk.row and len((stops := tree.follow(walk.row)).node) > 1:
-        st.subheader("The vote", anchor=False)
+        looks = looks_for(tree.dataset)
+        st.subheader(looks.SHARED_TITLE, anchor=False)
         with st.container(width=900):
-            panels.show(html.table_panel(vote_table(stops, state.work().places)), "vote")
+            panels.show(html.table_panel(looks.shared_table(stops, state.work().places)), "vote")
 
 
 def rules(tree: Tree) -> None:
@@ -58,7 +60,7 @@ def rules(tree: Tree) -> None:
     lines = state.cached(
         "rules", state.tree_key(), lambda: "\n".join(islice(rule_lines(tree), MOST_RULES))
     )
-    caption = f"Each rule is one leaf. {tree_notes.brackets(tree)}"
+    caption = f"Each rule is one leaf. {words_for(tree.dataset).brackets(tree)}"
     if tree.leaves > MOST_RULES:
         caption += f" These are the first {MOST_RULES}; the download has all {tree.leaves:,}."
     st.caption(caption)

@@ -176,7 +176,7 @@ def _about_classes(dataset: Dataset) -> tuple[dict[str, Any], str]:
 def _about_numbers(dataset: Dataset) -> tuple[dict[str, Any], str]:
     from id3core.explain.values import Values
 
-    spread = Values(dataset.target.cells, dataset.weights)
+    spread = Values.of(dataset.target.cells, dataset.weights)
     facts = {"regression": True, "mean": spread.mean, "standard_deviation": spread.deviation}
     return facts, f"{dataset.target.name}: {spread.in_words()}"
 

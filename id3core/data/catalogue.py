@@ -100,6 +100,12 @@ CATALOGUE: dict[str, Entry] = {
         "Quinlan, as given in Witten and Frank, Data Mining",
         predicts="whether a game is played",
     ),
+    "hours_played": Entry(
+        "Hours played",
+        "Regression: the target is a number, and a leaf predicts the mean of its rows.",
+        "Quinlan's weather table (1986), with the hours that many courses add to it",
+        predicts="how many hours are played",
+    ),
     "iris": Entry(
         "Iris",
         "Four measurements, with one attribute tested more than once on a path.",

@@ -98,7 +98,7 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Examples to learn from. The target is categorical and never missing."""
+    """Examples to learn from. The target, classes or numbers, is never missing."""
 
     name: str
     attributes: tuple[Column, ...]
@@ -140,6 +140,10 @@ class Dataset:
     def colour_of(self, index: int) -> int:
         """The number of the colour that a class is drawn in. Negative, for no class, stays so."""
         return self._colours[index] if index >= 0 else int(index)
+
+    def colour_of_row(self, row: int) -> int | None:
+        """That of its class. None where the target is a number."""
+        return None if self.target.numeric else self.colour_of(self.target.cells[row])
 
     @property
     def class_counts(self) -> Array:

@@ -23,6 +23,7 @@ LEAF_RULE = "majority"
 ROWS_QUESTION = "How many rows of each class are at this node?"
 DECISION_QUESTION = "What happens here: a leaf or a split? With which class, or on which attribute?"
 GUESS = "Before any calculation: which attribute separates the classes best? Select one."
+TRY_AN_EXAMPLE = "Classify an example"
 GLOSSARY = glossary.FOR_CLASSES
 PSEUDOCODE = {
     "rows": "count the classes of the rows S",

@@ -10,9 +10,7 @@ from id3core.data.encode import aligned
 from id3core.explain.expansion import Expansion
 from id3core.explain.narration import decision, where
 from id3core.explain.targets import words_for
-from id3core.formula import PLACES, equation, places_apart, rounded
-from id3core.learn.measures import commonest
-from id3core.learn.rules import TIE_RULES
+from id3core.formula import PLACES
 from id3core.learn.tree import Reason, Stops, Tree
 from id3core.words import capitalised, counted, listed
 

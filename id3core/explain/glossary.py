@@ -111,7 +111,9 @@ class Glossary:
         self.meanings = dict(meanings)
         for term, names in other_names.items():
             self.meanings[term] += f" Also called: {', '.join(names)}."
-        forms = {form.lower(): term for term in meanings for form in (term, f"{term}s", f"{term}es")}
+        forms = {
+            form.lower(): term for term in meanings for form in (term, f"{term}s", f"{term}es")
+        }
         self._forms = forms | _IRREGULAR
         longest_first = "|".join(sorted(self._forms, key=len, reverse=True))
         self._term = re.compile(rf"(?<!\w)(?!{_VERBS})({longest_first})(?!\w)", re.IGNORECASE)

@@ -1,19 +1,15 @@
 """What happened at each step and why, in plain words."""
 
-import numpy as np
-
-from id3core.data.dataset import Array, weighed
 from id3core.explain import decision_words
 from id3core.explain.books import printed_gain
 from id3core.explain.class_words import class_counts as class_counts
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.steps import Beat, Step
 from id3core.explain.targets import words_for
-from id3core.explain.tree_notes import rows_right, tree_summary
+from id3core.explain.tree_notes import tree_summary
 from id3core.formula import PLACES, apart, places_apart, rounded
 from id3core.learn.fit import named_validation
 from id3core.learn.prune import Judged
-from id3core.learn.prune.pruner import label_of
 from id3core.learn.selection import Obstacle
 from id3core.learn.tree import Tree, Verdict
 from id3core.words import amount, counted, listed

@@ -22,6 +22,7 @@ LEAF_RULE = "mean"
 ROWS_QUESTION = "What is the mean of the target in these rows?"
 DECISION_QUESTION = "What happens here: a leaf or a split? With which value, or on which attribute?"
 GUESS = "Before any calculation: which attribute groups similar values best? Select one."
+TRY_AN_EXAMPLE = "Predict an example"
 GLOSSARY = glossary.FOR_NUMBERS
 PSEUDOCODE = {
     "rows": "find the mean of the target in the rows S",
@@ -57,7 +58,7 @@ def outcome(tree: Tree, node: int) -> str:
 
 
 def brackets(tree: Tree) -> str:
-    return "It predicts the mean of the leaf's rows, and the number in brackets counts them."
+    return "A leaf predicts the mean of its rows. The number in brackets counts them."
 
 
 def node_record(tree: Tree, node: int) -> dict[str, Any]:

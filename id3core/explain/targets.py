@@ -21,6 +21,7 @@ class TargetWords(Protocol):
     ROWS_QUESTION: str
     DECISION_QUESTION: str
     GUESS: str
+    TRY_AN_EXAMPLE: str
     GLOSSARY: Glossary
     PSEUDOCODE: dict[str, str]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from math import sqrt
 
 import numpy as np
@@ -11,31 +10,41 @@ import numpy as np
 from id3core.data.dataset import Array, Column
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.formula import PLACES, measurement, places_for
-from id3core.learn.counting.number_level import NumberLevel
+from id3core.learn.counting.level import Level
 from id3core.learn.measures import SQUARES
+from id3core.learn.target import NUMBERS
 
 
 @dataclass(frozen=True, eq=False)
 class Values:
     """
-    >>> values = Values(np.array([46.0, 43, 52, 44]), None)
+    >>> values = Values.of(np.array([46.0, 43, 52, 44]), None)
     >>> values.mean, values.squared_error, round(values.deviation, 3)
     (46.25, 48.75, 3.491)
     """
 
-    numbers: Array
-    weights: Array | None  # None if each row counts once
+    _level: Level  # of one node
+
+    @classmethod
+    def of(cls, numbers: Array, weights: Array | None) -> Values:
+        return cls(NUMBERS.root(Column("", numbers), weights))
 
     @classmethod
     def at(cls, expansion: Expansion) -> Values:
-        return cls(expansion.level.targets, expansion.weights)
+        return cls(expansion.level)
 
     def take(self, wanted: Array) -> Values:
-        return Values(self.numbers[wanted], None if self.weights is None else self.weights[wanted])
+        weights = None if self.weights is None else self.weights[wanted]
+        return Values.of(self.numbers[wanted], weights)
 
-    @cached_property
-    def _level(self) -> NumberLevel:
-        return NumberLevel.root(Column("", self.numbers), self.weights)
+    @property
+    def numbers(self) -> Array:
+        return self._level.targets
+
+    @property
+    def weights(self) -> Array | None:
+        """None if each row counts once."""
+        return self._level.weights
 
     @property
     def summary(self) -> Array:
@@ -57,7 +66,7 @@ class Values:
     @property
     def differences(self) -> Array:
         """Each value, minus the mean."""
-        return self._level.deviations
+        return self.numbers - self.mean
 
     @property
     def squared_error(self) -> float:

@@ -7,6 +7,8 @@ _CLASSES = (
     "#E69F00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#999999",
     "#882255", "#44AA99", "#999933", "#AA4499",
 )  # fmt: skip
+# The middle of viridis, which shows on light and dark alike, for a target that is a number.
+LOW_TO_HIGH = ("#5a54b8", "#2f83b3", "#1fa187", "#7cc242", "#e8c400")
 
 # The page's style sheet finds these in the SVG, and swaps them for the theme's own.
 INK = "#1f2933"

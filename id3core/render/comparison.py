@@ -1,34 +1,18 @@
 """A node's candidates side by side: to guess the best, as they are scored, and at the decision."""
 
-from typing import NamedTuple
-
-import numpy as np
 from markupsafe import Markup
 
-from id3core.data.dataset import Array
 from id3core.explain.expansion import Candidate
 from id3core.explain.steps import Step
 from id3core.formula import rounded
 from id3core.render import tables
 from id3core.render.html import macro
-from id3core.render.split_picture import MOST_NAMED, by_colour, largest_branches
+from id3core.render.strips import Strip
+from id3core.render.targets import looks_for
 
 MOST_CANDIDATES = 50
 MOST_LABELLED = 6  # candidates; more leave no room to name their branches
 MOST_LETTERS = 48  # in the names of one candidate's branches
-BINS = 12  # along a number whose threshold is not yet known
-MOST_BINNED = 2_000  # rows; a sample gives the same picture
-
-
-class Strip(NamedTuple):
-    """A node's rows in a line of groups. Each has its label, its size and its rows by colour."""
-
-    groups: list[tuple[str, float, list[tuple[int, float]]]]
-    countable: bool  # whether there are few enough rows for a mark each
-
-    @property
-    def letters(self) -> int:
-        return sum(len(label) for label, _, _ in self.groups)
 
 
 def candidate_steps(step: Step) -> dict[Candidate, int]:
@@ -59,7 +43,7 @@ def gain_panel(step: Step, places: int, current: Candidate | None, known: int) -
             "selected": each is current,
             "title": each.title if index < known else each.name,
             "known": index < known,
-            "score": rounded(each.score, places) if each.possible else "–",
+            "score": rounded(each.score, expansion.places(places)) if each.possible else "–",
             "share": min(100, round(100 * each.score / full, 1)) if full else 0,
         }
         for index, each in enumerate(listed, start)
@@ -77,7 +61,8 @@ def decision_panel(step: Step, places: int) -> Markup:
     if expansion.picked and len(table.rows) > len(ranked):
         ranked.append(expansion.picked)
     ranked = ranked[:MOST_CANDIDATES]
-    strips = [_strip(each, *largest_branches(each)) if each.possible else None for each in ranked]
+    looks = looks_for(step.tree.dataset)
+    strips = [looks.strip(each) if each.possible else None for each in ranked]
     rows = [
         {
             "step": numbers.get(each),
@@ -99,33 +84,8 @@ def _has_room_for_labels(strips: list[Strip]) -> bool:
     return len(strips) <= MOST_LABELLED and all(each.letters <= MOST_LETTERS for each in strips)
 
 
-def _strip(candidate: Candidate, labels: list[str], table: Array) -> Strip:
-    expansion = candidate.expansion
-    groups = [
-        (label, float(counts.sum()), by_colour(expansion, counts))
-        for label, counts in zip(labels, table, strict=True)
-        if counts.any()
-    ]
-    return Strip(groups, countable=expansion.size <= MOST_NAMED and not (table % 1).any())
-
-
 def _unscored_strip(candidate: Candidate) -> Strip:
     """Where to cut a number, or how to group the values, is part of the answer."""
-    if candidate.title == candidate.name:
-        return _strip(candidate, *largest_branches(candidate))
-    expansion, column = candidate.expansion, candidate.cells
-    known = np.flatnonzero(~column.missing)
-    known = known[:: len(known) // MOST_BINNED + 1]
-    values, groups = np.unique(column.cells[known], return_inverse=True)
-    if len(values) > BINS:
-        groups = groups * BINS // len(values)
-    table = np.zeros((groups.max() + 1, len(expansion.counts)))
-    classes = expansion.tree.dataset.target.cells[expansion.rows[known]]
-    weights = 1 if expansion.weights is None else expansion.weights[known]
-    np.add.at(table, (groups, classes), weights)
-    labels = [""] * len(table)
-    if column.numeric:
-        labels[0], labels[-1] = "low", "high"
-    elif len(values) <= BINS:
-        labels = [column.domain[value] for value in values]
-    return _strip(candidate, labels, table)
+    looks = looks_for(candidate.expansion.tree.dataset)
+    is_plain = candidate.title == candidate.name
+    return looks.strip(candidate) if is_plain else looks.binned_strip(candidate)

@@ -1,20 +1,20 @@
 """The diagram of a tree, as DOT."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from html import escape
 
 import numpy as np
 
-from id3core.explain.narration import count_of
 from id3core.explain.node_state import State
+from id3core.explain.targets import words_for
 from id3core.learn.tree import Tree
-from id3core.render.colours import ACCENT, INK, LINE, PAPER, class_colour, leaf_colour
+from id3core.render.colours import ACCENT, INK, LINE, PAPER
 from id3core.render.run_graphviz import FONT
+from id3core.render.short_names import shortened, told_apart
+from id3core.render.targets import looks_for
 from id3core.render.text import one_line
 from id3core.render.visible_nodes import VisibleNodes, top_view
-from id3core.words import amount
 
-_LONGEST_LABEL = 80
 _BAR_WIDTH = 64
 STYLES = {  # of a node in each state, in Graphviz's words
     "unseen": "invis",
@@ -61,7 +61,7 @@ def to_dot(
         more(node, -1, "earlier")
         now = state(node)
         style = STYLES[now]
-        colour = leaf_colour(tree, node) if shown_as_leaf(tree, node, now) else None
+        colour = node_colour(tree, node) if shown_as_leaf(tree, node, now) else None
         dot.node(
             f"n{node}",  # ids are generated, so the user's text is only ever inside a label
             _node_label(tree, node, now, node in view.folded, (remarks or {}).get(node, ())),
@@ -86,37 +86,21 @@ def to_dot(
 
 def label_text(text: str) -> str:
     """The user's text, made safe for an HTML-like label."""
-    text = _shortened(text)
+    text = shortened(text)
     # Graphviz expands \N, \G and the like even in HTML labels, and takes \\ for one backslash.
     return escape(one_line(text), quote=False).replace("\\", "\\\\") or " "
 
 
-def _shortened(text: str) -> str:
-    """A long text keeps both ends, since names often differ only at one of them."""
-    if len(text) <= _LONGEST_LABEL:
-        return text
-    return f"{text[:45]}…{text[-25:]}"
-
-
-def _told_apart(name: str, names: Iterable[str]) -> str:
-    """One of some names, shortened, with its number among any that would then look the same."""
-    short = _shortened(name)
-    if short == name:
-        return name
-    alike = [each for each in names if _shortened(each) == short]
-    return short if len(alike) < 2 else f"{short} ({alike.index(name) + 1})"
-
-
 def _branch_label(tree: Tree, node: int) -> str:
     siblings = map(tree.branch_label, tree.children(int(tree.parent[node])))
-    return _told_apart(tree.branch_label(node), siblings)
+    return told_apart(tree.branch_label(node), siblings)
 
 
 def _short_title(tree: Tree, node: int, state: State) -> str:
     title = node_title(tree, node, state)
     if state == "pruned" or tree.is_leaf(node):
-        return _told_apart(title, tree.dataset.classes)
-    return _told_apart(title, (column.name for column in tree.dataset.attributes))
+        return told_apart(title, tree.dataset.classes)
+    return told_apart(title, (column.name for column in tree.dataset.attributes))
 
 
 def shown_as_leaf(tree: Tree, node: int, state: State) -> bool:
@@ -125,7 +109,7 @@ def shown_as_leaf(tree: Tree, node: int, state: State) -> bool:
 
 def node_title(tree: Tree, node: int, state: State = "decided") -> str:
     if state == "pruned" or tree.is_leaf(node):
-        return tree.class_name(node) or "no class"
+        return words_for(tree.dataset).leaf_name(tree, node)
     return tree.column(node).name
 
 
@@ -144,28 +128,25 @@ def _node_label(tree: Tree, node: int, state: State, folded: bool, remarks: Sequ
 
 
 def _share_bar(tree: Tree, node: int) -> str:
-    counts, colour_of = tree.counts[node], tree.dataset.colour_of
-    edges = np.round(np.append(0, counts.cumsum()) * _BAR_WIDTH / (counts.sum() or 1))
-    widths = np.diff(edges).astype(int)
-    parts = [
-        (widths[index], class_colour(colour_of(index))) for index in np.flatnonzero(widths).tolist()
-    ]
+    parts = looks_for(tree.dataset).node_bar(tree, node) or [(1, f"{LINE}40")]
+    sizes = np.array([size for size, _ in parts])
+    edges = np.round(np.append(0, sizes.cumsum()) * _BAR_WIDTH / sizes.sum())
+    widths = np.diff(edges).astype(int).tolist()
     cells = "".join(
         f'<td width="{width}" height="6" bgcolor="{colour}"></td>'
-        for width, colour in parts or [(_BAR_WIDTH, f"{LINE}40")]
+        for width, (_, colour) in zip(widths, parts, strict=True)
+        if width
     )
     # Left to fill a wide node, Graphviz would stretch every part by the same amount.
     size = f'fixedsize="true" width="{_BAR_WIDTH}" height="6"'
     return f'<table border="0" cellspacing="0" cellpadding="0" {size}><tr>{cells}</tr></table>'
 
 
+def node_colour(tree: Tree, node: int) -> str:
+    """Its colour as a leaf."""
+    return looks_for(tree.dataset).node_colour(tree, node)
+
+
 def counts_lines(tree: Tree, node: int) -> list[str]:
-    """A node's class counts: on one line if that is short, since wide nodes make a tree small."""
-    counts, classes = tree.counts[node], tree.dataset.classes
-    present = np.flatnonzero(counts).tolist()
-    named = present if len(present) <= 3 else [int(counts.argmax())]
-    parts = [count_of(counts[index], _told_apart(classes[index], classes)) for index in named]
-    if len(named) < len(present):
-        parts.append(f"{amount(counts.sum() - counts.max())} other")
-    line = ", ".join(parts) or "no rows"
-    return [line] if len(line) <= 16 else parts
+    """What a node says of its rows."""
+    return looks_for(tree.dataset).node_lines(tree, node)

@@ -11,13 +11,14 @@ from markupsafe import Markup
 
 from id3core.data.dataset import Array, Column, Dataset
 from id3core.explain.expansion import Candidate, Expansion
-from id3core.explain.glossary import GLOSSARY, find_terms
+from id3core.explain.glossary import FOR_CLASSES, Glossary
 from id3core.explain.pseudocode import current_line, pseudocode
 from id3core.explain.steps import Beat, Step
+from id3core.explain.targets import words_for
 from id3core.formula import Formula
 from id3core.render.colours import class_colour, ink_on
 from id3core.render.formulas import formula_html
-from id3core.render.tables import TextTable
+from id3core.render.text_table import TextTable
 from id3core.words import counted
 
 FOLDER = Path(__file__).parent / "templates"
@@ -69,17 +70,19 @@ def pseudocode_panel(step: Step, revealed: bool = True) -> Markup:
     return titled(f"{settings.rule_set.algorithm}(S, attributes)", lines)
 
 
-def with_definitions(text: str, names: Collection[str] = ()) -> Markup:
+def with_definitions(
+    text: str, names: Collection[str] = (), glossary: Glossary = FOR_CLASSES
+) -> Markup:
     """The text, with the meaning of each term at hand. `names` are the table's own words."""
     marked = Markup('<dfn tabindex="0" data-meaning="{}">{}</dfn>')
-    pieces = find_terms(text, names)
+    pieces = glossary.find(text, names)
     return Markup("").join(
-        marked.format(GLOSSARY[term], piece) if term else piece for piece, term in pieces
+        marked.format(glossary.meanings[term], piece) if term else piece for piece, term in pieces
     )
 
 
-def definitions_panel() -> Markup:
-    return macro("panels.html", "definitions", GLOSSARY)
+def definitions_panel(glossary: Glossary = FOR_CLASSES) -> Markup:
+    return macro("panels.html", "definitions", glossary.meanings)
 
 
 def width_in_letters(dataset: Dataset) -> int:
@@ -121,16 +124,15 @@ def rows_panel(
         weights[expansion.rows] = expansion.weights.round(3)
         columns.insert(class_at + 1, Column("Weight", weights))
     body = [
-        [
-            (dataset.colour_of(dataset.target.cells[row]), [column.text(row) for column in columns])
-            for row in rows
-        ]
+        [(dataset.colour_of_row(row), [column.text(row) for column in columns]) for row in rows]
         for _, rows in groups
         if len(rows)
     ]
     more_rows = len(expansion.rows) - len({row for _, rows in groups for row in rows.tolist()})
     names = [column.name for column in columns]
-    role_of = dict.fromkeys(dataset.attributes, "attributes") | {dataset.target: "class"}
+    role_of = dict.fromkeys(dataset.attributes, "attributes") | {
+        dataset.target: words_for(dataset).ROLE
+    }
     roles = [(role, len(list(run))) for role, run in groupby(map(role_of.get, columns))]
     return macro(
         "panels.html",

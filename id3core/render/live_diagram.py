@@ -54,7 +54,7 @@ def stage_drawing(step: Step, view: VisibleNodes) -> dict[str, Any]:
     tree, steps = on_show(step).tree, step.steps
     lives = histories(step, [*view.nodes, *view.neighbours])
     nodes = [
-        _facts(tree, node) | {"history": lives[node], "majority": tree.class_name(node)}
+        _facts(tree, node) | {"history": lives[node], "majority": node_title(tree, node, "pruned")}
         for node in view.nodes
     ]
     for child in view.neighbours:

@@ -13,6 +13,7 @@ from id3core.render.text import one_line
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 14, 10, 36
 _LABEL_HEIGHT = 15
+_DIGIT_WIDTH = 6.2
 # Where to try a label that does not fit its rectangle: in rings around it, the nearest first.
 _STEPS_AWAY = [
     distance * np.array([math.cos(angle), math.sin(angle)])
@@ -54,6 +55,15 @@ def span(values: ArrayLike, margin: float = 0.05) -> tuple[float, float]:
     return low - room, high + room
 
 
+def _tick_text(number: float) -> str:
+    """Very large and very small numbers have an exponent, unless it would hide their digits."""
+    return (
+        f"{number:,.12g}"
+        if abs(number) < 1e10 or float(f"{number:.3g}") != number
+        else f"{number:.3g}"
+    )
+
+
 class Plot:
     """Axes to draw on. Later marks cover earlier ones. `html()` gives the figure and its key."""
 
@@ -69,12 +79,16 @@ class Plot:
         self.x_title, self.y_title = one_line(x_title), one_line(y_title)
         self.x_limits, self.y_limits = x_limits, y_limits
         self.width, self.height = width, height
+        self.x_labels: dict[float, str] = {}  # by position, in place of round numbers
+        self.y_labels = {y: _tick_text(y) for y in ticks(*y_limits, about=max(2, height // 50))}
+        longest = max(map(len, self.y_labels.values()), default=0)
+        self.left = max(_LEFT, round(22 + _DIGIT_WIDTH * longest))
         self.marks: list[str] = []
         self.key: list[tuple[str, str]] = []  # a sample of each kind of mark, and its name
         self.labelled: list[tuple[Array, Array]] = []  # each label's top left corner, and its size
 
     def _x(self, x: ArrayLike) -> Array:
-        return np.interp(np.asarray(x, float), self.x_limits, (_LEFT, self.width - _RIGHT))
+        return np.interp(np.asarray(x, float), self.x_limits, (self.left, self.width - _RIGHT))
 
     def _y(self, y: ArrayLike) -> Array:
         return np.interp(np.asarray(y, float), self.y_limits, (self.height - _BOTTOM, _TOP))
@@ -88,16 +102,31 @@ class Plot:
             self.key.append((f'<path {paint} d="{sample}"/>', escape(one_line(name))))
 
     def line(
-        self, x: ArrayLike, y: ArrayLike, colour: str, name: str = "", dashed: bool = False
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str,
+        name: str = "",
+        dashed: bool = False,
+        width: float = 2,
     ) -> None:
         dashes = ' stroke-dasharray="5 4"' if dashed else ""
-        paint = f'fill="none" stroke="{colour}" stroke-width="2"{dashes}'
+        paint = f'fill="none" stroke="{colour}" stroke-width="{width}"{dashes}'
         self._add(paint, "M" + "L".join(self._points(x, y)), name, "M-11 0H11")
 
-    def dots(self, x: ArrayLike, y: ArrayLike, colour: str, name: str = "", shape: int = 0) -> None:
+    def dots(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str,
+        name: str = "",
+        shape: int = 0,
+        edge: str = "",
+    ) -> None:
         outline = _SHAPES[shape % len(_SHAPES)]
         path = "".join(f"M{point}{outline}" for point in self._points(x, y))
-        self._add(f'fill="{colour}"', path, name, f"M0 0{outline}")
+        ring = f' stroke="{edge}" stroke-width="0.4"' if edge else ""
+        self._add(f'fill="{colour}"{ring}', path, name, f"M0 0{outline}")
 
     def box(
         self,
@@ -133,7 +162,7 @@ class Plot:
 
     def _is_free(self, corner: Array, size: Array) -> bool:
         """Whether a label here is inside the axes, and clear of the others."""
-        lowest, highest = (_LEFT, _TOP), (self.width - _RIGHT, self.height - _BOTTOM)
+        lowest, highest = (self.left, _TOP), (self.width - _RIGHT, self.height - _BOTTOM)
         if (corner < lowest).any() or (corner + size > highest).any():
             return False
         return not any(
@@ -169,18 +198,24 @@ class Plot:
             f'</style><rect width="100%" height="100%" fill="#fff"/>{self._drawn()}{key}</svg>'
         )
 
+    def _round_x_labels(self) -> dict[float, str]:
+        """Fewer, where they are long."""
+        longest = max(len(_tick_text(x)) for x in ticks(*self.x_limits))
+        room = max(80, round(2 * _DIGIT_WIDTH * longest))
+        return {x: _tick_text(x) for x in ticks(*self.x_limits, about=max(2, self.width // room))}
+
     def _drawn(self) -> str:
-        bottom, right = self.height - _BOTTOM, self.width - _RIGHT
+        left, bottom, right = self.left, self.height - _BOTTOM, self.width - _RIGHT
         axes = []
-        for tick in ticks(*self.x_limits, about=self.width // 80):
-            axes.append(f'<text x="{self._x(tick):.1f}" y="{bottom + 15}">{tick:,.8g}</text>')
-        for tick in ticks(*self.y_limits, about=max(2, self.height // 50)):
+        for tick, text in (self.x_labels or self._round_x_labels()).items():
+            axes.append(f'<text x="{self._x(tick):.1f}" y="{bottom + 15}">{escape(text)}</text>')
+        for tick, text in self.y_labels.items():
             y = self._y(tick)
-            axes.append(f'<path class="grid" d="M{_LEFT} {y:.1f}H{right}"/>')
-            axes.append(f'<text class="y" x="{_LEFT - 5}" y="{y + 4:.1f}">{tick:,.8g}</text>')
+            axes.append(f'<path class="grid" d="M{left} {y:.1f}H{right}"/>')
+            axes.append(f'<text class="y" x="{left - 5}" y="{y + 4:.1f}">{text}</text>')
         axes += [
-            f'<path class="axis" d="M{_LEFT} {_TOP}V{bottom}H{right}"/>',
-            f'<text x="{(_LEFT + right) / 2}" y="{self.height - 4}">{escape(self.x_title)}</text>',
+            f'<path class="axis" d="M{left} {_TOP}V{bottom}H{right}"/>',
+            f'<text x="{(left + right) / 2}" y="{self.height - 4}">{escape(self.x_title)}</text>',
             f'<text transform="translate(12 {(_TOP + bottom) / 2})rotate(-90)">'
             f"{escape(self.y_title)}</text>",
         ]

@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from id3core.data.dataset import MISSING_TEXT
+from id3core.explain.targets import words_for
 from id3core.learn.tree import Tree
+from id3core.render.targets import looks_for
 
 DEEPEST_NESTING = 12  # Python allows 100 indents, and a tree can be thousands of levels deep
 
 _START = '''\
-"""A decision tree from ID3 Lab. Call classify with a dict from column name to value."""
+"""A decision tree from ID3 Lab. Call {function} with a dict from column name to value."""
 
 import math
 
@@ -33,29 +35,16 @@ def number(value):
 
 '''
 _NODES = """\
-# Each node has its attribute or its class, its class shares, and its branches.
+# Each node has {}.
 # A branch has its test, its child, and its share of a row that lacks the value."""
-_VOTE = """\
-    # A row that lacks a value goes down several branches, and the leaves that it reaches vote.
-    votes, waiting = dict.fromkeys({classes!r}, 0.0), [(0, 1.0)]
-    for node, weight in waiting:
-        name, shares, branches = NODES[node]
-        if branches and row.get(name, "") in (None, math.nan):
-            taken = [(child, weight * share) for _, child, share in branches if share]
-        else:
-            taken = [(child, weight) for test, child, _ in branches if test(row)]
-        waiting += taken
-        if not taken:
-            if weight == 1 and not branches:
-                return name
-            for label, share in shares.items():
-                votes[label] += weight * share
-    return max(votes, key=lambda label: round(votes[label], 9))
-"""
+
+
+def _prediction(tree: Tree, node: int) -> str | float | None:
+    return words_for(tree.dataset).leaf_value(tree, node)
 
 
 def python_function(tree: Tree) -> str:
-    columns = tree.tested_columns
+    columns, looks = tree.tested_columns, looks_for(tree.dataset)
     readers = {column.name_in_file: column.numeric for column in columns}
     cells = [
         f"    {name!r}: {'number' if numeric else 'category'}(row[{name!r}]),"
@@ -67,12 +56,14 @@ def python_function(tree: Tree) -> str:
     values |= {c.indicates[1] for c in columns if c.indicates} - {MISSING_TEXT}
     trimmed = all(value == value.strip() for value in values)
     blanks = tuple(blank for blank in ("", MISSING_TEXT) if blank not in values)
-    start = _START.format(text="str(value).strip()" if trimmed else "str(value)", blanks=blanks)
+    text = "str(value).strip()" if trimmed else "str(value)"
+    start = _START.format(function=looks.FUNCTION, text=text, blanks=blanks)
     if not ((tree.missing_share > 0) & (tree.missing_share < 1)).any():
-        return f"{start}def classify(row):\n{_indented([*lines, *_body(tree)])}"
-    vote = _VOTE.format(classes=[tree.dataset.classes[index] for index in tree.class_preference])
-    nodes = f"{_NODES}\nNODES = [\n{_indented(_nodes(tree))}]"
-    return f"{start}{nodes}\n\n\ndef classify(row):\n{_indented(lines)}{vote}"
+        return f"{start}def {looks.FUNCTION}(row):\n{_indented([*lines, *_body(tree)])}"
+    classes = [tree.dataset.classes[index] for index in tree.class_preference]
+    vote = looks.SHARED_CODE.format(classes=classes)
+    nodes = f"{_NODES.format(looks.NODES_HAVE)}\nNODES = [\n{_indented(_nodes(tree))}]"
+    return f"{start}{nodes}\n\n\ndef {looks.FUNCTION}(row):\n{_indented(lines)}{vote}"
 
 
 def _indented(lines: Iterable[str]) -> str:
@@ -80,16 +71,14 @@ def _indented(lines: Iterable[str]) -> str:
 
 
 def _nodes(tree: Tree) -> Iterator[str]:
-    for node, shares in enumerate(tree.evidence.tolist()):
-        classes = {
-            name: share for name, share in zip(tree.dataset.classes, shares, strict=True) if share
-        }
+    for node in range(len(tree)):
+        evidence = looks_for(tree.dataset).node_evidence(tree, node)
         if tree.is_leaf(node):
-            yield f"({tree.class_name(node)!r}, {classes!r}, []),"
+            yield f"({_prediction(tree, node)!r}, {evidence!r}, []),"
             continue
         # A one-hot column is 0 where its value is missing, so its own name is never missing.
         column = tree.column(node)
-        yield f"({None if column.indicates else column.name!r}, {classes!r}, ["
+        yield f"({None if column.indicates else column.name!r}, {evidence!r}, ["
         for child in tree.children(node):
             share = tree.missing_share[child].item()
             yield f"    (lambda row: {_test(tree, child)}, {child}, {share!r}),"
@@ -107,11 +96,11 @@ def _body(tree: Tree) -> Iterator[str]:
             yield item
             continue
         node, indent = item
-        answer = f"return {tree.class_name(node)!r}"
+        answer = f"return {_prediction(tree, node)!r}"
         if tree.is_leaf(node):
             yield indent + answer
             continue
-        answer += "  # no branch for this value, so the majority here"
+        answer += f"  # no branch for this value, so the {words_for(tree.dataset).LEAF_RULE} here"
         children, inner = tree.children(node), indent + "    "
         deep = height[node] > DEEPEST_NESTING
         largest = max(children, key=lambda child: tree.subtree_size[child]) if deep else None
@@ -141,10 +130,10 @@ def _test(tree: Tree, child: int) -> str:
     return f"{test} or {missing}" if tree.missing_share[child] == 1 and test != missing else test
 
 
-def nested_dict(tree: Tree) -> dict[str, Any] | str | None:
-    """{attribute: {value: subtree}}, with a leaf as its class."""
+def nested_dict(tree: Tree) -> dict[str, Any] | str | float | None:
+    """{attribute: {value: subtree}}, with a leaf as its prediction."""
     subtrees: list[Any] = [
-        tree.class_name(node) if tree.is_leaf(node) else {tree.column(node).name: {}}
+        _prediction(tree, node) if tree.is_leaf(node) else {tree.column(node).name: {}}
         for node in range(len(tree))
     ]
     for node, parent in enumerate(tree.parent[1:].tolist(), 1):
@@ -162,5 +151,5 @@ def nested_dict_text(tree: Tree) -> str:
         if node:
             parts.append(f"{tree.branch_name(node)!r}: ")
         leaf = tree.is_leaf(node)
-        parts.append(repr(tree.class_name(node)) if leaf else f"{{{tree.column(node).name!r}: {{")
+        parts.append(repr(_prediction(tree, node)) if leaf else f"{{{tree.column(node).name!r}: {{")
     return "".join(parts) + "}}" * int(depth) + "\n"

@@ -1,5 +1,6 @@
 """A scatter of two numeric attributes, cut into the tree's rectangles.
 
+A target that is a number can take the second one's place. The leaves are then the fitted steps.
 Each rectangle names its node, in `data-node`, so that a page can link the two.
 """
 
@@ -9,17 +10,20 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from id3core.data.dataset import Dataset
+from id3core.data.dataset import Column, Dataset
 from id3core.errors import UserError
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.narration import where
 from id3core.explain.node_state import State
+from id3core.explain.targets import words_for
 from id3core.explain.tree_notes import overruled
+from id3core.learn.measures import TINY
 from id3core.learn.tree import Tree
-from id3core.render.colours import ACCENT, INK, LINE, class_colour, leaf_colour
+from id3core.render.colours import ACCENT, INK
 from id3core.render.diagram import shown_as_leaf
 from id3core.render.html import notes_panel
 from id3core.render.plots import Plot, span
+from id3core.render.targets import looks_for
 from id3core.words import listed
 
 MOST_POINTS = 400
@@ -28,40 +32,50 @@ MOST_NAMES = 40
 
 
 class Plane(NamedTuple):
-    """The attributes on the two axes, by their positions in the table."""
+    """The columns on the two axes, by their positions in `axes_of`."""
 
     across: int
     up: int
 
 
+def axes_of(dataset: Dataset) -> tuple[Column, ...]:
+    return (*dataset.attributes, dataset.target)
+
+
 def numbers_of(dataset: Dataset) -> list[int]:
-    return [index for index, column in enumerate(dataset.attributes) if column.numeric]
+    """The columns that can be an axis."""
+    return [index for index, column in enumerate(axes_of(dataset)) if column.numeric]
 
 
 def plane_named(tree: Tree, names: Sequence[str]) -> Plane:
     """With no names, the pair that shows the most."""
     dataset, numeric = tree.dataset, numbers_of(tree.dataset)
     if len(numeric) < 2:
-        raise UserError(f"A scatter needs two numeric attributes, and this has {len(numeric)}.")
+        raise UserError(f"A scatter needs two numeric columns, and this has {len(numeric)}.")
     if not names:
         return plane_of(tree) or Plane(*numeric[:2])
-    axes = [dataset.index(name) for name in names]
+    target = len(dataset.attributes)
+    axes = [target if name == dataset.target.name else dataset.index(name) for name in names]
     if len(axes) != 2 or len(set(axes) & set(numeric)) != 2:
-        choices = listed([dataset.attributes[index].name for index in numeric])
-        raise UserError(f"A scatter needs two different numeric attributes, out of {choices}.")
-    return Plane(*axes)
+        choices = listed([axes_of(dataset)[index].name for index in numeric])
+        raise UserError(f"A scatter needs two different numeric columns, out of {choices}.")
+    return Plane(*sorted(axes, key=lambda axis: axis == target))  # the target goes upwards
 
 
 def plane_of(tree: Tree) -> Plane | None:
-    """The two numeric attributes that part the most rows, if the tree cuts any number."""
+    """The two numeric attributes that divide the most rows, if the tree cuts any number."""
     numeric = np.array(numbers_of(tree.dataset), np.intp)
     splits = (tree.attribute >= 0) & ~np.isnan(tree.threshold)
-    parted = np.bincount(
-        tree.attribute[splits], tree.counts[splits].sum(1), len(tree.dataset.attributes)
-    )[numeric]
-    if len(numeric) < 2 or not parted.any():
+    divided = np.zeros(len(tree.dataset.attributes) + 1)
+    np.add.at(divided, tree.attribute[splits], tree.sizes[splits])
+    if len(numeric) < 2 or not divided.any():
         return None
-    return Plane(*sorted(numeric[np.argsort(-parted, kind="stable")[:2]].tolist()))
+    divided[-1] = TINY  # the target shows more than an attribute that is never cut
+    return Plane(*sorted(numeric[np.argsort(-divided[numeric], kind="stable")[:2]].tolist()))
+
+
+def _shows_steps(tree: Tree, plane: Plane) -> bool:
+    return plane.up == len(tree.dataset.attributes)
 
 
 def _cuts(tree: Tree, plane: Plane, node: int) -> bool:
@@ -91,7 +105,7 @@ def region_names(tree: Tree, plane: Plane, top: int) -> dict[int, str]:
             leaves.append(node)
         elif _cuts(tree, plane, node):
             waiting += [child for child in tree.children(node)[::-1] if tree.branch[child] < 2]
-    few = 1 < len(leaves) <= MOST_NAMES
+    few = 1 < len(leaves) <= MOST_NAMES and not _shows_steps(tree, plane)
     return {leaf: f"R{number}" for number, leaf in enumerate(leaves, 1)} if few else {}
 
 
@@ -117,8 +131,9 @@ def regions_svg(tree: Tree, plane: Plane, top: int | None = None) -> str:
     top = tops(tree, plane)[0] if top is None else top
     names = region_names(tree, plane, top)
     plot, note = _plot(Expansion(tree, top), plane, lambda node: "decided", None, None, 300, names)
+    leaf_name = words_for(tree.dataset).leaf_name
     paths = [
-        f"{name}: {tree.class_name(leaf) or 'no class'}, where {where(tree, leaf, most=8)}"
+        f"{name}: {leaf_name(tree, leaf)}, where {where(tree, leaf, most=8)}"
         for leaf, name in names.items()
     ]
     return plot.svg_file(_description(plot), [overruled(tree), note, *paths])
@@ -135,20 +150,22 @@ def _plot(
 ) -> tuple[Plot, str]:
     """The plot, and a note of whatever it leaves out."""
     tree, dataset = top.tree, top.tree.dataset
-    axes = [dataset.attributes[index] for index in plane]
+    axes = [axes_of(dataset)[index] for index in plane]
+    looks, as_steps = looks_for(dataset), _shows_steps(tree, plane)
     rows = top.rows[np.linspace(0, len(top.rows) - 1, min(len(top.rows), MOST_POINTS)).astype(int)]
     x, y = (axis.cells[rows] for axis in axes)
-    plot = Plot(axes[0].name, span(x), axes[1].name, span(y), width=380, height=height)
+    heights = np.append(y, tree.label[top.node]) if as_steps else y
+    plot = Plot(axes[0].name, span(x), axes[1].name, span(heights), width=380, height=height)
 
     boxes = {top.node: np.array([plot.x_limits, plot.y_limits])}
-    waiting, cuts, uncut = [top.node], [], False
+    waiting, cuts, ends, uncut = [top.node], [], [], False
     for node in waiting:  # breadth first, as children join the end of the list
         box, now = boxes[node], state(node)
         fill = "transparent"
         if shown_as_leaf(tree, node, now):
-            fill = f"{leaf_colour(tree, node)}38"
+            fill = looks.region_fill(tree, node, is_leaf=True)
         elif now == "decided" and (not _cuts(tree, plane, node) or len(boxes) > MOST_REGIONS):
-            fill, uncut = f"{LINE}38", True
+            fill, uncut = looks.region_fill(tree, node, is_leaf=False), True
         elif now == "decided":
             axis, threshold = plane.index(tree.attribute[node]), tree.threshold[node]
             cuts.append(_side(box, axis, slice(None), threshold))
@@ -156,9 +173,11 @@ def _plot(
                 if tree.branch[child] == side < 2:  # rows with a missing value have no place here
                     boxes[child] = _side(box, axis, 1 - side, threshold)
                     waiting.append(child)
-        plot.box(box[0], box[1], fill, node=node)
-    for cut in cuts:
-        plot.line(cut[0], cut[1], INK)
+        if tree.parent[waiting[-1]] != node:  # it was not cut
+            ends.append(node)
+        plot.box(box[0], box[1], "transparent" if as_steps else fill, node=node)
+    for cut in [] if as_steps else cuts:
+        plot.line(cut[0], cut[1], INK, width=2 if len(cuts) <= MOST_NAMES else 0.5)
     if current in boxes:
         box = boxes[current]
         plot.box(box[0], box[1], "none", ACCENT)
@@ -166,13 +185,12 @@ def _plot(
             if trying and trying.possible and trying.neighbours and trying.name == column.name:
                 cut = _side(box, axis, slice(None), trying.threshold)
                 plot.line(cut[0], cut[1], ACCENT, dashed=True)
-    known, classes = ~np.isnan(x + y), dataset.target.cells[rows]
-    present = np.unique(classes).tolist()
-    for index in present:
-        name = dataset.classes[index] if len(present) <= 12 else ""
-        of_class = known & (classes == index)
-        colour = dataset.colour_of(index)
-        plot.dots(x[of_class], y[of_class], class_colour(colour), name, colour)
+    known = ~np.isnan(x + y)
+    looks.draw_rows(plot, tree, x[known], y[known], dataset.target.cells[rows][known])
+    if as_steps:
+        ends.sort(key=lambda node: tuple(boxes[node][0]))
+        across = np.ravel([boxes[node][0] for node in ends])
+        plot.line(across, tree.label[ends].repeat(2), INK, "the tree's prediction")
     # The large rectangles go first, so that a small one's name does not take their corners.
     for node in sorted(names.keys() & boxes.keys(), key=lambda node: -np.diff(boxes[node]).prod()):
         plot.label(boxes[node][0], boxes[node][1], names[node])
@@ -185,7 +203,7 @@ def _plot(
     if not known.all():
         notes.append("Rows with a missing value in one of the two attributes are not drawn.")
     if uncut:
-        notes.append("A grey part is split further, in a way that is not drawn here.")
+        notes.append(looks.UNFINISHED)
     return plot, " ".join(notes)
 
 
@@ -197,4 +215,4 @@ def _side(box: np.ndarray, axis: int, edge: int | slice, threshold: float) -> np
 
 
 def _description(plot: Plot) -> str:
-    return f"The rows by {plot.x_title} and {plot.y_title}, cut into the tree's rectangles."
+    return f"The rows by {plot.x_title} and {plot.y_title}, divided as the tree divides them."

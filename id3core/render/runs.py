@@ -6,6 +6,7 @@ from typing import Any
 
 from id3core.explain.node_state import on_show
 from id3core.explain.steps import Step, Steps
+from id3core.explain.targets import words_for
 from id3core.learn.tree import Tree
 from id3core.render.html import definitions_panel
 from id3core.render.live_diagram import stage_drawing
@@ -80,5 +81,5 @@ def run_content(
         scene["panels"] = {name: position[panel] for name, panel in scene["panels"].items()}
     content: dict[str, Any] = {"steps": run, "panels": panels, "drawings": list(drawings.values())}
     content["algorithm"] = steps.tree.settings.rule_set.algorithm
-    content["glossary"] = definitions_panel()
+    content["glossary"] = definitions_panel(words_for(steps.tree.dataset).GLOSSARY)
     return content

@@ -16,18 +16,18 @@ from id3core.explain.glossary import own_words
 from id3core.explain.goal import goal
 from id3core.explain.node_state import State, on_show, states_at
 from id3core.explain.steps import Beat, Step, Steps
+from id3core.explain.targets import words_for
 from id3core.explain.working import has_working
 from id3core.formula import PLACES, rounded
 from id3core.learn.tree import Reason
 from id3core.render import comparison, html, regions, working_panels
-from id3core.render.split_picture import node_picture, split_picture
 from id3core.render.tables import TextTable
+from id3core.render.targets import looks_for
 from id3core.render.text import rule_lines
 from id3core.words import amount, counted
 
 MOST_RULES = 30
 MOST_GUESSES = 24  # with more candidates than this, nobody is asked to guess the best
-GUESS = "Before any calculation: which attribute separates the classes best? Select one."
 PANELS = ("sentence", "picture", "working", "gains", "scatter", "terms", "rows", "code")
 
 Scene = dict[str, Any]
@@ -39,6 +39,7 @@ class Scenes:
 
     def __init__(self, steps: Steps, places: int = PLACES) -> None:
         self.steps, self.places = steps, places
+        self._words, self._looks = words_for(steps.tree.dataset), looks_for(steps.tree.dataset)
 
     def of(self, step: Step) -> list[Scene]:
         if step.beat is Beat.DONE:
@@ -58,7 +59,7 @@ class Scenes:
             "scatter": self._scatter(step, revealed=False),
             "rows": _rows(step.expansion),
         }
-        return self._scene(step, GUESS, panels, revealed=False) | {"button": "Next"}
+        return self._scene(step, self._words.GUESS, panels, revealed=False) | {"button": "Next"}
 
     def question(self, step: Step) -> Scene:
         """Nothing in it depends on the step's result."""
@@ -82,7 +83,7 @@ class Scenes:
         tree, node = shown.tree, shown.node
         if step.number == 1:
             sentence = f"{goal(tree.dataset)} {sentence}"
-        panels["sentence"] = html.with_definitions(sentence, self._names)
+        panels["sentence"] = html.with_definitions(sentence, self._names, self._words.GLOSSARY)
         if step.beat is not Beat.DONE:
             panels["code"] = html.pseudocode_panel(step, revealed)
         return {
@@ -109,14 +110,18 @@ class Scenes:
 
     def _rows_panels(self, step: Step, revealed: bool) -> Panels:
         expansion = step.expansion
+        formulas = self._words.rows_formulas(expansion, self.places) if revealed else []
+        worked = html.formulas_panel(formulas)
         if not step.node:
             notes = html.notes_panel(tree_notes.rows_not_used(self.steps.final))
-            return {"working": notes + html.rows_panel(expansion, with_roles=True)}
+            return {"working": notes + html.rows_panel(expansion, with_roles=True) + worked}
         algorithm = step.tree.settings.rule_set.algorithm
         recursion = f"{algorithm} now repeats the same steps, with the rows that reach this node."
         panels = {
-            "picture": node_picture(expansion, self.places, "counts" if revealed else "rows"),
-            "working": Markup("<p>{}</p>").format(recursion),
+            "picture": self._looks.node_picture(
+                expansion, self.places, "counts" if revealed else "rows"
+            ),
+            "working": Markup("<p>{}</p>").format(recursion) + worked,
         }
         if html.width_in_letters(step.tree.dataset) > html.NARROW:
             panels["rows"] = _rows(expansion)
@@ -127,7 +132,9 @@ class Scenes:
     def _entropy_panels(self, step: Step, revealed: bool) -> Panels:
         expansion, places = step.expansion, self.places
         panels = {
-            "picture": node_picture(expansion, places, "impurity" if revealed else "counts"),
+            "picture": self._looks.node_picture(
+                expansion, places, "impurity" if revealed else "counts"
+            ),
             "gains": comparison.gain_panel(step, places, current=None, known=0),
             "rows": _rows(expansion),
         }
@@ -150,20 +157,20 @@ class Scenes:
             alternatives = working_panels.alternatives_panel(candidate, places)
             terms = working_panels.branch_terms_panel(candidate, places)
             scatter = self._scatter(step, revealed) if candidate.column.numeric else Markup()
-            panels["picture"] = split_picture(candidate, places)
+            panels["picture"] = self._looks.split_picture(candidate, places)
             panels["working"] = working_panels.score_panel(candidate, places)
             panels["terms"] = terms + alternatives + scatter
         elif candidate.possible:
-            panels["picture"] = split_picture(candidate, places, scored=False)
+            panels["picture"] = self._looks.split_picture(candidate, places, scored=False)
         else:
-            panels["picture"] = node_picture(expansion, places, "counts")
+            panels["picture"] = self._looks.node_picture(expansion, places, "counts")
         return panels
 
     def _decision_panels(self, step: Step, revealed: bool) -> Panels:
         expansion, places = step.expansion, self.places
         panels = {"rows": _rows(expansion)}
         if not revealed:
-            panels["picture"] = node_picture(expansion, places, "counts")
+            panels["picture"] = self._looks.node_picture(expansion, places, "counts")
             if step.scored:
                 panels["gains"] = comparison.gain_panel(step, places, None, known=step.scored)
             return panels
@@ -173,7 +180,7 @@ class Scenes:
             panels["picture"] = comparison.decision_panel(step, places)
         else:
             shows = "leaf" if step.tree.is_leaf(step.node) else "counts"
-            panels["picture"] = node_picture(expansion, places, shows)
+            panels["picture"] = self._looks.node_picture(expansion, places, shows)
         if not expansion.size:
             panels["working"] += working_panels.parent_panel(step)
         # A student's own threshold or subset was calculated at no earlier step.
@@ -191,7 +198,7 @@ class Scenes:
 
     def _finished_panels(self, step: Step, revealed: bool) -> Panels:
         tree = self.steps.final
-        notes = [f"Each rule is one leaf. {tree_notes.brackets(tree)}"]
+        notes = [f"Each rule is one leaf. {self._words.brackets(tree)}"]
         if tree.leaves > MOST_RULES:
             notes.append(f"These are the first {MOST_RULES} of {tree.leaves:,} rules.")
         lines = [[rule] for rule in islice(rule_lines(tree), MOST_RULES)]
@@ -255,7 +262,7 @@ class Scenes:
         return {"compares": True, "picks": picks, "offers": offers, "verdicts": verdicts}
 
     def _score(self, candidate: Candidate) -> str:
-        return rounded(candidate.score, self.places)
+        return rounded(candidate.score, candidate.expansion.places(self.places))
 
 
 def _guessed_at(step: Step) -> bool:

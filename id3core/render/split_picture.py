@@ -9,17 +9,17 @@ import numpy as np
 from markupsafe import Markup
 
 from id3core.data.dataset import MISSING_TEXT, Array, number_text
-from id3core.explain import narration
+from id3core.explain.class_words import class_counts, count_of
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.formula import rounded
 from id3core.render.html import macro
 from id3core.render.plots import ticks
+from id3core.render.strips import Strip, bins, branch_groups
 from id3core.words import amount, counted
 
 MOST_MARKS = 160  # past this, a mark stands for several rows
 MOST_NAMED = 20  # up to this many rows, each mark bears its row's name
-MOST_BRANCHES = 6  # further branches share the last heap
-MOST_CLASSES = 12  # and further classes share one grey
+MOST_CLASSES = 12  # further classes share one grey
 OTHERS = -1
 _PLACES_ON_LINE = 48
 
@@ -100,12 +100,30 @@ def split_picture(
 
 def largest_branches(candidate: Candidate) -> tuple[list[str], Array]:
     """Their labels and counts. Of many branches, the smallest are added together."""
-    table = candidate.table
-    if len(table) <= MOST_BRANCHES:
-        return [candidate.branch_label(index) for index in range(len(table))], table
-    shown = np.sort(np.argsort(-table.sum(1), kind="stable")[: MOST_BRANCHES - 1])
-    labels = [*map(candidate.branch_label, shown.tolist()), f"{len(table) - len(shown):,} more"]
-    return labels, np.vstack([table[shown], np.delete(table, shown, 0).sum(0)])
+    labels, group = branch_groups(candidate)
+    table = np.zeros_like(candidate.table[: len(labels)])
+    np.add.at(table, group, candidate.table)
+    return labels, table
+
+
+def strip(candidate: Candidate) -> Strip:
+    return _strip(candidate.expansion, *largest_branches(candidate))
+
+
+def binned_strip(candidate: Candidate) -> Strip:
+    expansion, (labels, rows, groups) = candidate.expansion, bins(candidate)
+    return _strip(expansion, labels, expansion.level.take(rows).summaries(groups, len(labels)))
+
+
+def _strip(expansion: Expansion, labels: list[str], table: Array) -> Strip:
+    """If there are few enough rows, each has a mark. Otherwise each class has a bar."""
+    countable = expansion.size <= MOST_NAMED and not (table % 1).any()
+    groups = []
+    for label, counts in zip(labels, table, strict=True):
+        if size := float(counts.sum()):
+            marks = macro("split.html", "group", by_colour(expansion, counts), size, countable)
+            groups.append((label, size, marks))
+    return Strip(groups, "" if countable else "bars")
 
 
 def _by_class(counts: Array) -> list[tuple[int, float]]:
@@ -176,11 +194,10 @@ def _heaps(
                 own = rows[branch][dataset.target.cells[rows[branch]] == index]
                 names = [dataset.row_labels.text(row) for row in own]
             marks.append(Marks(dataset.colour_of(index), names, ceil(100 * part)))
-        described = narration.class_counts(expansion.tree, counts)
+        described = class_counts(expansion.tree, counts)
         if len(marks) == 2:  # shorter, as in the tree's own nodes
             described = ", ".join(
-                narration.count_of(count, dataset.classes[index])
-                for index, count in _by_class(counts)
+                count_of(count, dataset.classes[index]) for index, count in _by_class(counts)
             )
         tally = [(colour, amount(count)) for colour, count in by_colour(expansion, counts)]
         shown = rounded(impurity, places) if marks else ""

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from id3core.explain.targets import words_for
 from id3core.learn.split import Split
 from id3core.learn.tree import Tree
-from id3core.words import amount
 
 DEEPEST_INDENT = 40  # below this the depth is a number, so that the text grows with the nodes alone
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
@@ -21,10 +21,7 @@ def one_line(text: str) -> str:
 
 
 def _outcome(tree: Tree, node: int) -> str:
-    name, rows = tree.class_name(node), amount(tree.counts[node].sum(), commas=False)
-    if name is not None and tree.mistakes[node] > 1e-9:
-        rows += f"/{amount(tree.mistakes[node], commas=False)}"
-    return f"{name or 'no class'} ({rows})"
+    return words_for(tree.dataset).outcome(tree, node)
 
 
 def tree_lines(tree: Tree) -> Iterator[str]:
@@ -67,7 +64,7 @@ def rule_lines(tree: Tree) -> Iterator[str]:
 def _node_records(tree: Tree) -> Iterator[dict[str, Any]]:
     """The nodes depth first, numbered in that order."""
     number = np.argsort(tree.depth_first).tolist()
-    parents, classes = tree.parent.tolist(), tree.dataset.classes
+    parents, words = tree.parent.tolist(), words_for(tree.dataset)
     for node in tree.depth_first.tolist():
         column = None if tree.is_leaf(node) else tree.column(node)
         yield {
@@ -77,8 +74,7 @@ def _node_records(tree: Tree) -> Iterator[dict[str, Any]]:
             **_subset(tree, node),
             "attribute": column.name if column else None,
             "threshold": None if np.isnan(tree.threshold[node]) else float(tree.threshold[node]),
-            "label": None if column else tree.class_name(node),
-            "counts": dict(zip(classes, tree.counts[node].tolist(), strict=True)),
+            **words.node_record(tree, node),
         }
 
 

@@ -1,98 +1,63 @@
 """The arithmetic of a step as HTML, in the order that a student does it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from markupsafe import Markup
 
-from id3core.data.dataset import Array
 from id3core.explain import narration, working
 from id3core.explain.alternatives import threshold_curve
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.steps import Step
+from id3core.explain.targets import words_for
 from id3core.formula import (
-    MOST_TERMS,
     PLACES,
     Formula,
     equation,
     plain,
-    rounded,
-    rounding_remark,
-    signed,
 )
 from id3core.render import tables
 from id3core.render.colours import ACCENT, INK
 from id3core.render.html import formulas_panel, macro, notes_panel, table_panel, titled
 from id3core.render.plots import Plot, span
-from id3core.words import capitalised
+from id3core.render.targets import looks_for
 
 MOST_POINTS = 400
 FEW_ALTERNATIVES = 14  # a projector has room for these
-MOST_LINES = 40  # of a table of terms
-HEADINGS = {  # by the name that a formula begins with
-    "Remainder": "Remainder: the weighted average of the branches",
-    "GiniIndex": "Gini index: the weighted average of the branches",
+HEADINGS = {  # by the name that a formula begins with; each kind of target has more
     "Gain": "Gain: the {} before the split, minus the remainder",
     "Score": "Score: the {} before the split, minus the gain",
-    "SplitInfo": "Split information: the entropy of the branch sizes",
-    "GainRatio": "Gain ratio: the gain divided by the split information",
 }
-CALCULATOR = "If your calculator has no log₂ key, use ln p ÷ ln 2."
 
 
 def entropy_panel(expansion: Expansion, places: int = PLACES) -> Markup:
-    criterion = expansion.criterion
-    formula = working.impurity_formula(expansion.counts, criterion, places)
-    symbol, name = criterion.symbol, criterion.impurity_name
-    note = f"S is the set of rows at this node, and {symbol}(S) is its {name}."
-    return formulas_panel([formula]) + notes_panel([note])
+    """The node's entropy, or whichever impurity the criterion has."""
+    dataset = expansion.tree.dataset
+    formulas = words_for(dataset).impurity_formulas(expansion, places)
+    return formulas_panel(formulas) + notes_panel([looks_for(dataset).impurity_note(expansion)])
 
 
 def entropy_terms_panel(expansion: Expansion, places: int = PLACES) -> Markup:
-    """Each term of the formula, as a calculator gives it."""
-    criterion, counts = expansion.criterion, expansion.counts
-    body = _terms(expansion, [], counts[None], places)
-    shares = counts[counts > 0] / counts.sum()
-    columns = working.calculator_columns(shares, criterion)
-    if "log₂ p" in columns:
-        terms = signed([(rounded(term, places),) for term in columns["−p log₂ p"]], "+")
-        total = replace(working.impurity_formula(counts, criterion, places), sides=(terms,))
-        share = "/".join(map(str, working.share(counts[counts > 0][0], counts.sum())))
-        example = equation(f"ln ({share}) ÷ ln 2", rounded(columns["log₂ p"][0], places))
-        body += formulas_panel([total]) + notes_panel([f"{CALCULATOR} For example, {example}."])
-    return titled(f"{capitalised(criterion.impurity_name)}, term by term", body)
+    return looks_for(expansion.tree.dataset).impurity_terms_panel(expansion, places)
+
+
+def branch_terms_panel(candidate: Candidate, places: int = PLACES) -> Markup:
+    return looks_for(candidate.expansion.tree.dataset).branch_terms_panel(candidate, places)
 
 
 def score_panel(candidate: Candidate, places: int = PLACES) -> Markup:
     """From the branches' entropies to the score: the remainder, then the gain."""
     measure = candidate.expansion.criterion.impurity_name
-    parts = []
+    dataset, parts = candidate.expansion.tree.dataset, []
+    headings = HEADINGS | looks_for(dataset).HEADINGS
     if candidate.neighbours:
         parts.append(_midpoint(candidate))
-    for formula in working.score_formulas(candidate, places):
+    for formula in words_for(dataset).score_formulas(candidate, places):
         name = str(formula.left[0][0])
-        heading = HEADINGS.get(name, "Before the split: the {} of the rows that have a value")
+        heading = headings.get(name, "Before the split: the {} of the rows that have a value")
         term, meaning = heading.format(measure).split(": ")
         parts.append(macro("panels.html", "explained", term, meaning, formulas_panel([formula])))
     return Markup().join(parts) + notes_panel(narration.candidate_notes(candidate, places))
-
-
-def branch_terms_panel(candidate: Candidate, places: int = PLACES) -> Markup:
-    """The count table, and from it each branch's entropy, term by term."""
-    expansion, criterion = candidate.expansion, candidate.expansion.criterion
-    counts = tables.count_table(candidate, places)
-    # Its last column is the result of the terms.
-    counts = replace(
-        counts, header=counts.header[:-1], rows=[row[:-1] for row in counts.rows], total=()
-    )
-    filled = np.flatnonzero(candidate.table.any(1))[:MOST_LINES]
-    labels = [candidate.branch_label(index) for index in filled]
-    terms = _terms(expansion, labels, candidate.table[filled], places)
-    if "log₂ p" in working.calculator_columns(np.ones(1), criterion):
-        terms += notes_panel([CALCULATOR])
-    heading = f"{capitalised(criterion.impurity_name)} of each branch"
-    return titled("Rows of each class in each branch", table_panel(counts)) + titled(heading, terms)
 
 
 def candidate_panel(candidate: Candidate, places: int = PLACES) -> Markup:
@@ -128,38 +93,10 @@ def _pruning_details(step: Step, places: int) -> tuple[Sequence[Formula], Sequen
 
 
 def parent_panel(step: Step) -> Markup:
-    """For a node with no rows, the counts that its class comes from."""
+    """For a node with no rows, the rows that its prediction comes from."""
     parent = step.steps.expansion(int(step.tree.parent[step.node]))
-    return titled("The rows at its parent node", table_panel(tables.class_table(parent)))
-
-
-def _terms(expansion: Expansion, labels: Sequence[str], table: Array, places: int) -> Markup:
-    """A line for each class in each row of the table, from its share to its term."""
-    criterion, classes = expansion.criterion, expansion.tree.dataset.classes
-    groups, remarks, room = [], [], MOST_LINES
-    for counts, impurity in zip(table, criterion.impurity(table), strict=True):
-        present = np.flatnonzero(counts)
-        shown = present[:MOST_TERMS]
-        shares = counts[shown] / counts.sum()
-        columns = working.calculator_columns(shares, criterion)
-        lines = []
-        for line, index in enumerate(shown.tolist()):
-            share = "/".join(map(str, working.share(counts[index], counts.sum())))
-            if not labels:
-                share = equation(share, rounded(shares[line], places))
-            cells = [rounded(column[line], places) for column in columns.values()]
-            lines.append((expansion.tree.dataset.colour_of(index), classes[index], [share, *cells]))
-        groups.append((lines, len(present) - len(shown), rounded(impurity, places)))
-        if labels and columns and len(shown) == len(present):
-            terms = [cells[-1] for _, _, cells in lines]
-            total = " − ".join(["1", *terms]) if "p²" in columns else " + ".join(terms)
-            if rounding_remark(total, rounded(impurity, places)):
-                remarks.append("Each result is calculated before its terms are rounded.")
-        if (room := room - len(lines)) <= 0:
-            break
-    header = ["Share p", *columns]
-    panel = macro("panels.html", "terms", header, labels, groups, criterion.symbol)
-    return panel + notes_panel(remarks[:1])
+    table = looks_for(step.tree.dataset).node_table(parent)
+    return titled("The rows at its parent node", table_panel(table))
 
 
 def _midpoint(candidate: Candidate) -> Markup:
@@ -200,7 +137,8 @@ def threshold_plot(candidate: Candidate) -> str:
     sample = np.linspace(0, len(scores) - 1, min(len(scores), MOST_POINTS)).astype(np.intp)
     shown = np.union1d(sample, [np.abs(thresholds - candidate.threshold).argmin()])
     x, y, score = thresholds[shown], scores[shown], candidate.own_score_name
-    limits = span(np.append(x, candidate.threshold)), (0, max(y.max() * 1.15, 0.01))
+    least = 0.01 * (candidate.expansion.unit or 1)
+    limits = span(np.append(x, candidate.threshold)), (min(y.min(), 0), max(y.max() * 1.15, least))
     plot = Plot(f"threshold on {candidate.name}", limits[0], score, limits[1], height=130)
     plot.line([candidate.threshold] * 2, plot.y_limits, INK, dashed=True)
     plot.line(x, y, ACCENT)

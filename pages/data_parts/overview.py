@@ -8,25 +8,14 @@ import streamlit as st
 from id3core.data.read import choices
 from id3core.data.read.reader import Reading
 from id3core.data.source import ReadOptions
-from id3core.render.html import templates
+from id3core.explain.targets import words_for
+from id3core.render.targets import looks_for
 from id3core.words import listed
 from pages.data_parts import arrivals, form_choices, grid, special_rows
 from pages.shared import panels, pointer, reader_notes, state
 
-MOST_CLASSES = 12
+KINDS = {True: "As a number", False: "As classes"}  # by `regression`
 MOST_PILLS = 24
-
-_BALANCE = templates.from_string("""
-<table class="gains" aria-label="Class balance"><tbody>
-{% for colour, name, count in classes %}
-<tr><th scope="row">{{ name }}</th><td>{{ "{:,.10g}".format(count) }}</td>
-<td class="bar"><i style="width: {{ 100 * count / most }}%; opacity: 1;
-  background: {{ class_colour(colour) }}"></i></td>
-<td>{{ "{:.0%}".format(count / rows) }}</td></tr>
-{% endfor %}
-</tbody></table>
-{% if more > 0 %}<p class="note">And {{ more }} more.</p>{% endif %}
-""")
 
 
 def _head(reading: Reading) -> tuple[list[str], list[list[str]]]:
@@ -45,17 +34,22 @@ def table(reading: Reading) -> None:
 
 def class_column(reading: Reading) -> None:
     dataset = reading.dataset
-    label, names = "Class to predict", [column.name for column in reading.columns]
+    label = f"{words_for(dataset).ROLE.capitalize()} to predict"
+    names = [column.name for column in reading.columns]
     choose = partial(arrivals.change, choices.with_target, reading)
     reader_notes.class_picker(label, names, dataset.target.name, choose, "class column")
-    counts = dataset.class_counts.tolist()
-    classes = [
-        (dataset.colour_of(index), name, counts[index])
-        for index, name in enumerate(dataset.classes[:MOST_CLASSES])
-    ]
-    more = len(counts) - MOST_CLASSES
-    html = _BALANCE.render(classes=classes, most=max(counts), rows=sum(counts), more=more)
-    panels.show(html, key="class balance")
+    if choices.may_be_either(reading):
+        panels.bound(
+            st.segmented_control,
+            "Predict it as",
+            KINDS[dataset.target.numeric],
+            lambda kind: arrivals.change(replace, regression=kind == KINDS[True]),
+            key="kind of target",
+            options=list(KINDS.values()),
+            required=True,
+            label_visibility="collapsed",
+        )
+    panels.show(looks_for(dataset).target_panel(dataset), key="class balance")
 
 
 def attributes(reading: Reading) -> None:
@@ -103,7 +97,7 @@ def how_it_was_read(reading: Reading) -> None:
         panels.bound(
             st.multiselect,
             "Numeric columns; the rest are categories",
-            [column.name for column in reading.columns if column.numeric],
+            [c.name for c in reading.columns if c.numeric and c is not reading.dataset.target],
             partial(arrivals.change, choices.with_numeric, reading),
             key="numeric columns",
             options=choices.possible_attributes(reading),

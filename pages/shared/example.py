@@ -8,6 +8,7 @@ import streamlit as st
 
 from id3core.data.dataset import MISSING_TEXT
 from id3core.explain.example import Answer, ExampleField, Walk, follow
+from id3core.explain.targets import words_for
 from id3core.learn.tree import Tree
 from pages.shared import panels, state
 
@@ -30,16 +31,20 @@ def classify(tree: Tree, changed: Callable[[], None] = lambda: None) -> Walk:
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         for index, field in enumerate(walk.fields[-MOST_FIELDS:]):
-            _ask(field, not index, partial(answer, field.name))
+            _ask(
+                field,
+                "" if index else words_for(tree.dataset).TRY_AN_EXAMPLE,
+                partial(answer, field.name),
+            )
         if walk.fields and walk.fields[0].answer is not None:
             st.button("Clear", on_click=clear, type="tertiary", key="clear the example")
     return walk
 
 
-def _ask(field: ExampleField, first: bool, answer: Callable[[Answer], None]) -> None:
+def _ask(field: ExampleField, lead: str, answer: Callable[[Answer], None]) -> None:
     name = panels.literal(field.name)
-    label = f"**Classify an example:** {name}" if first else name
-    ask = partial(panels.bound, label=label, change=answer, width=270 if first else 160)
+    label = f"**{lead}:** {name}" if lead else name
+    ask = partial(panels.bound, label=label, change=answer, width=270 if lead else 160)
     if field.choices:
         looks: dict[str, Any] = {"options": field.choices, "index": None, "placeholder": "Choose"}
         ask(st.selectbox, current=field.answer, key=f"example value {field.name}", **looks)

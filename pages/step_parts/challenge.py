@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from id3core.data.classes_only import NeedsClasses, with_classes
 from id3core.learn.prune import pruners
 from id3core.learn.tree import Tree
 from id3core.render.html import table_panel
@@ -19,12 +20,21 @@ def own_splits() -> None:
     """There is nothing to compare until the student has changed a split."""
     work = state.work()
     if work.picks:
-        label = f"Beat {work.settings.rule_set.algorithm} ({len(work.picks)})"
+        label = (
+            f"Beat {work.settings.suited(state.dataset()).rule_set.algorithm} ({len(work.picks)})"
+        )
         panels.popover(label, "challenge", _content)
 
 
 def _content() -> None:
-    work, id3, own = state.work(), state.id3_tree(), state.tree()
+    work = state.work()
+    try:
+        with_classes(state.dataset(), "This challenge")
+    except NeedsClasses as refusal:
+        st.text(str(refusal), width=320)
+        st.button("Clear my splits", on_click=setattr, args=(work, "picks", {}))
+        return
+    id3, own = state.id3_tree(), state.tree()
     key = state.reading_key(), work.settings
     smallest = state.cached("smallest", key, _search)
     algorithm = work.settings.rule_set.algorithm

@@ -70,8 +70,8 @@ def controls(tree: Tree, walk: Walk) -> VisibleNodes:
         st.button("Open all", on_click=refold, args=[_everything(tree)], type="tertiary")
     if _folds().opened is not None:
         st.button("Reset the view", on_click=refold, type="tertiary")
-    criterion, work = tree.settings.measure, state.work()
-    label = f"Show {criterion.impurity_name} and {criterion.score_name}"
+    work = state.work()
+    label = "Show {} and {}".format(*tree_notes.score_names(tree.settings.measure))
     panels.bound(st.toggle, label, bool(places()), partial(work.put, SCORES), key=SCORES.name)
     return view
 

@@ -17,7 +17,7 @@ from pages.shared import panels, state
 
 
 def _if_in_use(axes: tuple[str, str], dataset: Dataset) -> tuple[str, str] | None:
-    return axes if set(axes) <= {column.name for column in dataset.attributes} else None
+    return axes if set(axes) <= {column.name for column in regions.axes_of(dataset)} else None
 
 
 SHOWN = FactKind("tree scatter", bool, page="tree")
@@ -50,14 +50,16 @@ def chosen(tree: Tree) -> Scatter | None:
     panels.bound(st.toggle, "Scatter", shown, partial(work.put, SHOWN), key=SHOWN.name)
     if not shown:
         return None
-    axes = set(work.get(AXES) or ()) & {tree.dataset.attributes[index].name for index in numbers}
+    axes = set(work.get(AXES) or ()) & {regions.axes_of(tree.dataset)[i].name for i in numbers}
     plane = regions.plane_named(tree, work.get(AXES) or () if len(axes) == 2 else ())
     top = _tops().get(plane, regions.tops(tree, plane)[0])
     return Scatter(plane, top, regions.region_names(tree, plane, top))
 
 
 def show(tree: Tree, scatter: Scatter, walk: Walk) -> None:
-    plane, attributes = scatter.plane, tree.dataset.attributes
+    plane, attributes = scatter.plane, regions.axes_of(tree.dataset)
+    numbers = regions.numbers_of(tree.dataset)
+    across = [index for index in numbers if index < len(tree.dataset.attributes)]
 
     def choose(axis: int, attribute: int) -> None:
         pair = list(plane[::-1] if attribute in plane and plane[axis] != attribute else plane)
@@ -73,7 +75,7 @@ def show(tree: Tree, scatter: Scatter, walk: Walk) -> None:
                     plane[axis],
                     partial(choose, axis),
                     key=f"scatter {label}",
-                    titles={i: attributes[i].name for i in regions.numbers_of(tree.dataset)},
+                    titles={i: attributes[i].name for i in (numbers if axis else across)},
                 )
         current = walk.nodes[-1] if len(walk.nodes) > 1 else None
         top, names = Expansion(tree, scatter.top), scatter.names

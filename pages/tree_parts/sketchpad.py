@@ -7,7 +7,6 @@ import streamlit as st
 from id3core.data.dataset import Dataset
 from id3core.errors import UserError
 from id3core.render.cut_plane import AXES, Sketch, sketch_plot, sketch_tree
-from id3core.render.regions import numbers_of
 from id3core.teach.work.facts import FactKind
 from pages.shared import panels, state
 
@@ -19,7 +18,7 @@ HOW = (
 
 
 def show(dataset: Dataset) -> None:
-    if len(numbers_of(dataset)) >= 2:
+    if sum(column.numeric for column in dataset.attributes) >= 2:
         box = st.expander("Divide a plane yourself", key="sketchpad", on_change="rerun")
         if box.open:
             with box:

@@ -196,7 +196,12 @@ def _example_numbers(
 
 
 def _typed(
-    table: Cells, target: str, regression: bool, weight: str | None, ignore: set[str], account: Account
+    table: Cells,
+    target: str,
+    regression: bool,
+    weight: str | None,
+    ignore: set[str],
+    account: Account,
 ) -> dict[str, Column]:
     """Each column with the type that the user chose, or the file declares, or the cells suggest."""
     options, typer, columns = account.options, Typer(table, account), {}

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from id3core.formula import LOG2, Atom, Formula, Fraction, Power, Sub, Term, Word
-from id3core.render.colours import ACCENT, leaf_colour
-from id3core.render.diagram import STYLES, counts_lines, node_title, shown_as_leaf
+from id3core.render.colours import ACCENT
+from id3core.render.diagram import STYLES, counts_lines, node_colour, node_title, shown_as_leaf
 from id3core.render.documents.blocks import MOST_ROWS, Document, Figure, Passage, header_lines
 from id3core.render.html import FOLDER
 from id3core.render.tables import TextTable
@@ -15,7 +15,7 @@ _PREAMBLE = (FOLDER / "preamble.tex").read_text(encoding="utf-8")
 _SIGNS = {"−": "-", "×": r"\times ", "≤": r"\le ", "≥": r"\ge ", "χ": r"\chi ", "²": "^2"}
 _SIGNS |= {"α": r"\alpha ", "Σ": r"\Sigma ", "÷": r"\div ", "₂": "_2", "∈": r"\in "}
 _SIGNS |= {"√": r"\surd "}
-_MATHS = str.maketrans(_SIGNS | {"…": r"\dots "})
+_MATHS = str.maketrans(_SIGNS | {"…": r"\dots ", "%": r"\%"})
 _TEXT = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
     | {sign: f"${maths.strip()}$" for sign, maths in _SIGNS.items()}
@@ -54,10 +54,15 @@ def _short(text: str, most: int = _LONGEST) -> str:
 def formula_latex(formula: Formula) -> str:
     """Inline maths, since TeX breaks only that across lines."""
     sides = (" ".join(map(_term, side)) for side in formula.sides)
-    result = rf"\mathbf{{{formula.result.translate(_MATHS)}}}"
+    result = rf"\mathbf{{{_maths(formula.result)}}}"
     if remark := formula.remark:
         result += rf"\allowbreak\enspace\text{{\small {escaped(remark)}}}"
     return rf"\formula{{{' = '.join([_term(formula.left), *sides, result])}}}"
+
+
+def _maths(text: str) -> str:
+    """In braces, a comma between thousands gets no space after it."""
+    return re.sub(r"(?<=\d),(?=\d{3})", "{,}", text.translate(_MATHS))
 
 
 def _term(term: Term) -> str:
@@ -67,14 +72,14 @@ def _term(term: Term) -> str:
 def _atom(atom: Atom) -> str:
     match atom:
         case Fraction(top, bottom):
-            return rf"\frac{{{str(top).translate(_MATHS)}}}{{{str(bottom).translate(_MATHS)}}}"
+            return rf"\frac{{{_maths(str(top))}}}{{{_maths(str(bottom))}}}"
         case Sub(text):
             return rf"_{{\text{{{_short(text, 60)}}}}}"
         case Power(text):
-            return f"^{{{text.translate(_MATHS)}}}"
+            return f"^{{{_maths(text)}}}"
         case Word(text):
             return r"\log" if atom == LOG2[0] else rf"\text{{{_short(text, 60)}}}"
-    return atom.translate(_MATHS)
+    return _maths(atom)
 
 
 def _heading(name: str) -> str:
@@ -110,7 +115,7 @@ def _forest(figure: Figure) -> str:
             text += rf"\\{{\footnotesize {_short(line, _LONGEST_IN_TREE)}}}"
         styles = ["box"] if decided else ["box", "dashed"]
         if shown_as_leaf(tree, node, state):
-            styles.append(f"rounded corners, fill={leaf_colour(tree, node)[1:]}!20")
+            styles.append(f"rounded corners, fill={node_colour(tree, node)[1:]}!20")
         if node in figure.lit:
             styles.append(f"very thick, draw={ACCENT[1:]}")
         yield f"[{{{text}}}, {', '.join(styles)}"

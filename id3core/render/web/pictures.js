@@ -7,7 +7,7 @@ const TYPE_SIZES = 20; // a size that the browser has not met before costs it a 
 
 // Each mark travels to its branch from its place in the node above. A crowd travels a branch at a time.
 function partMarks(picture) {
-  const marks = [...picture.querySelectorAll(".branch .heap i")];
+  const marks = [...picture.querySelectorAll(".branch .heap i, .lane .marks i")];
   if (!marks.length || matchMedia("(prefers-reduced-motion: reduce)").matches) return [];
   const journeys = marks.length > MOST_MOVING ? journeysOfHeaps(picture) : journeysOfMarks(picture, marks);
   return journeys.map(({ element, x, y, opacity = 1 }, index) => {
@@ -36,7 +36,7 @@ function journeysOfMarks(picture, marks) {
 
 function journeysOfHeaps(picture) {
   const home = picture.querySelector(".parent").getBoundingClientRect();
-  return [...picture.querySelectorAll(".branch .heap > div")].map((element) => {
+  return [...picture.querySelectorAll(".branch .heap > div, .lane .line")].map((element) => {
     const box = element.getBoundingClientRect();
     return { element, x: (home.x + home.width / 2 - box.x - box.width / 2) / 2, y: home.y + 8 - box.y, opacity: 0.15 };
   });

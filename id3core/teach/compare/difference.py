@@ -3,11 +3,13 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 
 import numpy as np
 
 from id3core.data.dataset import MISSING_TEXT, Array
 from id3core.explain.narration import where
+from id3core.explain.targets import words_for
 from id3core.learn.tree import Path, Tree
 from id3core.teach.compare.audit import Audit
 
@@ -54,8 +56,10 @@ class Difference:
                 branch = f"a branch for a missing {tree.column(node).name}"
             return f"has {branch}" if side == owner else f"lacks {branch}"
         if tree.is_leaf(node):
-            label = tree.class_name(node)
-            return "has a leaf with no class" if label is None else f"has the leaf {label}"
+            words = words_for(tree.dataset)
+            if words.leaf_value(tree, node) is None:
+                return "has a leaf with no class"
+            return f"has the leaf {words.leaf_name(tree, node)}"
         return f"splits on {tree.split(node).title}"
 
     def words(self, first: str = "the first tree", second: str = "the second") -> str:
@@ -88,7 +92,7 @@ def differences(tree: Tree, other: Tree, same_rows: bool = False) -> Iterator[Di
         a, b = nodes = pending.pop()
         test, other_test = one.tests[a], two.tests[b]
         if test is None and other_test is None:
-            if one.labels[a] != two.labels[b]:
+            if one.label(a) != two.label(b):
                 yield Difference(Parting.LABEL, trees, nodes)
             continue
         if test != other_test:
@@ -140,12 +144,11 @@ class _Outline:
     """A tree in names rather than codes, as plain lists, which are quicker to walk than arrays."""
 
     def __init__(self, tree: Tree) -> None:
-        # Each list ends with None, which is what the code -1 then picks out.
+        # The list ends with None, which is what the code -1 then picks out.
         tests = [*((column.name, column.numeric) for column in tree.dataset.attributes), None]
-        classes = [*tree.dataset.classes, None]
         self.tree, self.branch = tree, tree.branch.tolist()
         self.tests = [tests[index] for index in tree.attribute.tolist()]
-        self.labels = [classes[index] for index in tree.label.tolist()]
+        self.label = partial(words_for(tree.dataset).leaf_value, tree)
         self.first_child = tree.parent.searchsorted(np.arange(len(tree) + 1)).tolist()
 
     def children(self, node: int) -> dict[Key, int]:

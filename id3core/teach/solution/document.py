@@ -11,6 +11,7 @@ from id3core.explain import narration, tree_notes
 from id3core.explain.node_state import on_show, states_at
 from id3core.explain.statement import rules_in_force
 from id3core.explain.steps import Beat, Step
+from id3core.explain.targets import words_for
 from id3core.learn.tree import Tree
 from id3core.render import tables
 from id3core.render.documents.blocks import Document, Figure, Passage, Section, rows_tables
@@ -77,7 +78,7 @@ def _passages(step: Step, places: int) -> list[Passage]:
         notes=tables.step_notes(step, places),
     )
     expansion = step.expansion
-    if step.beat is Beat.ROWS and (np.count_nonzero(expansion.counts) > 1 or not step.node):
+    if step.beat is Beat.ROWS and (expansion.level.variety[0] > 1 or not step.node):
         return _with_rows(passage, step.tree.dataset, expansion.rows, expansion.weights)
     if step.beat is Beat.PRUNE:
         return [replace(passage, text=f"{_at(step)}. {passage.text}")]
@@ -131,8 +132,8 @@ def _finished(tree: Tree, last_step: Passage) -> list[Passage]:
     view = next(view for view in views if _fits(tree, view.nodes))
     folded = len(view.nodes) < len(tree)
     notes = ["The drawing shows the top of the tree. The rules give all of it."] if folded else []
-    rules = list(rule_lines(tree))
+    rules, brackets = list(rule_lines(tree)), words_for(tree.dataset).brackets(tree)
     return [
         replace(last_step, notes=notes, figure=Figure(tree, view)),
-        Passage(f"As rules, one for each leaf. {tree_notes.brackets(tree)}", points=rules),
+        Passage(f"As rules, one for each leaf. {brackets}", points=rules),
     ]
