@@ -17,7 +17,7 @@ from id3core.errors import UserError
 from id3core.learn import measures
 from id3core.learn.evaluation import evaluate as evaluation
 from id3core.learn.fit import fit
-from id3core.learn.settings import Settings
+from id3core.learn.settings import Settings, check_offered
 from id3core.results import GrownTree, Report, Table
 from id3core.words import listed
 
@@ -52,6 +52,7 @@ def grow(data: Data | Dataset, **options: Any) -> GrownTree:
     """
     learning, reading = _by_record(options, Settings, ReadOptions)
     settings, dataset = Settings(**learning), _dataset(data, reading)
+    check_offered(learning, dataset)
     tree = fit(dataset, settings)
     tested = {column.name for column in tree.tested_columns}
     for guess in dataset.guesses if isinstance(dataset, Table) else ():
@@ -71,6 +72,7 @@ def evaluate(
     testing, learning, reading = _by_record(options, evaluation.Plan, Settings, ReadOptions)
     settings, plan = Settings(**learning), evaluation.Plan(**testing)
     dataset, test_set = _dataset(data, reading), None
+    check_offered(learning, dataset)
     if test is not None or test_sheet is not None:
         if test is None and isinstance(data, Dataset):
             raise UserError("This table is already read. Give the sheet's workbook as `test`.")

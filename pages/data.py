@@ -9,7 +9,7 @@ from id3core.data.edit import EDITING_LIMIT, can_edit
 from id3core.data.read.reader import Reading
 from id3core.words import counted
 from pages.data_parts import arrivals, editor, notes, opening, overview, pointing
-from pages.shared import frame, panels, sharing, state, toolbar
+from pages.shared import frame, panels, settings_form, sharing, state, toolbar
 
 
 def main() -> None:
@@ -23,7 +23,7 @@ def main() -> None:
         opening.upload()
         sharing.save_or_share()
         arrow = ":material/arrow_forward:"
-        onward = f"Step through {state.work().settings.rule_set.algorithm}"
+        onward = f"Step through {settings_form.in_force().rule_set.algorithm}"
         if st.button(onward, type="primary", icon=arrow, icon_position="right"):
             st.switch_page("pages/step.py")
     with st.container():

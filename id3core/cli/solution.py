@@ -46,7 +46,8 @@ def write_solution(args: argparse.Namespace) -> None:
         raise UserError("Name the file .html, .tex, .pdf (a slide deck) or .zip (slide pictures).")
     if form in ("deck", "slides") and not args.out and sys.stdout.isatty():
         raise UserError("Slides cannot be shown here. Add --out FILE.")
-    settings, dataset = settings_from(args), shareable(reading_from(args))
+    dataset = shareable(reading_from(args))
+    settings = settings_from(args, dataset)
     with output.progress("Growing the tree"):
         tree = fit(dataset, settings)
     extent = Extent(tree, _node_at(tree, args.at), args.depth, args.order, args.places)

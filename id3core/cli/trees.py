@@ -27,7 +27,7 @@ def register(commands: argparse._SubParsersAction) -> None:
         "--scatter",
         nargs="*",
         metavar="ATTR",
-        help="write two numeric attributes cut into the tree's rectangles, as SVG",
+        help="write two numeric columns with the tree's rectangles or fitted steps, as SVG",
     )
     tree.set_defaults(run=write_tree)
 
@@ -50,8 +50,9 @@ def register(commands: argparse._SubParsersAction) -> None:
 
 
 def tree_from(args: argparse.Namespace) -> Tree:
-    settings = settings_from(args)  # first, so that a bad switch does not wait for a big file
+    settings_from(args)  # first, so that a bad switch does not wait for a big file
     dataset = reading_from(args).dataset
+    settings = settings_from(args, dataset)
     with output.progress("Growing the tree"):
         return fit(dataset, settings)
 
@@ -87,7 +88,8 @@ def write_walkthrough(args: argparse.Namespace) -> None:
     from id3core.render.walkthrough import shareable, walkthrough, walkthrough_package
 
     as_package = output.names_a_package(args.out)
-    settings, dataset = settings_from(args), shareable(reading_from(args))
+    dataset = shareable(reading_from(args))
+    settings = settings_from(args, dataset)
     with output.progress("Writing"):
         steps = Steps(fit(dataset, settings), args.order)
         if as_package:

@@ -31,6 +31,12 @@ PSEUDOCODE = {
     "pure": "if S has one class: leaf, that class",
     "minority": "the other classes",
 }
+STATEMENT = {
+    "pure": "one class",
+    "leaf": "A leaf with mixed rows",
+    "prediction": "majority class",
+    "outside": "is outside its majority",
+}
 
 brackets = tree_notes.brackets
 branch_formulas = working.branch_formulas

@@ -30,6 +30,12 @@ PSEUDOCODE = {
     "pure": "if S has one value: leaf, that value",
     "minority": "the other values",
 }
+STATEMENT = {
+    "pure": "one value of the target",
+    "leaf": "A leaf",
+    "prediction": "mean",
+    "outside": "has a value other than its most common one",
+}
 
 rows_formulas = number_working.rows_formulas
 impurity_formulas = number_working.impurity_formulas
@@ -100,7 +106,7 @@ def leaf_words(expansion: Expansion, places: int) -> LeafWords:
         empty=f"takes its parent's mean: {name}",
         prediction=f"the mean: {name}",
         mixed="The values differ",
-        outside="has a value other than the most common one",
+        outside=STATEMENT["outside"],
     )
 
 

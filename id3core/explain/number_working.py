@@ -77,7 +77,7 @@ def squared_error_formula(values: Values, node: Values, places: int, of: str = "
 def spread_formulas(
     values: Values, expansion: Expansion, places: int, of: str = ""
 ) -> list[Formula]:
-    """The mean of some of a node's rows, their squared error, and what the criterion makes of it."""
+    """Some of a node's rows: their mean, their squared error, and the criterion's spread."""
     node, criterion = Values.at(expansion), expansion.criterion
     mean = mean_formula(values, node, places, of)
     left = _of_rows(criterion.symbol, of)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from id3core.data.dataset import Dataset
+from id3core.explain.targets import words_for
 from id3core.formula import plain
 from id3core.learn.grow import least_minority, least_rows
 from id3core.learn.prune import needs_validation, pruners
@@ -12,7 +13,7 @@ from id3core.learn.split import Threshold
 from id3core.words import counted
 
 _EMPTY_BRANCH = {
-    "parent_majority": "A branch with no rows is a leaf with its parent's majority class.",
+    "parent_majority": "A branch with no rows is a leaf with its parent's {}.",
     "omit": "A value with no rows at a node gets no branch.",
     "collapse": "A split that would have a branch with no rows becomes a majority leaf.",
     "no_class": "A branch with no rows is a leaf with no class.",
@@ -21,16 +22,18 @@ _EMPTY_BRANCH = {
 
 def rules_in_force(settings: Settings, dataset: Dataset, either_side: bool = False) -> list[str]:
     """With `either_side`, a tie between attributes is left to the student."""
+    settings = settings.suited(dataset)
     rules, criterion = settings.rule_set, settings.measure
     tie = f"A tie goes to {TIE_RULES[settings.attribute_tie].attribute}."
     tie = "If attributes tie, take either." if either_side else tie
     stop = "Also stop" if rules.stop_below else "Split even"
-    label = "majority class" if rules.mixed_leaf == "majority" else "first row's class"
+    own = words_for(dataset).STATEMENT
+    label = own["prediction"] if rules.mixed_leaf == "majority" else "first row's class"
     return [
         f"Split on the attribute with the {criterion.best} {criterion.score_name}. "
         f"{criterion.definition} {tie}",
-        f"Stop when a node's rows have one class or no attribute is left. {stop} when the best "
-        f"{criterion.gain_name} is zero. A leaf with mixed rows takes its {label}.",
+        f"Stop when a node's rows have {own['pure']} or no attribute is left. {stop} when the best "
+        f"{criterion.gain_name} is zero. {own['leaf']} takes its {label}.",
         *_splitting(settings, dataset),
         *_limits(settings, dataset),
         *_preparing(settings, dataset),
@@ -42,7 +45,7 @@ def _splitting(settings: Settings, dataset: Dataset) -> Iterator[str]:
     rules, selection = settings.rule_set, settings.selection(dataset)
     numeric = [column.numeric for column in dataset.attributes]
     if not rules.categories.reusable:
-        yield _EMPTY_BRANCH[rules.empty_branch]
+        yield _EMPTY_BRANCH[rules.empty_branch].format(words_for(dataset).STATEMENT["prediction"])
     if rules.categories.statement and not all(numeric):
         yield rules.categories.statement
     if any(numeric):
@@ -73,7 +76,13 @@ def _limits(settings: Settings, dataset: Dataset) -> Iterator[str]:
     if rows := least_rows(settings):
         yield f"A node with fewer than {rows} rows is a leaf."
     if minority := least_minority(settings, dataset):
-        yield f"A node is a leaf if less than {counted(minority, 'row')} is outside its majority."
+        outside = words_for(dataset).STATEMENT["outside"]
+        yield f"A node is a leaf if less than {counted(minority, 'row')} {outside}."
+    if settings.min_cv:
+        yield (
+            "A node is a leaf if its coefficient of variation, the standard deviation (dividing by "
+            f"n) over the size of the mean, is under {plain(100 * settings.min_cv)}%."
+        )
     if settings.rule_set.stops_at_equal_rows:
         yield "A node whose rows have the same value for every attribute is a leaf."
     if settings.min_gain:

@@ -24,6 +24,7 @@ class TargetWords(Protocol):
     TRY_AN_EXAMPLE: str
     GLOSSARY: Glossary
     PSEUDOCODE: dict[str, str]
+    STATEMENT: dict[str, str]  # parts of the rules in force
 
     def leaf_value(self, tree: Tree, node: int) -> str | float | None:
         """What a node predicts as a leaf, for a program."""

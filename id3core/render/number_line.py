@@ -154,7 +154,7 @@ def binned_strip(candidate: Candidate) -> Strip:
 
 
 def _strip(expansion: Expansion, labels: list[str], rows: Array, groups: Array) -> Strip:
-    """Each group's dots go from left to right in order of value, and are as high as their values."""
+    """Each group's dots go from left to right in order, and are as high as their values."""
     scale, parts = _Scale(expansion, most=0), []
     for group, label in enumerate(labels):
         own = rows[groups == group]

@@ -35,7 +35,7 @@ def branch_groups(candidate: Candidate) -> tuple[list[str], Array]:
 
 
 def bins(candidate: Candidate) -> tuple[list[str], Array, Array]:
-    """Groups that do not show its split: their labels, some of the node's rows, and their groups."""
+    """Groups that do not show its split: their labels, some rows, and each row's group."""
     column = candidate.cells
     known = np.flatnonzero(~column.missing)
     known = known[:: len(known) // MOST_BINNED + 1]

@@ -22,7 +22,7 @@ def toolbar(stepping: bool = False) -> DeltaGenerator:
         dataset_picker()
         looks = {"label_visibility": "collapsed", "width": 262}
         settings_form.field("rules", work.settings, _keep, "setting", **looks)
-        label = "Settings *(changed)*" if work.settings.changed else "Settings"
+        label = "Settings *(changed)*" if settings_form.in_force().changed else "Settings"
         panels.popover(label, "settings", lambda: _settings(stepping))
         sharing.save_or_share()
     return row

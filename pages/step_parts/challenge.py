@@ -8,7 +8,7 @@ from id3core.learn.tree import Tree
 from id3core.render.html import table_panel
 from id3core.teach.compare.smallest import NoSmallest, smallest_tree, standing
 from id3core.teach.compare.views import size_table
-from pages.shared import panels, state
+from pages.shared import panels, settings_form, state
 
 HOW = (
     "Can your choices give a smaller tree than {0}'s? At any decision you can split on another "
@@ -20,9 +20,7 @@ def own_splits() -> None:
     """There is nothing to compare until the student has changed a split."""
     work = state.work()
     if work.picks:
-        label = (
-            f"Beat {work.settings.suited(state.dataset()).rule_set.algorithm} ({len(work.picks)})"
-        )
+        label = f"Beat {settings_form.in_force().rule_set.algorithm} ({len(work.picks)})"
         panels.popover(label, "challenge", _content)
 
 

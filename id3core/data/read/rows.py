@@ -18,7 +18,7 @@ _TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum|summe|gesamt|合计|总计")
 
 
 def examples_in(table: Cells, target: Column, needed: str, account: Account) -> Array:
-    """Whether each row is an example: it has the `needed` target, and is no header, total or caption."""
+    """Whether each row is an example: it has a target, and is no header, total or caption."""
     keep = ~target.missing
     if not keep.all():
         text = f"Left out {counted(int((~keep).sum()), 'row')} with no {needed}."

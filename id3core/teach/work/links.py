@@ -16,6 +16,7 @@ from id3core.learn.settings import Settings
 from id3core.learn.tree import Path
 from id3core.teach.work.facts import SHOWN_ON, FactKind, as_json
 from id3core.teach.work.model import OPTIONS, SETTINGS, VIEW, Position, View, Work
+from id3core.teach.work.version_2 import keeping_classes
 
 SPLITS = FactKind("splits", list[tuple[Path, Pick]])
 LONGEST_VALUE = 1_500  # characters in an address, which proxies cut off at a few thousand
@@ -115,6 +116,7 @@ def follow_query(work: Work, query: Mapping[str, str], page: str) -> None:
         raise UserError("The address is damaged or incomplete.")
     if "dataset" in query:
         content_of(source := Source(query["dataset"]))
+        options = keeping_classes(source, options)  # an address does not say how old it is
         follow(work, SharedView(source, view, options, dict(splits)))
         return
     if "table" in query:

@@ -123,6 +123,8 @@ def _parsed(whole: bytes) -> Work | SharedView:
     options = replace(options, validation_set=tables[1] if tables[1:] else None)
     if old and (contents or options.validation_set):
         options = version_2.read_as_then(options)
+    elif old:
+        options = version_2.keeping_classes(tables[0], options)
     return SharedView(tables[0], view, options, dict(splits))
 
 

@@ -14,6 +14,7 @@ from id3core.teach.work.facts import Fact, FactKind, Key, as_json, as_key
 from id3core.teach.work.links import SPLITS
 from id3core.teach.work.model import GUESSES_SINCE_VERSION_1, VIEW, Position, View, Work
 from id3core.teach.work.version_1_steps import renamed
+from id3core.teach.work.version_2 import keep_classes
 
 Entry = tuple[str, str, Any, int]  # a kind, a name, a value and a time
 UNDATED = 1  # A file has no times, so it never overrules what is here.
@@ -64,6 +65,7 @@ def from_entries(entries: list[Entry]) -> Work:
             work.damaged = True  # one bad answer must not cost the student the rest
         if kind == "view":
             work.view = work.get(TAB, name) or work.view
+    keep_classes(work)
     return work
 
 

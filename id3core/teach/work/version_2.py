@@ -1,7 +1,9 @@
 """Version 2 of saved work, links and the browser's store, brought up to version 3."""
 
-from id3core.data.catalogue import is_bundled
-from id3core.data.source import ReadOptions
+from id3core.data.catalogue import CATALOGUE, is_bundled
+from id3core.data.read.reader import read
+from id3core.data.source import ReadOptions, Source
+from id3core.errors import UserError
 from id3core.teach.work.facts import Key
 from id3core.teach.work.model import GUESSES_SINCE_VERSION_2, OPTIONS, Work
 
@@ -22,11 +24,33 @@ def read_as_then(options: ReadOptions) -> ReadOptions:
     return options.also(no_guess=GUESSES_SINCE_VERSION_2)
 
 
+def keeping_classes(source: Source, options: ReadOptions) -> ReadOptions:
+    """For a bundled table. A column of measurements that was chosen as the class stays classes.
+
+    When one is chosen now, the options say that it is a number.
+    """
+    if options.target is None or options.regression is not None:
+        return options
+    try:
+        is_number = read(source, ReadOptions(target=options.target)).dataset.target.numeric
+    except UserError:  # the page will say why
+        return options
+    return read_as_then(options) if is_number else options
+
+
+def keep_classes(work: Work) -> None:
+    for table, content in ({name: name for name in CATALOGUE} | dict(work.content_keys)).items():
+        options = work.options_of(table)
+        if is_bundled(content) and keeping_classes(Source(content), options) != options:
+            _read_as_then(work, work.key(OPTIONS, table=table))
+
+
 def upgrade(work: Work) -> None:
     """Each fact keeps its time, near enough, so that it wins against the same facts as before."""
     for table, content in work.content_keys.items():
         if not is_bundled(content):
             _read_as_then(work, work.key(OPTIONS, table=table))
+    keep_classes(work)
     for key, (_, value) in work.facts:
         if value is None:
             continue
