@@ -169,6 +169,15 @@ def _written(number: Decimal) -> str:
     return f"{number:{',f' if abs(number) >= 10_000 else 'f'}}".replace("-", "−")
 
 
+def number_in(text: str) -> float:
+    """The number that `rounded` has printed.
+
+    >>> number_in("−12,500.25")
+    -12500.25
+    """
+    return float(text.replace(",", "").replace("−", "-"))
+
+
 def places_for(size: float, places: int) -> int:
     """The decimal places for numbers of about this size: more if tiny, and fewer if huge.
 

@@ -73,7 +73,9 @@ def _doubt(code, value):
 
 def _as_printed(value, like):
     places = len(like.partition(".")[2])
-    return Decimal(f"{value:.13f}").quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+    return Decimal(f"{value:.{max(13, places + 5)}f}").quantize(
+        Decimal(10) ** -places, ROUND_HALF_UP
+    )
 
 
 def sums_in(text):

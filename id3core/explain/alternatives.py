@@ -98,7 +98,9 @@ def _midpoints(
         best = int(lower.searchsorted(candidate.threshold, "right"))
         shown = shown[max(0, min(best - most // 2, len(shown) - most)) :][:most]
     known, absent = cuts.tables(shown)
-    tables = expansion.selection.table(known, absent)[..., _in_use(level.counts[0], expansion.selection)]
+    tables = expansion.selection.table(known, absent)[
+        ..., _in_use(level.counts[0], expansion.selection)
+    ]
     scores = _scores(candidate, known, absent)
     return lower[shown].tolist(), upper[shown].tolist(), tables, scores, tried[shown]
 

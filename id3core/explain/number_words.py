@@ -79,7 +79,7 @@ def rows_words(expansion: Expansion, places: int) -> str:
     values, name = Values.at(expansion), expansion.tree.dataset.target.name
     if len(values.numbers) == 1:
         return f". {name} is {exact(values.mean)}"
-    return f". Their mean of {name} is {values.text(values.mean, places)}"
+    return f". The mean of {name} is {values.text(values.mean, places)}"
 
 
 def impurity_sentence(expansion: Expansion, places: int) -> str:

@@ -75,7 +75,7 @@ class Values:
     @property
     def deviation(self) -> float:
         """The standard deviation, dividing by the number of rows."""
-        return sqrt(self.squared_error / self.size)
+        return sqrt(self.squared_error / self.size) if self.size else 0.0
 
     def text(self, number: float, places: int = PLACES) -> str:
         """A number in the target's unit, with enough places to show how these values differ."""

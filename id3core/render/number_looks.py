@@ -11,7 +11,7 @@ from id3core.explain.example import pieces
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.narration import where
 from id3core.explain.values import Values, branch_values, scored_values
-from id3core.formula import column_sum, equation, exact, places_for, rounded
+from id3core.formula import equation, exact, places_for, rounded, rounding_remark
 from id3core.learn.measures import ROWS, SUM
 from id3core.learn.tree import Stops, Tree
 from id3core.render import number_line
@@ -133,8 +133,10 @@ def _differences_table(
     blanks = [""] * (len(header) - 2)
     if more := len(values.numbers) - len(rows):
         rows.append([f"{more:,} more", *blanks, "…"])
-    total = rounded(values.squared_error, shown) if more else column_sum(squares.tolist(), shown)
-    return TextTable(header, rows, ["Sum, SSE", *blanks, total])
+    total = rounded(values.squared_error, shown)
+    adds_up = more or not rounding_remark(" + ".join(row[-1] for row in rows), total)
+    name = "Sum, SSE" if adds_up else "Sum before rounding, SSE"
+    return TextTable(header, rows, [name, *blanks, total])
 
 
 def _row_names(expansion: Expansion, rows: Array) -> list[str]:

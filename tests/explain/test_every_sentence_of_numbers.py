@@ -85,7 +85,9 @@ def check(text):
 
 def exact_summary(values, weights):
     """The rows, the mean and the squared error."""
-    rows = [(Fraction(value), Fraction(weight)) for value, weight in zip(values, weights, strict=True)]
+    rows = [
+        (Fraction(value), Fraction(weight)) for value, weight in zip(values, weights, strict=True)
+    ]
     size = sum(weight for _, weight in rows)
     mean = sum(value * weight for value, weight in rows) / size
     return size, mean, sum(weight * (value - mean) ** 2 for value, weight in rows)
@@ -180,7 +182,9 @@ def test_every_sentence_and_sum_is_true(seed):
                 panels = [scene["panels"] | {"rows": ""} for scene in scenes.of(step)]
                 shown = "\n".join(panel for each in panels for panel in each.values())
                 # A table's own cells, and the ticks of a plot, may have an exponent.
-                check(text_of(re.sub(r'(?s)<table class="rows.*?</table>|<svg.*?</svg>', "", shown)))
+                check(
+                    text_of(re.sub(r'(?s)<table class="rows.*?</table>|<svg.*?</svg>', "", shown))
+                )
     check_predictions(tree, places, rng)
     for form in ("text", "rules", "dict", "dot"):
         assert export(tree, form, places)

@@ -10,7 +10,7 @@ from collections import defaultdict
 import numpy as np
 
 from id3core.data.dataset import Dataset
-from id3core.formula import Formula, Word, plain, rounded
+from id3core.formula import Formula, Word, number_in, plain, rounded
 from id3core.learn.prune.cost_complexity import (
     against_cost,
     alpha_formulas,
@@ -97,7 +97,7 @@ class ComplexityParameter(Pruner):
         loss = loss_words(self.settings)
         places = loss.places([alpha, cost], places)
         limit = loss.limit(cost, alpha, places, decision.noise)
-        places = places_against(alpha, float(limit), places, decision.noise)
+        places = places_against(alpha, number_in(limit), places, decision.noise)
         shown = rounded(alpha, places)
         because = (
             f"This split {saving(decision, places)}, which gives α = {shown}. That is "
