@@ -115,7 +115,8 @@ def _fault(codes, result, remark):
             others[at] = None
         elif (own := _as_printed(value, result)) != Decimal(result):
             half = 0.5 / 10 ** len(result.partition(".")[2])
-            if abs(value - float(result)) > 2 * _doubt(code, value) + half + 1e-9:
+            noise = max(1e-9, abs(value) * 1e-14)  # a float has about 15 digits
+            if abs(value - float(result)) > 2 * _doubt(code, value) + half + noise:
                 return f"Rounding cannot turn {value} into {result}"
             others[at] = own
     if remark is None:

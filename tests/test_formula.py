@@ -64,4 +64,4 @@ def test_numbers_are_plain():
     ]
     assert amount(0.125) == "0.13"
     assert apart(2.5, 2.5 + 1e-13, 3) == ("2.500", "2.500")
-    assert rounded(2.0**100) == f"{2**100}.000"
+    assert rounded(2.0**100) == f"{2**100:,}.000"

@@ -101,7 +101,7 @@ def test_the_scatter_names_each_rectangle_and_its_path():
     ("command", "words"),
     [
         ("iris --scatter", "R1: "),
-        ("play_tennis --scatter", "needs two numeric attributes"),
+        ("play_tennis --scatter", "needs two numeric columns"),
         ("penguins --scatter island sex", "two different numeric"),
         ("iris --scatter --format png", "SVG file"),
         ("play_tennis --scores --places 2 --format dot", "gain 0.25<"),

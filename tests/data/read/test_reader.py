@@ -110,7 +110,7 @@ def test_the_same_table_however_it_was_saved(form):
         ("sunny,cool,\nrain,cool,\nsunny,hot,\n", "class may be missing"),
         ("a,b,class\nx,y,\nx,z,\n", "class is empty"),
         (lines(lambda row: ",".join(row[::-1])), "Day is different in every row"),
-        ("a,price\n" + "".join(f"x,{n % 9}.5\n" for n in range(12)), "price holds measurements"),
+        ("class,price\n" + "".join(f"x{n % 2},{n}.5\n" for n in range(12)), "holds measurements"),
         ("a,c\n1.5,x\n2.5,y\n3.5,x\nabout 4,y\n5.5,x\n", "row 4 has “about 4”"),
         ('a,c\n"1,200",x\n950,y\n"2,100",x\n', "decimal comma"),
         (HEADER + ",Notes\n" + BODY.replace("\n", ",\n")[:-1] + "wet", "only 1 of the 14 rows"),

@@ -277,7 +277,8 @@ def test_any_bytes_give_a_dataset_or_a_clear_error(seed):
         try:
             dataset = read(source, options).dataset
             assert dataset.attributes
-            assert dataset.class_counts.all()
+            target = dataset.target
+            assert np.isfinite(target.cells).all() if target.numeric else dataset.class_counts.all()
             for column in dataset.attributes:
                 assert len(column.cells) == len(dataset) > 0
                 assert not np.isinf(column.cells).any()
