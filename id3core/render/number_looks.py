@@ -189,7 +189,7 @@ def branch_terms_panel(candidate: Candidate, places: int) -> Markup:
         label = candidate.branch_label(line)
         formulas = number_working.spread_formulas(values, candidate.expansion, places, label)
         body += Markup('<div class="one-branch">{}</div>').format(formulas_panel(formulas))
-    if more := np.count_nonzero(candidate.branch_sizes) - len(branches):
+    if more := int(np.count_nonzero(candidate.branch_sizes)) - len(branches):
         body += notes_panel([f"Not shown: {counted(more, 'more branch', 'more branches')}."])
     return titled(heading, body)
 

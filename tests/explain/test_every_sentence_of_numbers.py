@@ -77,8 +77,8 @@ def case(seed):
 
 
 def check(text):
-    # A tiny number needs many decimal places, which the checker takes for float noise. A table's own
-    # cell is shown as Python writes it.
+    # A tiny number needs many decimal places, which the checker takes for float noise.
+    # A table's own cell is shown as Python writes it.
     text = re.sub(r"\b[\d.]+e-07\b", "cell", text)
     is_tiny = "0.0000000" in text
     faults = [
