@@ -18,7 +18,7 @@ from id3core.learn import measures
 from id3core.learn.evaluation import evaluate as evaluation
 from id3core.learn.fit import fit
 from id3core.learn.settings import Settings, check_offered
-from id3core.results import GrownTree, Report, Table
+from id3core.results import GrownTree, Report, Table, report_on
 from id3core.words import listed
 
 
@@ -80,7 +80,7 @@ def evaluate(
         sheet = None if test_sheet is None else str(test_sheet)
         form = replace(_read_options(reading).for_any_table(), sheet=sheet)
         test_set = as_test_set(read_new_rows(source, dataset, form), dataset)
-    return Report(evaluation.evaluate(dataset, settings, plan, test_set))
+    return report_on(evaluation.evaluate(dataset, settings, plan, test_set))
 
 
 def entropy(counts: ArrayLike) -> float:

@@ -25,8 +25,11 @@ from id3core.explain.steps import ORDERS, Step, Steps
 from id3core.learn.evaluation import curves
 from id3core.learn.evaluation import evaluate as evaluation
 from id3core.learn.evaluation.classifier import Classifier, Predictions
+from id3core.learn.evaluation.sizing import SizeChoice, choose_size
+from id3core.learn.importance import importances
+from id3core.learn.target import CLASSES, NUMBERS
 from id3core.learn.tree import Tree
-from id3core.render import export, html, notebook, program, score_plots, scores, tables
+from id3core.render import export, html, notebook, program, score_plots, scores, size_choice, tables
 from id3core.render.step_text import step_text, table_text
 from id3core.render.text import tree_lines
 from id3core.words import counted, listed
@@ -78,6 +81,12 @@ class TreeView:
         """{attribute: {value: subtree}}, with a leaf as its class."""
         return program.nested_dict(self.nodes)
 
+    @property
+    def importances(self) -> pd.Series:
+        """Each attribute's share of the impurity that the splits remove."""
+        names = [attribute.name for attribute in self.nodes.dataset.attributes]
+        return pd.Series(importances(self.nodes), names, name="importance")
+
     def export(self, form: str) -> str | bytes:
         """Any format of `id3lab tree`: bytes for png and pdf, and text for the rest."""
         if form not in export.FORMATS:
@@ -113,10 +122,11 @@ class GrownTree(TreeView):
         self.dataset = dataset
 
     def predict(self, data: Data | dict[str, Any], sheet: str | None = None) -> Any:
-        """A class for one example as a dict, or a list of them for a table. None is no class."""
+        """A class or number for one example as a dict, or a list for a table. None is no class."""
         predicted = self._predictions(data, sheet).predicted
-        labels = np.array([*predicted.domain, None], object)[predicted.cells].tolist()
-        return labels[0] if isinstance(data, dict) else labels
+        cells = predicted.cells
+        answers = cells if predicted.numeric else np.array([*predicted.domain, None], object)[cells]
+        return answers.tolist()[0] if isinstance(data, dict) else answers.tolist()
 
     def predictions(self, data: Data | dict[str, Any], sheet: str | None = None) -> pd.DataFrame:
         """The rows with their predictions, and a mark on any that found no branch."""
@@ -200,9 +210,34 @@ class Report:
 
     def __init__(self, details: evaluation.Evaluation) -> None:
         self.details = details
+        self.notes = scores.method(details)
+
+    def size_curve(self, positive: str | None = None) -> Display:
+        """The score against tree size. With a tree per class, name the class."""
+        found = curves.size_curves(self.details, positive)
+        return _plotted(score_plots.size_plot(found), score_plots.size_table(found))
+
+    def learning_curve(self) -> Display:
+        found = curves.learning_curve(self.details), self.details.experiment.target
+        return _plotted(score_plots.learning_plot(*found), score_plots.learning_table(*found))
+
+    def choose_size(self, by: str = "depth") -> SizeReport:
+        """Choose "depth" or "alpha" by cross-validation. No holdout or test set is used."""
+        experiment = self.details.experiment
+        return SizeReport(choose_size(experiment.dataset, experiment.settings, by, experiment.plan))
+
+    def __repr__(self) -> str:
+        return scores.report_text(self.details)
+
+    def _repr_html_(self) -> str:
+        return notebook.evaluation_html(self.details)
+
+
+class ClassReport(Report):
+    def __init__(self, details: evaluation.Evaluation) -> None:
+        super().__init__(details)
         self.accuracy, self.baseline = details.accuracy, details.baseline
         self.training_accuracy = details.training_accuracy
-        self.notes = scores.method(details)
 
     @property
     def confusion(self) -> pd.DataFrame:
@@ -218,20 +253,49 @@ class Report:
         columns = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
         return pd.DataFrame(columns | {"rows": counts.actual}, index=list(counts.classes))
 
-    def size_curve(self, positive: str | None = None) -> Display:
-        """Accuracy against tree size. With a tree per class, name the class."""
-        found = curves.size_curves(self.details, positive)
-        return _plotted(score_plots.size_plot(found), score_plots.size_table(found))
 
-    def learning_curve(self) -> Display:
-        found = curves.learning_curve(self.details)
-        return _plotted(score_plots.learning_plot(found), score_plots.learning_table(found))
+class NumberReport(Report):
+    def __init__(self, details: evaluation.Evaluation) -> None:
+        super().__init__(details)
+        self.rmse, self.mae, self.r2 = details.errors.rmse, details.errors.mae, details.errors.r2
+        self.baseline, self.training_rmse = details.baseline_errors.rmse, details.training_rmse
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """The tree's, and those of always predicting the training rows' mean."""
+        errors = self.details.errors, self.details.baseline_errors
+        rows = [[each.rmse, each.mae, each.r2] for each in errors]
+        return pd.DataFrame(rows, ["tree", "mean"], ["rmse", "mae", "r2"])
+
+
+def report_on(details: evaluation.Evaluation) -> Report:
+    kinds = {CLASSES.name: ClassReport, NUMBERS.name: NumberReport}
+    return kinds[details.experiment.target.name](details)
+
+
+class SizeReport:
+    """`best` and `one_standard_error` are options for `grow`, such as {"max_depth": 2}."""
+
+    def __init__(self, details: SizeChoice) -> None:
+        self.details = details
+        self.best = details.changes(details.best)
+        self.one_standard_error = details.changes(details.simplest)
+
+    @property
+    def curve(self) -> pd.DataFrame:
+        choice = self.details
+        columns = {"error": choice.errors, "standard_error": choice.standard_errors}
+        return pd.DataFrame({"leaves": choice.leaves, **columns}, choice.values)
 
     def __repr__(self) -> str:
-        return scores.report_text(self.details)
+        return size_choice.text(self.details)
 
     def _repr_html_(self) -> str:
-        return notebook.evaluation_html(self.details)
+        choice = self.details
+        notes = html.notes_panel([*size_choice.notes(choice), size_choice.rule(choice)])
+        return notebook.cell(
+            notes, size_choice.plot(choice), html.table_panel(size_choice.table(choice))
+        )
 
 
 def _plotted(plot: str, table: tables.TextTable) -> Display:

@@ -16,7 +16,7 @@ from id3core.render.regions import regions_svg
 from id3core.render.targets import looks_for
 from id3core.render.text import rule_lines
 from pages.shared import example, frame, jobs, panels, reader_notes, state, toolbar
-from pages.tree_parts import diagram, scatter, sketchpad
+from pages.tree_parts import diagram, importance, scatter, sketchpad
 
 MOST_RULES = 200
 IN_PROCESS_UP_TO = 150  # nodes; a bigger export would hold up other students' steps
@@ -44,6 +44,7 @@ def main() -> None:
                 scatter.show(tree, chosen, walk)
     votes(tree, walk)
     rules(tree)
+    importance.show(tree)
     sketchpad.show(tree.dataset)
 
 

@@ -20,15 +20,14 @@ def holdout(classes: Array, share: float, seed: int) -> tuple[Array, Array]:
     return np.flatnonzero(~held), np.flatnonzero(held)
 
 
-def folds(classes: Array, count: int, seed: int) -> list[tuple[Array, Array]]:
-    """A holdout for each fold. The rows go to the folds in turn, so each is held out once.
+def folds(classes: Array, count: int, seed: int) -> list[Array]:
+    """Each fold's rows, in file order. The rows go to the folds in turn.
 
-    >>> [len(held) for _, held in folds(np.array([0, 0, 0, 1, 1]), 2, seed=0)]
+    >>> [len(fold) for fold in folds(np.array([0, 0, 0, 1, 1]), 2, seed=0)]
     [3, 2]
     """
-    fold = np.empty(len(classes), np.intp)
-    fold[shuffled_by_class(classes, seed)] = np.arange(len(classes)) % count
-    return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(count)]
+    rows = shuffled_by_class(classes, seed)
+    return [np.sort(rows[first::count]) for first in range(count)]
 
 
 def subsample(classes: Array, share: float, seed: int) -> Array:

@@ -71,11 +71,8 @@ def _tree_so_far(step: Step) -> str:
 
 
 def evaluation_html(evaluation: Evaluation) -> str:
-    confusion = evaluation.confusion
-    tables = [
-        TextTable(["Measure", "Value", "From"], scores.headline(evaluation)),
-        scores.confusion_table(evaluation),
-        scores.class_table(confusion),
-    ]
-    notes = html.notes_panel(scores.method(evaluation) + scores.left_out(confusion))
-    return cell(notes, *map(html.table_panel, tables))
+    card = scores.scorecard(evaluation)
+    tables = [TextTable(["Measure", "Value", "From"], scores.headline(evaluation)), *card.tables()]
+    worked = (html.titled(title, html.formulas_panel(f)) for title, f in card.formulas().items())
+    notes = html.notes_panel(scores.method(evaluation) + card.notes())
+    return cell(notes, *map(html.table_panel, tables), *worked)

@@ -64,6 +64,11 @@ def _tick_text(number: float) -> str:
     )
 
 
+def _circle(radius: int) -> str:
+    arc = f"a{radius} {radius} 0 1 0"
+    return f"m-{radius} 0{arc} {2 * radius} 0{arc} -{2 * radius} 0"
+
+
 class Plot:
     """Axes to draw on. Later marks cover earlier ones. `html()` gives the figure and its key."""
 
@@ -127,6 +132,12 @@ class Plot:
         path = "".join(f"M{point}{outline}" for point in self._points(x, y))
         ring = f' stroke="{edge}" stroke-width="0.4"' if edge else ""
         self._add(f'fill="{colour}"{ring}', path, name, f"M0 0{outline}")
+
+    def ring(self, x: float, y: float, colour: str, name: str, radius: int) -> None:
+        """Draws attention to one point."""
+        [point] = self._points([x], [y])
+        paint = f'fill="none" stroke="{colour}" stroke-width="2"'
+        self._add(paint, f"M{point}{_circle(radius)}", name, f"M0 0{_circle(5)}")
 
     def box(
         self,

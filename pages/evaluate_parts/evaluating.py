@@ -12,7 +12,10 @@ from id3core.data.dataset import Dataset
 from id3core.data.read.matching import NewRows, as_test_set, read_new_rows
 from id3core.data.source import ReadOptions, Source
 from id3core.learn.evaluation.classifier import REFEREES, needs_tree_per_class
-from id3core.learn.evaluation.evaluate import MAX_FOLDS, USUAL_FOLDS, Evaluation, Plan, evaluate
+from id3core.learn.evaluation.evaluate import Evaluation, evaluate
+from id3core.learn.evaluation.plan import MAX_FOLDS, USUAL_FOLDS, Plan
+from id3core.learn.evaluation.sizing import LIMITS, SizeChoice, choose_size
+from id3core.learn.settings import Settings
 from id3core.progress import Progress
 from id3core.teach.work.facts import FactKind
 from id3core.teach.work.model import Origin, data_key
@@ -34,6 +37,9 @@ class Choices(BaseModel):
     tab: str = ""
     mistake: int | None = None  # a row of the scored table
     tree: str | None = None  # the class whose tree is on show
+    leave_one_out: bool = False
+    last_rows: int | None = Field(default=None, ge=1)  # in place of a random holdout
+    curve: Literal["nodes", "depth", "alpha"] = "nodes"
 
 
 def _in_link(chosen: Choices, dataset: Dataset) -> Choices:
@@ -89,7 +95,17 @@ def choices() -> Choices:
     big = len(state.dataset()) > HOLDOUT_FROM
     chosen.method = chosen.method or ("test" if test else "holdout" if big else "folds")
     chosen.test = chosen.test or (test.name if test else None)
+    chosen.noise_percent = chosen.noise_percent if state.dataset().classes else 0
+    chosen.last_rows = chosen.last_rows and min(chosen.last_rows, most_held_out())
     return chosen
+
+
+def most_held_out() -> int:
+    return max(1, len(state.dataset()) - 1)
+
+
+def settings() -> Settings:
+    return state.work().settings.suited(state.dataset())
 
 
 def choose(**changes: Any) -> None:
@@ -138,7 +154,7 @@ def rows_of(table: OtherTable, purpose: str) -> NewRows:
 def referee() -> str | None:
     chosen = choices()
     wanted = chosen.per_class and len(state.dataset().classes) > 2
-    needed = needs_tree_per_class(state.dataset(), state.work().settings)
+    needed = needs_tree_per_class(state.dataset(), settings())
     return chosen.referee if wanted or needed else None
 
 
@@ -152,23 +168,40 @@ def test_table() -> OtherTable | None:
 
 def _plan() -> Plan:
     chosen = choices()
-    return Plan(
-        folds=fold_count() if chosen.method == "folds" else None,
-        holdout=chosen.held_percent / 100 if chosen.method == "holdout" else None,
-        noise=chosen.noise_percent / 100,
-        per_class=referee(),
-        seed=state.work().settings.seed,
-    )
+    plan = Plan(noise=chosen.noise_percent / 100, per_class=referee(), seed=settings().seed)
+    match chosen.method:
+        case "folds" if chosen.leave_one_out:
+            return replace(plan, leave_one_out=True)
+        case "folds":
+            return replace(plan, folds=fold_count())
+        case "holdout" if chosen.last_rows:
+            return replace(plan, last=chosen.last_rows)
+        case "holdout":
+            return replace(plan, holdout=chosen.held_percent / 100)
+    return plan
 
 
 def result(name: str, work: Callable[[Progress], T], doing: str, *more_key: Hashable) -> T:
-    """What follows from the evaluation, remembered. An uploaded test set stays private."""
+    """What follows from the evaluation, remembered."""
     test = test_table()
+    return _remembered(name, (state.tree_key(), _plan(), test and test.key, more_key), work, doing)
+
+
+def _remembered(name: str, key: Hashable, work: Callable[[Progress], T], doing: str) -> T:
+    """An uploaded test set stays private, and the shared cache is only for small things."""
+    test, plan = test_table(), _plan()
     public = state.work().source.bundled and (test is None or test.source.bundled)
-    public &= (_plan().folds or 1) <= USUAL_FOLDS  # the shared cache is for small things
-    key = state.tree_key(), _plan(), test and test.key, more_key
+    public &= (plan.folds or 1) <= USUAL_FOLDS and not plan.leave_one_out
     small = jobs.is_small(state.dataset()) and (test is None or jobs.is_small_file(test.source))
     return state.cached(name, key, lambda: jobs.result(name, key, work, doing, small=small), public)
+
+
+def size_choice(by: str) -> SizeChoice:
+    """It does not depend on the limit that is in force, so using a choice is instant."""
+    lifted = LIMITS[by].lifted(settings())
+    work = partial(choose_size, state.dataset(), lifted, by, _plan())
+    key = state.reading_key(), lifted, by, _plan()
+    return _remembered("size choice", key, work, "Cross-validating each size")
 
 
 def test_set(table: OtherTable) -> Dataset:

@@ -85,7 +85,7 @@ def predict() -> None:
         download = st.container(width="content")
     if table is None:
         st.text(
-            "Upload rows to predict. Columns are matched by name, and the class may be left out."
+            "Upload rows to predict. Columns are matched by name, and the target may be left out."
         )
         return
     try:

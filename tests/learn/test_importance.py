@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from id3core.cli import main
 from id3core.data.dataset import Column, Dataset
 from id3core.learn.fit import fit
 from id3core.learn.importance import column_importances, importances
@@ -28,6 +29,21 @@ def test_importances_equal_scikit_learns(seed, ours, theirs):
     judge.fit(x, dataset.target.cells, dataset.weights)
     tree = fit(dataset, Settings(criterion=ours, max_depth=3))
     np.testing.assert_allclose(importances(tree), judge.feature_importances_)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_importances_for_numbers_equal_scikit_learns(seed):
+    dataset, x = numeric_table(seed, lambda y: Column("y", y))
+    judge = DecisionTreeRegressor(max_depth=2).fit(x, dataset.target.cells, dataset.weights)
+    tree = fit(dataset, Settings("cart", max_depth=2))
+    np.testing.assert_allclose(importances(tree), judge.feature_importances_)
+
+
+def test_the_command_shows_the_calculation(capsys):
+    main(["importance", "play_tennis"])
+    text = capsys.readouterr().out
+    assert "5/14 × (0.971 − 0.000) = 0.347" in text
+    assert "0.347/0.940 = 0.369" in text
 
 
 def test_play_tennis_has_the_books_gains_times_their_shares_of_the_rows():

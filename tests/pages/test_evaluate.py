@@ -110,3 +110,30 @@ def test_own_splits_are_left_out_of_folds_and_named_under_a_test_set():
     assert (left_out in tab.text, notice in tab.text) == (False, True)
     assert notice not in tab.click("Clear my splits").text
     assert "2 of 3 right" in tab.text
+
+
+def test_a_size_is_chosen_with_one_click_and_the_other_rows_can_be_held_out():
+    """Iris needs two splits. With them, 3 leaves get about nine rows in ten right."""
+    tab = opened("evaluate", dataset="iris", evaluate='{"tab":"Overfitting","curve":"depth"}')
+    assert "One-standard-error rule 2 3 0.0" in tab.text
+    assert "depth = 2 is in use" in tab.click("Use depth = 2").text
+    assert tab.work.settings.max_depth == 2
+    tab.set("Test by", "holdout").set("The last rows", True)
+    assert "Trained on the first 105 rows of the table; tested on the last 45." in tab.text
+    assert "cross-validation on the 105 training rows" in tab.text
+
+
+def test_leave_one_out_has_a_fold_for_each_row():
+    tab = opened("evaluate", dataset="play_tennis").set("Leave one out", True)
+    assert "Each of the 14 rows is tested on a tree trained on all the others." in tab.text
+
+
+def test_a_number_gets_its_own_scores_and_nothing_that_needs_classes():
+    """Hours played has a mean of 39.79 and a standard deviation of 9.32, dividing by 14."""
+    shown = '{"tab":"Overfitting","noise_percent":20,"per_class":true,"leave_one_out":true}'
+    tab = opened("evaluate", dataset="hours_played", rules="matlab", evaluate=shown)
+    assert "the mean gets 10.038" in tab.text  # leaving one out makes each error 14/13 as large
+    assert "Best test RMSE" in tab.text
+    assert not {"Label noise in training", "A tree per class"} & set(tab.text.splitlines())
+    assert "Chi-square" not in tab.widget("Pruning").options
+    assert "without this row" in tab.open("evaluate tab 5 Largest errors", "Largest errors").text

@@ -7,7 +7,7 @@ from id3core.data.source import Source
 from id3core.explain.steps import Steps
 from id3core.learn.evaluation.evaluate import evaluate
 from id3core.learn.fit import fit
-from id3core.render import html, scores, split_picture, tables
+from id3core.render import class_scores, html, split_picture, tables
 from id3core.render.export import export
 
 ORANGE, BLUE = "E69F00", "0072B2"
@@ -28,5 +28,5 @@ def test_a_lone_class_has_its_own_colour(name, colour, other):
 
 def test_the_confusion_matrix_has_the_colours_of_the_tree():
     dataset = read(Source("a.csv", b"sky,play\n" + b"sun,Yes\nrain,No\n" * 6)).dataset
-    matrix = str(html.table_panel(scores.confusion_table(evaluate(dataset))))
+    matrix = str(html.table_panel(class_scores.confusion_table(evaluate(dataset))))
     assert f'{BLUE}">Yes' in matrix and f'{ORANGE}">No' in matrix

@@ -1,4 +1,4 @@
-"""What predicts a class: one tree, or a tree for each class against the rest."""
+"""What makes predictions: one tree, or a tree for each class against the rest."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from id3core.errors import UserError
 from id3core.learn.fit import fit
 from id3core.learn.picks import Picks
 from id3core.learn.settings import Settings
+from id3core.learn.target import Target
 from id3core.learn.tree import Stops, Tree
 from id3core.progress import Progress, quiet, stages
 from id3core.words import listed
@@ -40,6 +41,7 @@ class Predictions(NamedTuple):
     given: Sequence[Column]
     predicted: Column
     no_branch: Column
+    target: Target
 
     @property
     def columns(self) -> Sequence[Column]:
@@ -60,7 +62,7 @@ class Classifier:
         return [tree.dataset.classes[1] for tree in self.trees]
 
     def predict(self, columns: Sequence[Column]) -> Column:
-        """Each row's class, which is missing where the row ends at a leaf with no class."""
+        """Each row's number or class. A class is missing where a row's leaf has none."""
         return self.decide(self._stops(columns))
 
     def _stops(self, columns: Sequence[Column]) -> list[Stops]:
@@ -70,9 +72,10 @@ class Classifier:
 
     def decide(self, stops: Sequence[Stops]) -> Column:
         """The same, from the node at which each row stops in each tree."""
-        name = f"Predicted {self.trees[0].dataset.target.name}"
+        target = self.trees[0].dataset.target
+        name = f"Predicted {target.name}"
         if self.referee is None:
-            return Column(name, stops[0].classes, self.classes)
+            return Column(name, stops[0].predictions, target.values)
         yes = self.says_yes(stops)
         pairs = zip(self.trees, stops, strict=True)
         claim = np.array([claims(tree, self.referee)[stop.main] for tree, stop in pairs], float)
@@ -81,7 +84,8 @@ class Classifier:
 
     def predictions(self, columns: Sequence[Column]) -> Predictions:
         stops = self._stops(columns)
-        return Predictions(columns, self.decide(stops), self.no_branch(columns, stops))
+        no_branch = self.no_branch(columns, stops)
+        return Predictions(columns, self.decide(stops), no_branch, self.trees[0].target)
 
     def no_branch(self, columns: Sequence[Column], stops: Sequence[Stops]) -> Column:
         """What stopped each row at a split, such as "Outlook = Fog". Missing at a leaf."""
@@ -100,7 +104,7 @@ class Classifier:
 
     def says_yes(self, stops: Sequence[Stops]) -> Array:
         """Trees × rows: whether a class's tree fires."""
-        return np.array([stop.classes == 1 for stop in stops])
+        return np.array([stop.predictions == 1 for stop in stops])
 
 
 def claims(tree: Tree, referee: str) -> Array:
@@ -126,6 +130,7 @@ def train(
     progress: Progress = quiet,
 ) -> Classifier:
     """One tree, or with a referee a tree per class. Picks belong to the one tree."""
+    settings = settings.suited(dataset)
     if (referee := referee_for(dataset, settings, referee)) is None:
         return Classifier((_light(fit(dataset, settings, picks, progress)),))
     counts = dataset.class_counts
@@ -145,6 +150,8 @@ def referee_for(dataset: Dataset, settings: Settings, wanted: str | None) -> str
     if wanted is not None and wanted not in list(REFEREES):
         choices = listed(list(REFEREES))
         raise UserError(f"There is no rule “{wanted}” for a tree per class. They are {choices}.")
+    if not dataset.classes:
+        raise UserError("A tree per class needs classes, and this tree predicts a number.")
     if len(dataset.classes) > MAX_TREES:
         raise UserError(
             f"A tree per class takes up to {MAX_TREES} classes, not {len(dataset.classes):,}."

@@ -1,4 +1,7 @@
-"""Training and test accuracy against the size of the tree, and against the number of rows."""
+"""Training and test scores against the size of the tree, and against the number of rows.
+
+The score is the accuracy, or for numbers the root mean squared error.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,13 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3core.data.dataset import Array, Dataset, weighed
+from id3core.data.dataset import Array, Dataset
 from id3core.errors import UserError
-from id3core.learn.evaluation.evaluate import Evaluation, Trial, run_trial, true_classes
+from id3core.learn.evaluation.evaluate import Evaluation
+from id3core.learn.evaluation.experiment import Experiment, Trial, run_trial
+from id3core.learn.evaluation.plan import MANY_FOLDS
 from id3core.learn.fit import prepare, set_aside
 from id3core.learn.prune import standing
-from id3core.learn.sampling import subsample
-from id3core.learn.tree import NO_CLASS, Tree, Verdict
+from id3core.learn.target import Target
+from id3core.learn.tree import Tree, Verdict
 from id3core.progress import Progress, quiet, stages, tracked
 
 MOST_POINTS = 200
@@ -30,12 +35,14 @@ class Curve(NamedTuple):
 class SizeCurves(NamedTuple):
     growing: Curve  # from the root alone, adding the splits breadth first
     pruning: Curve | None  # from the grown tree, making the cuts in order
+    target: Target
 
 
 def size_curves(
     evaluation: Evaluation, positive: str | None = None, progress: Progress = quiet
 ) -> SizeCurves:
     """With a tree per class, `positive` says whose tree, and it is scored as yes or no."""
+    _check_folds(evaluation)
     experiment = evaluation.experiment
     growing, pruning, rows = [], [], np.zeros(2)
     for trial in tracked(evaluation.trials, progress, "Tree"):
@@ -46,19 +53,29 @@ def size_curves(
         parts = experiment.parts(trial.training_rows, trial.test_rows)
         raised = tree.pruning and Verdict.RAISE in tree.pruning.verdict
         shared = ((tree.grown.missing_share > 0) & (tree.grown.missing_share < 1)).any()
-        up, down = (_sampled if raised or shared else _added_up)(tree, parts)
+        up, down = (_sampled if raised or shared else _added_up)(experiment, tree, parts)
         growing.append(up)
         pruning += [down[::-1]] if tree.grown is not tree else []
         rows += trial.taught, trial.tested
     if not growing:
         raise UserError(f"There is no tree for “{positive}”. Name a class of the training rows.")
-    shrinking = Curve(*(part[::-1] for part in _pooled(pruning, rows))) if pruning else None
-    return SizeCurves(_pooled(growing, rows), shrinking)
+    shrinking = None
+    if pruning:
+        shrinking = Curve(*(part[::-1] for part in _pooled(experiment, pruning, rows)))
+    return SizeCurves(_pooled(experiment, growing, rows), shrinking, experiment.target)
 
 
-def _added_up(tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
-    """(Nodes, training rows right, test rows right) after each split, and after each cut."""
-    start, change = _changes(tree.grown, parts)
+def _check_folds(evaluation: Evaluation) -> None:
+    if not evaluation.keeps_trees:
+        raise UserError(
+            f"This curve is drawn for up to {MANY_FOLDS} folds, and there are "
+            f"{len(evaluation.trials):,}. Use fewer folds."
+        )
+
+
+def _added_up(experiment: Experiment, tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
+    """(Nodes, training loss, test loss) after each split, and after each cut."""
+    start, change = _changes(experiment, tree.grown, parts)
     up = np.vstack([start, change[tree.grown.attribute >= 0]]).cumsum(0)
     if not tree.pruning or tree.grown is tree:
         return up, up[-1:]
@@ -67,16 +84,15 @@ def _added_up(tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
     return up, np.vstack([up[-1], -lost]).cumsum(0)
 
 
-def _sampled(tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
+def _sampled(experiment: Experiment, tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
     """The same at a few sizes. Where leaves vote or subtrees move, a tree is scored whole."""
 
     def point(tree: Tree) -> list[float]:
-        right = (weighed(tree.predict(p.attributes) == _actual(tree, p), p.weights) for p in parts)
-        return [len(tree), *right]
+        return [len(tree), *(experiment.loss_of(tree, part) for part in parts)]
 
     splits = tree.grown.split_nodes
     up = [
-        point(tree.grown.cut(splits[count:])) for count in _spread(len(splits) + 1, SAMPLED_POINTS)
+        point(tree.grown.cut(splits[count:])) for count in spread(len(splits) + 1, SAMPLED_POINTS)
     ]
     down = up[-1:]
     if tree.pruning and tree.grown is not tree:
@@ -85,40 +101,42 @@ def _sampled(tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
         pruning = replace(tree.pruning, grown=replace(tree.grown, dataset=training))
         down += [
             point(standing(pruning, made))
-            for made in _spread(len(pruning.tested) + 1, SAMPLED_POINTS)
+            for made in spread(len(pruning.tested) + 1, SAMPLED_POINTS)
         ]
     return np.array(up), np.array(down)
 
 
-def _spread(count: int, most: int) -> Array:
-    """Some of the positions, closer together at the start, where accuracy changes fastest."""
+def spread(count: int, most: int) -> Array:
+    """Some of the positions, closer together at the start, where the score changes fastest."""
     if count <= most:
         return np.arange(count)
     return np.unique((np.linspace(0, 1, most) ** 2 * (count - 1)).round().astype(int))
 
 
-def _actual(tree: Tree, part: Dataset) -> Array:
-    return true_classes(part.target, tree.dataset.classes, tree.settings.positive)
-
-
-def _changes(tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
+def _changes(experiment: Experiment, tree: Tree, parts: Sequence[Dataset]) -> tuple[Array, Array]:
     """The point of the root alone, and what each split adds."""
     as_leaf, staying = np.ones((2, len(tree), 3))
     for column, part in enumerate(parts, 1):
-        as_leaf[:, column], staying[:, column] = _right(tree, part)
+        as_leaf[:, column], staying[:, column] = _losses(experiment, tree, part)
     change = staying - as_leaf
     np.add.at(change, tree.parent[1:], as_leaf[1:])
     return as_leaf[0], change
 
 
-def _right(tree: Tree, part: Dataset) -> tuple[Array, Array]:
-    """The rows that each node's label suits: of all that reach it, and of those that stop there."""
-    stopping = np.zeros((len(tree), len(tree.dataset.classes) + 3))  # room for unknown classes
-    where = tree.route(part.attributes), _actual(tree, part)
-    np.add.at(stopping, where, 1 if part.weights is None else part.weights)
-    nodes, labelled = np.arange(len(tree)), tree.label != NO_CLASS
-    reaching = tree.subtree_sums(stopping)
-    return reaching[nodes, tree.label] * labelled, stopping[nodes, tree.label] * labelled
+def _losses(experiment: Experiment, tree: Tree, part: Dataset) -> tuple[Array, Array]:
+    """The loss of each node's label: on the rows that reach it, and on those that stop there."""
+    node, wanted = tree.route(part.attributes), experiment.wanted_of(tree, part)
+    weights = np.ones(len(part)) if part.weights is None else part.weights
+    stopping = np.bincount(node, weights * tree.target.losses(tree.label[node], wanted), len(tree))
+    reaching = stopping.copy()
+    while (below_root := node > 0).any():  # every row climbs one level
+        node, wanted, weights = (
+            tree.parent[node[below_root]],
+            wanted[below_root],
+            weights[below_root],
+        )
+        np.add.at(reaching, node, weights * tree.target.losses(tree.label[node], wanted))
+    return reaching, stopping
 
 
 def _left_below(tree: Tree, change: Array, cut: Array) -> Array:
@@ -129,37 +147,37 @@ def _left_below(tree: Tree, change: Array, cut: Array) -> Array:
     return left
 
 
-def _pooled(trials: list[Array], rows: Array) -> Curve:
+def _pooled(experiment: Experiment, trials: list[Array], rows: Array) -> Curve:
     """For each limit on size, take every trial's largest tree within it, or else its smallest."""
     limits = np.unique(np.concatenate([points[:, 0] for points in trials]))
-    limits = limits[_spread(len(limits), MOST_POINTS)]
+    limits = limits[spread(len(limits), MOST_POINTS)]
     total = np.zeros((len(limits), 3))
     for points in trials:
         total += points[np.maximum(points[:, 0].searchsorted(limits, "right") - 1, 0)]
-    return Curve(total[:, 0] / len(trials), total[:, 1] / rows[0], total[:, 2] / rows[1])
+    losses = total[:, 1:]
+    losses[losses < experiment.target.noise(losses.max(0))] = 0  # left over by the running sums
+    return Curve(total[:, 0] / len(trials), *experiment.score(losses / rows).T)
 
 
 def learning_curve(evaluation: Evaluation, progress: Progress = quiet) -> Curve:
     """Repeat every trial on parts of its training rows, with the same test rows."""
+    _check_folds(evaluation)
     experiment, trials = evaluation.experiment, evaluation.trials
-    classes, seed = experiment.dataset.target.cells, experiment.plan.seed
     rows = len(trials[0].training_rows)
     by_size = {round(share * rows): share for share in SHARES}
     shares = [share for size, share in by_size.items() if 2 <= size < rows]
     tallies = []
     for (share, trial), listener in stages(list(product(shares, trials)), progress, "Trial"):
-        fewer = trial.training_rows[subsample(classes[trial.training_rows], share, seed)]
         try:
-            tallies.append(_tally(run_trial(experiment, (fewer, trial.test_rows), listener)))
+            tallies.append(_tally(run_trial(experiment, trial.test_rows, listener, share)))
         except UserError:  # dropping rows left too little of so small a sample to learn from
             tallies.append((0, 0, 0, 0))
     tallies += map(_tally, trials)
-    trained, recalled, tested, right = np.reshape(tallies, (-1, len(trials), 4)).sum(1).T
-    some = trained > 0
-    return Curve(
-        trained[some] / len(trials), recalled[some] / trained[some], right[some] / tested[some]
-    )
+    totals = np.reshape(tallies, (-1, len(trials), 4)).sum(1)
+    taught, training_loss, tested, test_loss = totals[totals[:, 0] > 0].T
+    training, test = experiment.score(training_loss / taught), experiment.score(test_loss / tested)
+    return Curve(taught / len(trials), training, test)
 
 
 def _tally(trial: Trial) -> tuple[float, ...]:
-    return trial.taught, trial.training_right, trial.tested, trial.test_right
+    return trial.taught, trial.training_loss, trial.tested, trial.test_loss

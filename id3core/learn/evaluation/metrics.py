@@ -1,7 +1,8 @@
-"""The confusion matrix, and the scores that are read off it."""
+"""Scores: for classes, those of the confusion matrix; for numbers, those of the errors."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -68,3 +69,52 @@ class Confusion:
 
 def _ratio(top: Array, bottom: Array) -> Array:
     return np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0)
+
+
+@dataclass(frozen=True)
+class Errors:
+    """The sums behind the scores of predicted numbers. Each row counts by its weight.
+
+    >>> errors = Errors.of(np.array([1.0, 2, 6]), np.array([2.0, 2, 4]))
+    >>> round(errors.rmse, 3), errors.mae, round(errors.r2, 3)
+    (1.291, 1.0, 0.643)
+    """
+
+    rows: float
+    squared: float  # Σ (actual - predicted)²
+    absolute: float  # Σ |actual - predicted|
+    mean: float  # of the actual values
+    total: float  # Σ (actual - mean)²
+
+    @classmethod
+    def of(cls, actual: Array, predicted: Array, weights: Array | None = None) -> Errors:
+        errors, mean = actual - predicted, mean_of(actual, weights)
+        return cls(
+            rows=total_of(np.ones(len(actual)), weights),
+            squared=total_of(errors**2, weights),
+            absolute=total_of(np.abs(errors), weights),
+            mean=mean,
+            total=total_of((actual - mean) ** 2, weights),
+        )
+
+    @property
+    def rmse(self) -> float:
+        return math.sqrt(self.squared / self.rows)
+
+    @property
+    def mae(self) -> float:
+        return self.absolute / self.rows
+
+    @property
+    def r2(self) -> float:
+        """NaN where all the actual values are equal."""
+        return 1 - self.squared / self.total if self.total else math.nan
+
+
+def total_of(values: Array, weights: Array | None) -> float:
+    return (values if weights is None else values * weights).sum().item()
+
+
+def mean_of(values: Array, weights: Array | None) -> float:
+    """Measured from the first value, so that the mean of equal values is exactly that value."""
+    return float(values[0] + np.average(values - values[0], weights=weights))

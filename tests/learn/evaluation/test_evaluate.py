@@ -23,7 +23,7 @@ from id3core.learn.evaluation.metrics import Confusion
 from id3core.learn.fit import fit
 from id3core.learn.picks import Pick
 from id3core.learn.settings import Settings
-from id3core.render import score_plots, scores
+from id3core.render import class_scores, score_plots, scores
 from id3core.render.visible_nodes import path_view
 from tests.tables import alternating, bundled, dataset_of, leaves_of, random_table
 
@@ -65,10 +65,9 @@ def test_metrics_match_scikit_learn(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_folds_are_even_stratified_and_hold_each_row_once(seed):
     classes, count = np.random.default_rng(seed).integers(0, 4, 53), 2 + seed % 9
-    splits = sampling.folds(classes, count, seed)
-    assert sorted(np.concatenate([held for _, held in splits])) == list(range(53))
-    assert all(sorted([*kept, *held]) == list(range(53)) for kept, held in splits)
-    by_class = np.array([np.bincount(classes[held], minlength=4) for _, held in splits])
+    folds = sampling.folds(classes, count, seed)
+    assert sorted(np.concatenate(folds)) == list(range(53))
+    by_class = np.array([np.bincount(classes[held], minlength=4) for held in folds])
     assert np.ptp(by_class, axis=0).max() <= 1
     assert np.ptp(by_class.sum(1)) <= 1
 
@@ -95,6 +94,7 @@ def test_each_fold_learns_as_if_the_held_rows_did_not_exist(seed):
     evaluation = evaluate(dataset, settings, Plan(folds=3, seed=seed))
     baseline = 0
     for trial in evaluation.trials:
+        assert sorted([*trial.training_rows, *trial.test_rows]) == list(range(len(rows)))
         kept = [rows[row] for row in trial.training_rows]
         alone = fit(dataset_of(header, kept), settings)
         assert leaves_of(trial.classifier.trees[0]) == leaves_of(alone)
@@ -148,7 +148,7 @@ def test_a_leaf_with_no_class_is_a_mistake_in_its_own_column():
     cells = [Column.of_texts(c.name, [wanted.get(c.name, c.text(0))]) for c in row.attributes]
     evaluation = evaluate(restaurant, Settings("weka"), test=replace(row, attributes=cells))
     assert evaluation.accuracy == 0
-    assert scores.confusion_table(evaluation).header[-2] == "no class"
+    assert class_scores.confusion_table(evaluation).header[-2] == "no class"
 
 
 def test_noise_leaves_the_test_rows_alone():
@@ -184,7 +184,7 @@ def test_a_tree_per_class_follows_the_stated_rule(seed, referee):
 def test_the_matlab_rules_take_a_tree_per_class_when_they_must():
     evaluation = evaluate(bundled("zoo"), Settings("matlab", one_hot=True), Plan(folds=3))
     assert [len(trial.classifier.trees) for trial in evaluation.trials] == [7, 7, 7]
-    assert sum(int(row[1]) for row in scores.firing_table(evaluation).rows) == 101
+    assert sum(int(row[1]) for row in class_scores.firing_table(evaluation).rows) == 101
 
 
 def test_a_class_with_one_row_can_be_the_positive_one():
@@ -225,7 +225,9 @@ def test_pooled_curves_end_at_the_headline_figures(seed):
     figures = [evaluation.mean_nodes, evaluation.training_accuracy, evaluation.accuracy]
     assert [part[-1] for part in found.pruning or found.growing] == pytest.approx(figures)
     assert [learning.training[-1], learning.test[-1]] == pytest.approx(figures[1:])
-    assert "nan" not in score_plots.size_plot(found) + score_plots.learning_plot(learning)
+    assert "nan" not in score_plots.size_plot(found) + score_plots.learning_plot(
+        learning, found.target
+    )
 
 
 def test_the_view_of_a_mistake_holds_its_whole_path():
@@ -274,3 +276,25 @@ def test_the_predict_command_matches_names_and_keeps_formulas_as_text(capsys, tm
     rows = list(csv.DictReader(io.StringIO(capsys.readouterr().out)))
     assert [row["Predicted PlayTennis"] for row in rows] == ["No", "Yes"]
     assert rows[0]["note"] == "'=1+1"
+
+
+def test_leave_one_out_beyond_the_folds_whose_trees_are_kept():
+    """With one attribute, a row gets the majority of the other rows that have its value."""
+    rng = random.Random(0)
+    rows = [[value, rng.choice(value * 5 + "z")] for value in rng.choices("pq", k=201)]
+    evaluation = evaluate(dataset_of(["a", "class"], rows), plan=Plan(leave_one_out=True))
+    assert list(map(evaluation.class_name, evaluation.predicted)) == [row[0] for row in rows]
+    assert not evaluation.keeps_trees
+    assert evaluation.trial_of(7).classifier.trees[0].sizes[0] == 200
+    with pytest.raises(UserError, match="up to 200 folds"):
+        curves.learning_curve(evaluation)
+    with pytest.raises(UserError, match="its limit is 5,000 rows"):
+        evaluate(alternating(5001), plan=Plan(leave_one_out=True))
+
+
+def test_the_last_rows_are_held_out_in_file_order(capsys):
+    [trial] = evaluate(bundled("play_tennis"), plan=Plan(last=4)).trials
+    assert [*trial.training_rows, *trial.test_rows] == list(range(14))
+    assert len(trial.test_rows) == 4
+    assert main(["evaluate", "play_tennis", "--last", "14"]) == 1
+    assert "leaves none for training" in capsys.readouterr().err
