@@ -136,4 +136,5 @@ def test_a_number_gets_its_own_scores_and_nothing_that_needs_classes():
     assert "Best test RMSE" in tab.text
     assert not {"Label noise in training", "A tree per class"} & set(tab.text.splitlines())
     assert "Chi-square" not in tab.widget("Pruning").options
-    assert "without this row" in tab.open("evaluate tab 5 Largest errors", "Largest errors").text
+    tab = opened("evaluate", dataset="hours_played", evaluate='{"tab":"Largest errors"}')
+    assert "which contains this row" in tab.text
