@@ -97,7 +97,7 @@ class ClassScorecard(Scorecard):
     def fold_table(self) -> TextTable:
         evaluation = self.evaluation
         rows = [
-            _share_row(str(number), trial.tested - trial.test_loss, trial.tested)
+            _share_row(str(number), trial.test_right, trial.tested)
             for number, trial in enumerate(evaluation.trials, 1)
         ]
         total = _share_row("All", evaluation.confusion.right.sum(), evaluation.tested)

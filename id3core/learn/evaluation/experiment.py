@@ -207,6 +207,11 @@ class Trial:
         return self.experiment.learned(self.experiment.training_set(self.training_rows), progress)
 
     @property
+    def test_right(self) -> float:
+        """For classes."""
+        return self.tested - self.test_loss
+
+    @property
     def score(self) -> float:
         return float(self.experiment.score(np.array(self.test_loss / self.tested)))
 
