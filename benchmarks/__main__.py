@@ -12,6 +12,7 @@ NAMES = (
     "commands",
     "stepping",
     "pages",
+    "course",
     "hall",
     "heavy",
     "arrivals",

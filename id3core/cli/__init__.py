@@ -9,7 +9,16 @@ from importlib import import_module
 
 from id3core.errors import UserError
 
-COMMAND_MODULES = ("data", "trees", "check", "compare", "evaluate", "solution", "homework")
+COMMAND_MODULES = (
+    "data",
+    "trees",
+    "check",
+    "compare",
+    "evaluate",
+    "solution",
+    "homework",
+    "course",
+)
 
 
 def parser() -> argparse.ArgumentParser:

@@ -40,7 +40,7 @@ TABLES = {
 }
 PLANTED = {"tie": "A tie", "empty_branch": "An empty branch", "numeric": "A numeric attribute"}
 CONTENTS = """First download the set, and do not share it. You need it for marking, and it has the
-answer keys and the sheets to print. Then give the other file to the whole class."""
+answer keys and the sheets to print. Then give one of the other files to the whole class."""
 
 AS_SCORM = """A package for Moodle or Canvas, which also keeps a student's answers between devices.
 It reports no score, so students still hand in their file or code."""

@@ -24,9 +24,12 @@ addEventListener("unhandledrejection", (event) => errors.push(String(event.reaso
 
 
 class Driven:
-    def visit(self, address):
+    def watch(self, address):
         self.open(address)
         self.value(f"(() => {{ {_NOTE_ERRORS} }})()")
+
+    def visit(self, address):
+        self.watch(address)
         self.until("location.search.includes('rules=')")  # written once the stored work is back
 
     def value(self, expression):

@@ -6,57 +6,88 @@ from pypdf import PdfReader
 
 from tests.browser.steps import at_step, go_to, opened
 from tests.browser.stored import refresh_once_stored
+from tests.browser.test_course import press, screen_named
+from tests.tables import FIXTURES
 
 
-def answer(page, index, text):
-    question = page.locator('[class*="st-key-question-"]').nth(index)
-    if text[-1].isdigit():
-        question.get_by_role("textbox").fill(text)
-        question.get_by_role("button", name="Check").click()
-    else:
-        question.get_by_text(text, exact=True).click()
-    return question
+def click(page, *names):
+    for name in names:
+        page.locator(".course").get_by_role("button", name=name, exact=True).click()
 
 
-def test_the_lesson_and_its_answers_outlast_a_refresh(page):
-    page.goto("/lessons")
-    for index, text in enumerate(["PlayTennis", "No"]):
-        expect(answer(page, index, text)).to_contain_text("Right")
-    page.get_by_role("button", name="Formula sheet").click()
-    refresh_once_stored(page, '["lesson",""]:"formulas"')
-    expect(page.locator(".formula-sheet")).to_be_visible()
-    expect(page.get_by_role("button", name="✓")).to_have_text(["✓ Trees"])
+def at_screen(page, screen):
+    expect(page.locator(".course")).to_have_attribute("data-screen", screen)
 
 
-def test_the_controls_recompute_and_a_lesson_leads_to_the_step_page(page):
-    page.goto("/lessons")
-    page.get_by_role("radio", name="Overcast").click()
-    expect(page.locator(".cause")).to_contain_text("Yes, because Outlook = Overcast")
-    page.get_by_role("button", name="3 Entropy").click()
-    expect(page.get_by_role("slider", name="No rows")).to_be_visible()
-    expect(answer(page, 1, "0.184")).to_contain_text("base 10")
-    page.get_by_role("slider", name="No rows").press("Home")
-    expect(page.locator(".st-key-bench-entropy .formula").first).to_contain_text("= 0.000")
-    page.get_by_role("button", name="Greedy").click()
-    expect(page.locator(".viewer .node")).to_have_count(19)
-    page.get_by_role("radio", name="Dress").click()
-    expect(page.locator(".viewer .node")).to_have_count(7)
-    page.get_by_role("button", name="See its tree step by step").click()
+def test_only_this_page_loads_the_course_and_progress_outlasts_a_visit_and_a_refresh(page):
+    opened(page)
+    assert page.evaluate("typeof id3course") == "undefined"
+    go_to(page, "Lessons")
+    click(page, "Next", "No", "Next", "Show the answer")
+    go_to(page, "Step")
+    go_to(page, "Lessons")
+    expect(page.locator(".course-feedback")).to_contain_text("The answer: 5")
+    click(page, "Next")
+    refresh_once_stored(page, '["lesson",""]:"trees/table"')
+    at_screen(page, "trees/table")
+    click(page, "PlayTennis", "Next")
+    page.reload()  # before either has been sent
+    at_screen(page, "trees/learn")
+    click(page, "Contents")
+    expect(page.locator(".course-summary")).to_contain_text("solved 2 of")
+    expect(page.locator(".course-summary")).to_contain_text("asked for the answer to 1")
+
+
+def test_a_screen_is_used_without_the_server(page):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.goto("/lessons?lesson=glossary")
+    page.wait_for_url("**rules=*")
+    click(page, "Contents")
+    expect(page.locator(".course-summary")).to_contain_text("The course has")
+    page.get_by_text("3. Entropy").click()
+    click(page, screen_named("entropy/curve")["title"])
+    page.wait_for_url("**lesson=entropy%2Fcurve*")
+    sent.clear()
+    for key in ("End", "ArrowLeft", "Home"):
+        page.get_by_role("slider").press(key)
+    expect(page.locator(".course-picture")).to_contain_text("0.000")
+    assert sent == []
+
+
+def test_every_lesson_that_was_solved_in_the_last_release_is_solved_here(page):
+    page.goto("/step")
+    page.get_by_role("button", name="Save or share").click()
+    page.locator("input[type=file]").set_input_files(FIXTURES / "version_2/practice.id3lab")
+    expect(page.get_by_text("Open saved work")).to_be_hidden()
+    go_to(page, "Lessons")
+    click(page, "Contents")
+    # Its 14 lessons had 26 questions, of which the one on the code is now optional.
+    expect(page.locator(".course-summary")).to_contain_text("You have solved 25 of")
+    expect(page.locator("summary", has_text="Optional").get_by_label("finished")).to_be_visible()
+
+
+def test_a_screen_leads_to_the_step_page(page):
+    page.goto("/lessons?dataset=zoo&lesson=greedy")
+    at_screen(page, "limits/greedy")
+    click(page, "Show the answer", "See its tree step by step")
     at_step(page, 1)
     page.wait_for_url("**/step?dataset=greedy_trap*")
 
 
-def test_on_a_phone_the_controls_are_on_the_first_screen_and_next_shows_the_heading(new_page):
+def test_on_a_phone_the_way_onward_is_on_the_first_screen_and_shows_the_heading(new_page):
     page = new_page(viewport={"width": 390, "height": 700}, has_touch=True)
     page.goto("/lessons")
-    expect(page.get_by_role("radio", name="Overcast")).to_be_in_viewport(ratio=1)
-    page.locator(".lesson dfn", has_text="class").tap()
+    for name in ("Tuesday", "Next"):
+        expect(page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=1)
+    for name in ("Next", "Skip", "Skip"):
+        press(page, name)
+    page.locator(".course-text dfn", has_text="class").tap()
     expect(page.locator(".meaning")).to_contain_text("The answer that we want to predict")
-    for heading in ("A good question", "Entropy measures"):
-        page.get_by_role("button", name="Next:").tap()
-        expect(page.get_by_role("heading", name=heading)).to_be_in_viewport(ratio=1)
-        expect(page.get_by_role("heading", name=heading)).to_be_focused()
-        expect(page.locator('[data-stale="true"]')).to_have_count(0)
+    for name in ("PlayTennis", "Next"):
+        press(page, name)
+    expect(page.locator(".course-title")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".course-title")).to_be_focused()
 
 
 def test_all_the_tabs_fit_a_projector_with_lessons_first(page):
@@ -68,21 +99,9 @@ def test_all_the_tabs_fit_a_projector_with_lessons_first(page):
     expect(tabs.last).to_be_in_viewport(ratio=1)
 
 
-def test_the_code_follows_the_students_step(page):
-    go_to(opened(page, "dataset=play_tennis", 10), "Lessons")
-    page.get_by_role("button", name="The code").click()
-    expect(page.locator(".running > p")).to_contain_text("Outlook = Sunny")
-    expect(page.locator('.listing [aria-current="true"]')).to_contain_text("gain = ")
-    page.get_by_role("button", name="Next line").click()
-    expect(page.locator(".running .changed")).to_have_text("bestHumidity")
-    page.get_by_role("button", name="Next node").click()
-    expect(page.locator(".running > p")).to_contain_text("Humidity = High")
-
-
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_the_formula_sheet_prints_on_one_page(page, paper):
-    page.goto("/lessons")
-    page.get_by_role("button", name="Formula sheet").click()
+    page.goto("/lessons?lesson=formulas")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download to print").click()
     page.set_content(download.value.path().read_text(encoding="utf-8"))

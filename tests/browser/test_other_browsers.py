@@ -1,7 +1,9 @@
-"""A smoke test of the three most used pages in Firefox and in WebKit, Safari's engine."""
+"""A smoke test of the most used pages, and of the course's file, in Firefox and in WebKit."""
 
 import pytest
 
+from id3core.teach.course.contents import HEADINGS, prepared
+from id3core.teach.course.file import course_file
 from tests.browser import other_browsers
 from tests.browser.other_browsers import END, ENTER, LEFT, RIGHT, TAB
 
@@ -95,3 +97,29 @@ def test_data(other, address):
     other.until("location.search.includes('table=own')")
     other.click("a", "Step")
     other.shows(".stage", "8 Yes")
+
+
+def test_the_course_file(other, tmp_path):
+    (file := tmp_path / "course.html").write_bytes(course_file())
+    other.watch(file.as_uri())
+    other.click(".course-options button", "Tuesday")
+    other.shows(".course-picture", "The answer is Yes")
+    other.click(".course-onward", "Next")
+    other.click(".course-choices button", "No")
+    other.shows(".course-feedback", "Right")
+    for part in HEADINGS:
+        for screen in prepared(part["id"])["screens"]:
+            other.value(f"location.hash = {screen['id']!r}")
+            other.until(f"document.querySelector('.course').dataset.screen === {screen['id']!r}")
+    other.value("location.hash = 'entropy/formula'")
+    other.click(".course-typed input")
+    other.type(f"0.184{ENTER}")
+    other.shows(".course-feedback", "base 10")
+    other.click(".course-quiet", "Show the answer")
+    other.type(ENTER)
+    other.shows(".course[data-screen='entropy/curve']")
+    assert not other.value("errors")
+    other.watch(file.as_uri())
+    other.shows(".course[data-screen='entropy/curve']")
+    other.click(".course-menu")
+    other.shows(".course-summary", "You have solved 1 of")

@@ -89,7 +89,7 @@ export class Player {
    * @param {string} place
    */
   open(place) {
-    if (place !== this.place || !this.#part("title").textContent) this.#turnTo(place, false, false);
+    if (this.#contents || place !== this.#screen?.id) this.#turnTo(place, false, false);
   }
 
   /** A part has arrived, or the progress has changed elsewhere. */
