@@ -128,7 +128,7 @@ def test_a_small_host_that_frames_the_app_behind_a_proxy(new_page, tmp_path, sta
     check, run = map(json.loads, re.findall(r"CMD (.*)", dockerfile.replace("8501", str(inner))))
     check[0] = sys.executable
     command = ["-m", *run] if start == "docker" else ["-c", AS_SCRIPT, str(inner)]
-    env = os.environ | {"ID3LAB_MEMORY_MB": "850", "PYTHONDONTWRITEBYTECODE": "1"}
+    env = os.environ | {"ID3LAB_MEMORY_MB": "580", "PYTHONDONTWRITEBYTECODE": "1"}
     with (
         nginx(tmp_path, port, FRAMED % (port, inner)),
         server.listening([sys.executable, *command], inner, cwd=folder, env=env),

@@ -52,8 +52,8 @@ def test_on_a_laptop_the_finished_tree_has_its_rules_beside_it(new_page):
 
 def test_the_gain_lesson_explains_a_sum_that_seems_wrong(new_page):
     page = new_page()
-    page.goto("/lessons")
-    page.get_by_role("button", name="4 Gain").click()
+    page.goto("/lessons?lesson=gain/remainder")
+    page.get_by_role("button", name="Show the answer").click()
     # The working reads 0.464 + 0.429 = 0.892.
     expect(page.get_by_text("(0.893 if you use the rounded numbers)")).to_be_visible()
 
