@@ -1,6 +1,6 @@
 import streamlit as st
 
-from id3core.teach.lessons.quiz import answers_in
+from id3core.teach.course.saved_progress import answers_in
 from pages.shared import browser_store, outbox
 from tests.pages.app import opened
 from tests.pages.messages import message, post

@@ -10,7 +10,7 @@ from id3core.explain.steps import Beat, Steps
 from id3core.learn.fit import fit
 from id3core.learn.picks import Pick
 from id3core.learn.settings import Settings
-from id3core.teach.lessons.quiz import LESSON, answers_in
+from id3core.teach.course.saved_progress import LESSON, answers_in
 from id3core.teach.practice import answers
 from id3core.teach.practice.answers import Box
 from id3core.teach.work import links, saved

@@ -14,7 +14,7 @@ from id3core.errors import UserError
 from id3core.explain.steps import Beat
 from id3core.learn.picks import Pick
 from id3core.learn.settings import Settings
-from id3core.teach.lessons.quiz import ANSWER, LESSON
+from id3core.teach.course.saved_progress import ANSWER, LESSON
 from id3core.teach.work import links, saved
 from id3core.teach.work.model import Position, Work
 from pages.compare_parts.second_tree import CHANGES

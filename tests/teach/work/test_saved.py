@@ -9,7 +9,7 @@ from id3core.data.source import ReadOptions, Source
 from id3core.errors import UserError
 from id3core.learn.picks import Pick
 from id3core.learn.settings import Settings
-from id3core.teach.lessons.quiz import ANSWER, answers_in
+from id3core.teach.course.saved_progress import ANSWER, answers_in
 from id3core.teach.work import links, saved
 from id3core.teach.work.model import Work
 

@@ -15,8 +15,8 @@ from id3core.explain.steps import Beat, Steps
 from id3core.learn.fit import fit
 from id3core.learn.picks import Pick
 from id3core.learn.settings import Settings
-from id3core.teach.lessons.course import lessons
-from id3core.teach.lessons.quiz import LESSON, answers_in
+from id3core.teach.course.contents import drafts
+from id3core.teach.course.saved_progress import LESSON, answers_in
 from id3core.teach.practice import answers, building
 from id3core.teach.practice.answers import STORY, Box
 from id3core.teach.work import links, saved, version_1
@@ -180,9 +180,9 @@ def test_the_code_lessons_answer_keeps_its_mark_although_the_code_has_changed(li
     record = json.loads(FILE)
     record["answers"]["lesson answer source tie"] = line
     answers = answers_in(version_1.from_record(record))
-    (question,) = lessons()["source"].questions
-    assert question.given(answers)
-    assert question.solved(answers) == right
+    (question,) = drafts("code")[0].questions
+    assert answers[question.id] in question.choices
+    assert question.mark(answers[question.id]).credit == right
 
 
 KNOWN = (STORED / "known_or_missing.id3lab").read_bytes()
