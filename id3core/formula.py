@@ -215,6 +215,7 @@ def measurement(number: float, spread: float, places: int = PLACES) -> str:
         return "0"
     places = places_for(min(size, spread or size), places)
     places = min(places, max(1, 14 - math.floor(math.log10(size))))  # a float has no more digits
+    places = min(places, 1) if spread >= 10_000 else places  # such as house prices
     text = rounded(number, places)
     is_exact = abs(round(float(number), places) - number) <= noise
     return text.rstrip("0").removesuffix(".") if is_exact else text

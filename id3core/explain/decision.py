@@ -104,6 +104,7 @@ class Decision:
     tie_goes_to: str
     average: Average | None
     picked: ScoreEntry | None  # the student's own split
+    least_variation: float  # 0 if no node stops for a low one
     empty_branch: str | None  # the condition of a branch with no rows, where that decided it
 
     @property

@@ -291,6 +291,11 @@ def notes(decision: Decision) -> list[str]:
             f"A gain may be up to {plain(average.margin)} below the average, so {names} "
             f"still {agreeing(len(close), 'competes', 'compete')}."
         )
+    if decision.least_variation and decision.entries:
+        found.append(
+            "CV, the coefficient of variation, is SD ÷ mean. These rules stop where it is less "
+            f"than {plain(100 * decision.least_variation)}%."
+        )
     if decision.entries and (used := decision.used_above):
         found.append(
             f"{listed(used, MOST_NAMES)} {agreeing(len(used), 'is', 'are')} already used above "

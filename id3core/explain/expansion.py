@@ -258,6 +258,7 @@ class Expansion:
             tie_goes_to=TIE_RULES[settings.attribute_tie].attribute,
             average=self._average() if compared else None,
             picked=self.picked.entry if self.picked else None,
+            least_variation=settings.min_cv,
             empty_branch=self._empty_branch(),
         )
 

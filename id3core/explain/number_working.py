@@ -26,6 +26,7 @@ from id3core.words import amount
 
 MOST_VALUES = 16  # in a sum that is written out
 MOST_SQUARES = 6
+MOST_PRODUCTS = 4
 
 
 def _of_rows(function: str, of: str) -> Term:
@@ -125,7 +126,7 @@ def _remainder_formula(candidate: Candidate, name: str, places: int) -> Formula:
         products.append(spread * values.size / candidate.size if criterion.per_row else spread)
     terms = signed([(rounded(product, places),) for product in products], "+")
     sides = [signed(weighted, "+")] if criterion.per_row else [terms]
-    if criterion.per_row and criterion.power == 1 and np.count_nonzero(products) > 1:
+    if criterion.per_row and criterion.power == 1 and 1 < np.count_nonzero(products) <= MOST_PRODUCTS:
         # A line that broke after the first product would seem to end with the result.
         sides.append(((side_text(terms[:KEPT_TOGETHER]),), *terms[KEPT_TOGETHER:]))
     left = applied(name, candidate.title)
@@ -136,15 +137,15 @@ def score_formulas(candidate: Candidate, places: int) -> list[Formula]:
     """The remainder and, if the score needs it, how much lower it is than the node's spread."""
     expansion, criterion = candidate.expansion, candidate.expansion.criterion
     shown = expansion.places(places)
-    formulas = [_remainder_formula(candidate, "Remainder", shown)]
+    name = "Remainder" if criterion.per_row else "TotalSSE"
+    formulas = [_remainder_formula(candidate, name, shown)]
     if candidate.left_out:
         known = spread_formulas(scored_values(candidate), expansion, places, "known")
         formulas = [*known, *formulas]
     if not criterion.lowest_wins:
         return [*formulas, gain_formula(candidate, shown, "SDR")]
     if not candidate.left_out:
-        name = "WeightedVar" if criterion.per_row else "TotalSSE"
-        return [_remainder_formula(candidate, name, shown)]
+        return [_remainder_formula(candidate, "WeightedVar" if criterion.per_row else name, shown)]
     gain = gain_formula(candidate, shown)
     terms = (rounded(expansion.impurity, shown),), (f"− {bracketed(gain.result)}",)
     score = Formula(applied("Score", candidate.title), (terms,), rounded(candidate.score, shown))

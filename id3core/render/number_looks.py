@@ -26,7 +26,7 @@ MOST_LINES = 24  # of rows, in a table of their differences from the mean
 BARS = 24
 
 HEADINGS = {
-    "Remainder": "Remainder: the {} that is left in the branches",
+    "Remainder": "Remainder: the weighted average of the branches",
     "SDR": "Reduction: the {} before the split, minus the remainder",
     "WeightedVar": "Weighted variance: the weighted average of the branches",
     "TotalSSE": "Squared error: the sum over the branches",
@@ -92,7 +92,7 @@ def draw_rows(plot: Plot, tree: Tree, x: Array, y: Array, targets: Array) -> Non
         plot.dots(x[colours == colour], y[colours == colour], colour, edge=INK)
     name = tree.dataset.target.name
     if plot.y_title != name:  # an axis says it better than a key
-        key = {number_words.in_unit(tree, stops(tree)[at], 1): LOW_TO_HIGH[at] for at in (0, 2, 4)}
+        key = {number_words.in_unit(tree, stops(tree)[at], 1): LOW_TO_HIGH[at] for at in (0, -1)}
         for at, (number, colour) in enumerate(key.items()):
             plot.dots([], [], colour, number if at else f"{name}: {number}")
 
