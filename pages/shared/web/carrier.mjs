@@ -85,7 +85,7 @@ function isOurs(target) {
 function closeConnectionDialog() {
   const dialog = document.querySelector('[data-testid="stDialog"]');
   if (dialog?.querySelector("h2")?.textContent !== "Connection error") return;
-  if (!document.querySelector(".stage, .practice, .data-grid.editing")) return;
+  if (!document.querySelector(".stage, .practice, .course, .data-grid.editing")) return;
   /** @type {HTMLElement | null} */ (dialog.querySelector('[aria-label="Close"]'))?.click();
 }
 
