@@ -203,6 +203,16 @@ def test_without_scripts_each_file_says_what_works(browser, tmp_path, command):
         expect(page.get_by_text("does not run scripts")).to_have_count(0)
 
 
+def test_slides_show_in_a_frame_that_forbids_printing_and_say_what_to_do(browser, tmp_path):
+    file = tmp_path / "slides.html"
+    assert main(["solution", "xor", "--format", "print", "--out", str(file)]) == 0
+    with offline_page(browser) as page:
+        frame = framed(page, file.read_text(encoding="utf-8"))
+        expect(frame.locator(".slide").nth(1)).to_contain_text("Step 2 of")
+        frame.get_by_role("button", name="Print").click()
+        expect(frame.locator("nav")).to_contain_text("save this file, and print it")
+
+
 def test_the_package_resumes_on_another_device_and_reports_completion_and_a_score(browser, folder):
     questions = sum(len(screen["questions"]) for screen in main_screens())
     with platform_with((folder / "course.zip").read_bytes()) as platform:
@@ -228,6 +238,7 @@ def test_the_package_resumes_on_another_device_and_reports_completion_and_a_scor
         score = 100 * (questions - 1) // questions
         assert (platform.status, platform.score) == ("completed", str(score))
         assert re.fullmatch(r"[ -~]{1,4096}", platform.record["suspend_data"])
+        assert len(re.findall("[+-]", platform.record["suspend_data"].split("|")[1])) == questions
 
         with browser.new_context(**PHONE) as third:
             frame = platform.launch(page := third.new_page())

@@ -353,3 +353,23 @@ def test_the_package_resumes_on_another_device_and_reports_no_score(browser, tmp
                 frame.get_by_role("button", name="Download my hand-in").click()
             platform.leave(page)
         assert (platform.status, platform.score) == ("completed", "")
+
+
+def test_answers_too_long_for_the_platform_are_not_sent_and_the_page_says_where_they_are(
+    browser, tmp_path
+):
+    made(tmp_path, "--count", "1", "--seed", "1", "--ask", "impurity")
+    package = (tmp_path / "scorm/id3-homework-scorm.zip").read_bytes()
+    with platform_with(package) as platform, browser.new_context() as laptop:
+        frame = platform.launch(page := laptop.new_page())
+        enter(frame, "s001")
+        answer(frame, [0.123])
+        code = frame.get_by_label("Your code").input_value()
+        frame.get_by_label(re.compile("^Q1 ")).evaluate("""(box) => {
+          box.value = "1".repeat(3000);
+          box.dispatchEvent(new Event("input", { bubbles: true }));
+        }""")
+        assert len(frame.get_by_label("Your code").input_value()) > 4096
+        expect(frame.locator("#state")).to_contain_text("kept in this browser")
+        platform.leave(page)
+        assert platform.record["suspend_data"] == code

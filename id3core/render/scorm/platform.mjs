@@ -129,7 +129,7 @@ export function connectToPlatform() {
   const opener = window.top?.opener;
   const api = apiAround(window) ?? (opener ? apiAround(opener) : null);
   if (!api) return null;
-  // This fails after a reload of the page's own frame, when the last session may still be open.
+  // If this fails, so does each report, and the page then says that nothing is being kept.
   api.LMSInitialize("");
   return new Platform(api);
 }

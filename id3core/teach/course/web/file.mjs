@@ -8,6 +8,8 @@ import { Outline } from "./outline.mjs";
 import { PlatformProgress } from "./platform_progress.mjs";
 import { Player } from "./player.mjs";
 
+const TOO_OLD = "This browser cannot open the course. Use one from 2023 or later.";
+
 /**
  * Returns the function that takes each part, as the browser reaches it in the file.
  * @param {import("./format.mjs").Heading[]} headings
@@ -18,7 +20,8 @@ export function startCourse(headings) {
   const platform = connectToPlatform();
   const onPlatform = platform && new PlatformProgress(platform, outline);
   const progress = onPlatform ?? new BrowserProgress();
-  const player = new Player(find(document, "#course"), outline, { progress });
+  const root = find(document, "#course");
+  const player = new Player(root, outline, { progress });
 
   const linkedPlace = () => unlessForbidden(() => decodeURI(location.hash.slice(1)));
   player.open(linkedPlace() || progress.place);
@@ -27,7 +30,12 @@ export function startCourse(headings) {
   if (platform) platform.onchange = () => player.refresh();
 
   return async (/** @type {string} */ packed) => {
-    await outline.receive(packed);
+    try {
+      await outline.receive(packed);
+    } catch (error) {
+      root.textContent = TOO_OLD;
+      throw error;
+    }
     player.refresh();
     // An answer may have been given before the score could be counted.
     if (outline.parts.size === headings.length) onPlatform?.report();

@@ -16,7 +16,8 @@ const VERSION = "1";
 const KEY_LENGTH = 5;
 const SIGNS = { solved: "+", shown: "-" };
 const MARK = /(\w+)([+-])/g;
-const NOT_KEPT = "The learning platform has not saved your latest progress. Check your connection.";
+const NOT_KEPT =
+  "The learning platform has not saved your latest progress. Check your connection, or open this activity again.";
 
 /**
  * A hash (FNV-1a) of the id. Unlike a position, it stays the same when questions are added.

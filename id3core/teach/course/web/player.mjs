@@ -3,6 +3,7 @@
 import { Contents } from "./contents.mjs";
 import { find, make, makeButton } from "./elements.mjs";
 import { figureElements, fitToWidth, pictureElement } from "./figure.mjs";
+import { feedbackFor } from "./look_up.mjs";
 import { NO_ANSWER, outcomeOf, tallyOf } from "./outline.mjs";
 import { QuestionCard } from "./question.mjs";
 
@@ -103,7 +104,8 @@ export class Player {
     } else if (this.#card) {
       const { question, answer } = this.#card;
       const { text, shown } = this.#host.progress.answerTo(question);
-      if (text !== answer.text || shown !== answer.shown) this.#showQuestion(this.#questionNumber);
+      const isSame = feedbackFor(question, text) === feedbackFor(question, answer.text);
+      if (!isSame || shown !== answer.shown) this.#showQuestion(this.#questionNumber);
     }
   }
 
