@@ -62,14 +62,13 @@ def tree_problem(
 ) -> ScreenDraft:
     """`with_branches` also asks for each mixed branch's impurity, on the way to a score."""
     tree = fit(exhibits.small_table(rows), Settings(criterion=criterion))
-    order = tree.depth_first.tolist()
-    questions = []
-    for done, node in enumerate(order):
-        so_far = pictures.growing_tree(tree, order[:done], node) if node else Markup()
+    questions: list[QuestionDraft] = []
+    for node in tree.depth_first.tolist():
+        so_far = pictures.growing_tree(tree, node) if node else Markup()
         name = f"tree{number} {node}"
         questions += node_questions(name, Expansion(tree, node), so_far, with_branches)
     finished = pictures.tree_picture(tree) + pictures.caption("The finished tree.")
-    text = task, reminder(criterion)
+    text = f"Build the tree that predicts {task}", reminder(criterion)
     return problem(f"tree{number}", f"Tree {number}: {title}", finished, text, *questions)
 
 

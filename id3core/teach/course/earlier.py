@@ -21,7 +21,7 @@ _SCREENS = {
     "gini": "successors/gini",
     "missing": "successors/missing",
     "noise": "overfitting/depth",
-    "successors": "successors/three",
+    "successors": "successors/c45",
     "formulas": "formulas/sheet",
     "glossary": "glossary/terms",
 }

@@ -21,12 +21,14 @@ from id3core.render.plots import Plot
 from id3core.render.run_graphviz import FONT, inline_svg
 from id3core.render.split_picture import node_picture, split_picture
 from id3core.render.tables import TextTable
+from id3core.render.visible_nodes import VisibleNodes
 from id3core.teach.course import students
+from id3core.teach.course.prose import unbroken
 
 
 def caption(text: str) -> Markup:
     """What a picture shows in its present state."""
-    return Markup('<p class="shown">{}</p>').format(text)
+    return Markup('<p class="shown">{}</p>').format(unbroken(text))
 
 
 def table(header: Sequence[str], rows: Iterable[Iterable[object]], wrap: bool = False) -> Markup:
@@ -40,15 +42,15 @@ def rows_table(rows: Dataset) -> Markup:
     return table([column.name for column in columns], lines)
 
 
-def marks(counts: Sequence[int], label: str = "") -> Markup:
-    """A mark for each row, class by class, in the shapes and colours of every other picture."""
-    each = (macro("panels.html", "swatch", k) * int(count) for k, count in enumerate(counts))
+def marks(colours: Iterable[int], label: str) -> Markup:
+    """A mark for each row, in the shapes and colours of every other picture."""
+    each = Markup().join(macro("panels.html", "swatch", colour) for colour in colours)
     heap = Markup('<div class="tokens"><span aria-hidden="true">{}</span>{}</div>')
-    return heap.format(Markup().join(each), label)
+    return heap.format(each, label)
 
 
 def yes_and_no(yes: int, no: int) -> Markup:
-    return marks([no, yes], f"{yes} Yes, {no} No")
+    return marks([1] * yes + [0] * no, f"{yes} Yes, {no} No")
 
 
 def in_a_row(*pictures: str) -> Markup:
@@ -68,16 +70,24 @@ def tree_picture(tree: Tree, lit: Collection[int] = ()) -> Markup:
     return drawing(to_dot(tree, lit=lit), _described(tree, tree.depth_first, _titles(tree)))
 
 
-def growing_tree(tree: Tree, decided: Collection[int], current: int | None = None) -> Markup:
-    """The decided nodes, and an empty box for each of their children."""
+def growing_tree(
+    tree: Tree, current: int, done: Collection[int] = (), keep_room: bool = False
+) -> Markup:
+    """The nodes that are `done`, and an empty box for each node that waits.
+
+    By default, those before the current one are done. With `keep_room`, no node ever moves.
+    """
+    order = tree.depth_first.tolist()
+    done = done or order[: order.index(current)]
 
     def state(node: int) -> State:
-        if node in decided:
+        if node in done:
             return "decided"
-        return "open" if node == 0 or tree.parent[node] in decided else "unseen"
+        return "open" if node == 0 or tree.parent[node] in done else "unseen"
 
-    lit = () if current is None else tree.lineage(current)
-    return drawing(to_dot(tree, state=state, lit=lit), _described(tree, decided, _titles(tree)))
+    seen = tuple(node for node in range(len(tree)) if keep_room or state(node) != "unseen")
+    dot = to_dot(tree, VisibleNodes(seen, frozenset()), state, tree.lineage(current))
+    return drawing(dot, _described(tree, done, _titles(tree)))
 
 
 def first_tree(tree: Tree, lit: Collection[int] = ()) -> Markup:
@@ -94,10 +104,18 @@ def plain_tree(
 
     font = {"fontname": FONT, "fontcolor": INK, "fontsize": "14"}
     dot = graphviz.Digraph(
-        graph_attr={"ordering": "out", "nodesep": "0.12", "ranksep": "0.2"},
-        node_attr={**font, "shape": "box", "width": "0.55", "height": "0.38"},
-        edge_attr={**font, "arrowhead": "none", "headport": "n"},
+        graph_attr={"ordering": "out", "nodesep": "0.1", "ranksep": "0.12"},
+        node_attr={
+            **font,
+            "shape": "box",
+            "width": "0.48",
+            "height": "0.34",
+            "margin": "0.07,0.03",
+        },
+        edge_attr={"arrowhead": "none"},
     )
+    # A branch's name is a node on its line. Beside the line, it could belong to the next one.
+    bare = {"shape": "plain", "width": "0", "height": "0", "fontsize": "12.5"}
     for node, (title, fill) in enumerate(zip(titles, fills, strict=True)):
         line = {"color": ACCENT, "penwidth": "3.5"} if node in lit else {"color": LINE}
         if tree.is_leaf(node):
@@ -105,7 +123,9 @@ def plain_tree(
         else:
             dot.node(str(node), f"{title}?", **line, style="filled", fillcolor=fill)
         if node:
-            dot.edge(str(tree.parent[node]), str(node), f" {tree.branch_label(node)} ", **line)
+            dot.node(f"b{node}", tree.branch_label(node), **bare)
+            dot.edge(str(tree.parent[node]), f"b{node}", **line)
+            dot.edge(f"b{node}", str(node), **line)
     return drawing(dot.source, _described(tree, tree.depth_first, titles))
 
 
@@ -146,9 +166,8 @@ def score_bars(candidates: Sequence[Candidate]) -> Markup:
 
 
 def tree_and_fit(tree: Tree) -> Markup:
-    right = f"{rows_right(tree):g} of the {len(tree.dataset)} rows"
-    size = "1 node" if len(tree) == 1 else f"{len(tree)} nodes"
-    return caption(f"This tree has {size}. It is right for {right}.") + tree_picture(tree)
+    right = f"{rows_right(tree):g} of {len(tree.dataset)} rows"
+    return caption(f"{len(tree)} nodes. Right for {right}.") + first_tree(tree)
 
 
 def accuracies(tree: Tree) -> Markup:

@@ -1,7 +1,7 @@
 """The course's text as HTML."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from markupsafe import Markup
 
@@ -14,14 +14,27 @@ Block = str | Formula | list[str]  # a paragraph, ready HTML as Markup, a sum, o
 Prose = Block | tuple[Block, ...]
 # These are in nearly every sentence, and to underline them all would hide the other terms.
 _COMMON_WORDS = {"row", "rows", "tree", "trees"}
+# In a question or an explanation, so would these.
+BASIC_WORDS = {
+    *("class", "classes", "attribute", "attributes", "node", "nodes", "root", "split", "splits"),
+    *("branch", "branches", "leaf", "leaves"),
+}
 
 
-def prose_html(prose: Prose) -> Markup:
-    """A new term is written **so**. The first use of each glossary term carries its meaning."""
-    passed_over = _COMMON_WORDS | {word.capitalize() for word in _COMMON_WORDS}
+def unbroken(text: str) -> str:
+    """A line never ends inside “log₂ 6” or “Study ≤ 4”."""
+    return re.sub(r"(?<=log₂) |(?<=\bln) | (?=[≤>=])|(?<=[≤>=]) ", "\N{NO-BREAK SPACE}", text)
+
+
+def prose_html(prose: Prose, plain: Collection[str] = ()) -> Markup:
+    """A new term is written **so**. The first use of each glossary term carries its meaning.
+
+    `plain` are further terms that do not.
+    """
+    passed_over = {form for word in (*_COMMON_WORDS, *plain) for form in (word, word.capitalize())}
 
     def sentence(text: str) -> Markup:
-        html = with_definitions(text, passed_over)
+        html = with_definitions(unbroken(text), passed_over)
         passed_over.update(piece for piece, term in list(find_terms(text)) if term)
         return Markup(re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", str(html)))
 

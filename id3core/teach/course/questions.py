@@ -12,7 +12,7 @@ from id3core.explain.expansion import Candidate
 from id3core.formula import Formula, plain, rounded
 from id3core.teach.course.answer_tables import Comparisons, Marker, answer_tables
 from id3core.teach.course.format import CourseQuestion, Feedback
-from id3core.teach.course.prose import Prose, folded, prose_html
+from id3core.teach.course.prose import BASIC_WORDS, Block, Prose, folded, prose_html
 from id3core.teach.marking.calculation import QuantityKind
 from id3core.teach.marking.feedback import arithmetic_html
 from id3core.teach.marking.marker import (
@@ -53,13 +53,13 @@ class QuestionDraft:
             tables, marks = [], list(map(self.mark, self.choices))
         return CourseQuestion(
             id=self.id,
-            prompt=str(prose_html(self.prompt)),
+            prompt=str(prose_html(self.prompt, BASIC_WORDS)),
             picture=str(self.picture),
             choices=list(self.choices),
             tables=tables,
             feedback=list(map(self.feedback, marks)),
             answer=self.answer,
-            explanation=str(prose_html(self.explanation)),
+            explanation=str(prose_html(self.explanation, BASIC_WORDS)),
         )
 
     def feedback(self, mark: Mark) -> Feedback:
@@ -101,9 +101,9 @@ def idea_question(
 
 
 def worked_question(
-    id: str, prompt: Prose, quantity: Quantity, remark: str = "", before: Sequence[Formula] = ()
+    id: str, prompt: Prose, quantity: Quantity, remark: str = "", before: Sequence[Block] = ()
 ) -> QuestionDraft:
-    """Asks for an impurity or a score. `before` is the arithmetic that leads up to its own."""
+    """Asks for an impurity or a score. `before` is the working that leads up to its formula."""
     return QuestionDraft(
         id,
         prompt,

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from id3core.data.dataset import Array, Column, Dataset
 from id3core.learn.tree import Tree
-from id3core.render.colours import INK, class_colour
+from id3core.render.colours import ACCENT, INK, class_colour
 from id3core.render.plots import Plot, span
 from id3core.teach.course import students
 
@@ -20,7 +20,7 @@ _TINT = "38"  # how strong a region's colour is, in hexadecimal
 class _Scatter(Plot):
     def __init__(self) -> None:
         across, up = map(tuple, _LIMITS)
-        super().__init__("Study, hours a week", across, "Sleep, hours a night", up, 350, 240)
+        super().__init__("Study, hours a week", across, "Sleep, hours a night", up, 400, 250)
 
     def shade(self, boxes: Sequence[Array], label: int) -> None:
         """All in one shape, so that no line shows between neighbours."""
@@ -44,7 +44,10 @@ def points(rows: Dataset) -> Markup:
     return _Scatter().with_rows(rows, None, "Most who pass are at the top right.")
 
 
-def with_tree(tree: Tree, rows: Dataset, ring_mistakes: bool = False) -> Markup:
+def with_tree(
+    tree: Tree, rows: Dataset, ring_mistakes: bool = False, rule: Array | None = None
+) -> Markup:
+    """`rule` has the x and the y of the ends of a line that truly separates the classes."""
     plot, boxes, cuts = _Scatter(), {0: _LIMITS}, []
     for node in range(len(tree)):  # a parent comes before its children
         if tree.is_leaf(node):
@@ -57,6 +60,8 @@ def with_tree(tree: Tree, rows: Dataset, ring_mistakes: bool = False) -> Markup:
         cuts.append(cut)
     for cut in cuts:
         plot.line(cut[0], cut[1], INK)
+    if rule is not None:
+        plot.line(rule[0], rule[1], ACCENT, "true rule", dashed=True)
     wrong = students.mistakes(tree, rows) if ring_mistakes else None
     regions = "one region" if tree.leaves == 1 else f"{tree.leaves} rectangles"
     return plot.with_rows(rows, wrong, f"The tree makes {regions}.")

@@ -50,6 +50,14 @@ def validation() -> Dataset:
     return _students(40, NOISE, Random(3 * SEED + 2))
 
 
+def by_total(hours: int) -> Dataset:
+    """Other students, who pass if their study and sleep add up to more than these hours."""
+    rows = _students(150, 0, Random(SEED))
+    study, sleep = (column.cells for column in rows.attributes)
+    passes = (study + sleep).round(1) > hours
+    return replace(rows, target=replace(rows.target, cells=passes.astype(np.int32)))
+
+
 @cache
 def tree(depth: int | None = None, noise: int = NOISE) -> Tree:
     return fit(training(noise), Settings(max_depth=depth))

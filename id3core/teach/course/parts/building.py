@@ -62,9 +62,15 @@ def screens() -> list[ScreenDraft]:
         _rain(rain),
         _choose(rain),
         _whole(tree),
-        tree_problem(1, "an umbrella", "Predict Umbrella.", _UMBRELLA, with_branches=True),
-        tree_problem(2, "the bus", "Predict whether a student takes the bus.", _BUS),
-        tree_problem(3, "unwanted email", "Predict whether an email is spam.", _SPAM),
+        tree_problem(
+            1,
+            "an umbrella",
+            "whether a person takes an umbrella, one node at a time.",
+            _UMBRELLA,
+            with_branches=True,
+        ),
+        tree_problem(2, "the bus", "whether a student takes the bus.", _BUS),
+        tree_problem(3, "unwanted email", "whether an email is spam.", _SPAM),
     ]
 
 
@@ -107,8 +113,9 @@ def _leaf(overcast: Expansion) -> ScreenDraft:
     return screen(
         "leaf",
         "Each branch is a smaller table",
-        pictures.growing_tree(overcast.tree, [0], overcast.node) + rows_panel(overcast),
-        f"The root sends each row down one branch. These {overcast.size} rows go to Overcast.",
+        pictures.growing_tree(overcast.tree, overcast.node, done=[0]) + rows_panel(overcast),
+        "The root sends each row down one branch. Each box shows the classes of its rows. These "
+        f"{overcast.size} rows go to Overcast.",
         idea_question(
             "tennis leaf",
             "What should ID3 do with them?",
@@ -176,7 +183,7 @@ def _whole(tree: Tree) -> ScreenDraft:
         if not tree.is_leaf(node):
             action = f"{tree.column(node).name} has the highest gain, so split on it"
         said = pictures.caption(f"At {where(tree, node)}: {action}.")
-        return pictures.growing_tree(tree, order[: done + 1], node) + said
+        return pictures.growing_tree(tree, node, order[: done + 1], keep_room=True) + said
 
     unused = [each.name for each in tree.dataset.attributes if each not in tree.tested_columns]
     return screen(

@@ -36,14 +36,18 @@ def code_panel(moment: tracing.CodeMoment) -> Markup:
         line.format(str(number == moment.line).lower(), text)
         for number, text in enumerate(tracing.LINES, 1)
     )
-    variable = Markup('<div class="{}"><dt>{}</dt><dd>{}</dd></div>')
-    variables = (
-        variable.format("changed" if name in moment.changed else "", name, value)
-        for name, value in moment.shown().items()
-    )
+    variable = Markup("<div><dt>{}</dt><dd>{}</dd></div>")
+    # The newest value comes first, since on a phone the others are below the code.
+    shown = moment.shown()
+    newest = [name for name in moment.changed if name in shown][-1:]
     return Markup(
-        '<div class="running"><p><b>{}, line {}.</b> {}</p><div class="listing"><ol>{}</ol></div>'
-        '<dl aria-label="Variables">{}</dl></div>'
+        '<div class="running"><p><b>{}, line {}.</b> {}</p><dl class="changed">{}</dl>'
+        '<div class="listing"><ol>{}</ol></div><dl>{}</dl></div>'
     ).format(
-        moment.where, moment.line, moment.sentence, Markup().join(code), Markup().join(variables)
+        moment.where,
+        moment.line,
+        moment.sentence,
+        Markup().join(variable.format(name, shown[name]) for name in newest),
+        Markup().join(code),
+        Markup().join(variable.format(*each) for each in shown.items() if each[0] not in newest),
     )

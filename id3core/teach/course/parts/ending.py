@@ -29,7 +29,7 @@ def screens() -> list[ScreenDraft]:
         _good(),
         _bad(),
         _choose(),
-        tree_problem(11, "the last one", "Predict whether a group goes on a walk.", _HIKE),
+        tree_problem(11, "the last one", "whether a group goes on a walk.", _HIKE),
         _summary(),
     ]
 
@@ -45,8 +45,8 @@ def _good() -> ScreenDraft:
         pictures.first_tree(tree),
         [
             "A person can read a small tree, and see the reason for each answer.",
-            "They use both words and numbers as attributes, with little preparation.",
-            "They are fast to grow, and fast to use.",
+            "A tree uses both words and numbers as attributes, with little preparation.",
+            "A tree is fast to grow, and fast to use.",
         ],
         choice_question(
             "ending units",
@@ -61,17 +61,14 @@ def _good() -> ScreenDraft:
 
 
 def _bad() -> ScreenDraft:
-    rows = students.unseen()
-    study, sleep = (column.cells for column in rows.attributes)
-    passes = (study + sleep > _TOTAL_HOURS).astype(np.int32)
-    rows = replace(rows, target=replace(rows.target, cells=passes))
+    rows, sleep = students.by_total(_TOTAL_HOURS), np.array(students.SLEEP)
     tree = fit(rows)
     return screen(
         "bad",
         "What trees are bad at",
-        scatter.with_tree(tree, rows),
+        scatter.with_tree(tree, rows, rule=np.array([_TOTAL_HOURS - sleep, sleep])),
         [
-            "They overfit, unless you limit or prune them.",
+            "A tree overfits, unless you limit its size or prune it.",
             "A small change in the rows can give a very different tree.",
             "Some simple rules need many splits. Here, with no noise, the rule is: Study + Sleep "
             f"is more than {_TOTAL_HOURS}.",

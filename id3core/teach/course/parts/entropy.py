@@ -1,5 +1,6 @@
 """Why the measure of mixing has a logarithm: it counts the yes-or-no questions still needed."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from math import log, log2, log10
 
@@ -7,6 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from id3core.explain import working
+from id3core.explain.expansion import Expansion
 from id3core.formula import equation, rounded
 from id3core.learn import measures
 from id3core.learn.fit import fit
@@ -17,7 +19,8 @@ from id3core.teach.course.questions import number_question, worked_question
 from id3core.teach.course.screens import ScreenDraft, changing, problem, screen, slider
 from id3core.teach.marking.quantity import Quantity
 
-_CALCULATOR = "No log₂ key on your calculator? Use ln p ÷ ln 2."
+_CALCULATOR = "On a calculator, log₂ p is ln p ÷ ln 2."
+_TERMS = ["Class", "Share p", "−log₂ p", "p × (−log₂ p)"]
 _FRUIT = {"Apple": 4, "Pear": 2, "Plum": 1, "Lime": 1}
 
 
@@ -33,6 +36,11 @@ def screens() -> list[ScreenDraft]:
         _two_classes(),
         _three_classes(),
     ]
+
+
+def _node_of(counts: Mapping[str, int]) -> Expansion:
+    rows = "".join(f"Any {name}\n" * count for name, count in counts.items())
+    return exhibits.root(fit(exhibits.small_table(f"Attribute Class\n{rows}")))
 
 
 def _boxes(label: str, possible: int, total: int) -> Markup:
@@ -53,7 +61,8 @@ def _halving() -> ScreenDraft:
         "halving",
         "First, a guessing game",
         changing(_halvings, slider("Boxes", [2, 4, 8, 16], start=8)),
-        "A prize is in one of the boxes. You may ask questions whose answer is yes or no. The "
+        "This game will show us how to measure mixing. A prize is in one box. "
+        "You may ask questions whose answer is yes or no. The "
         "best question is “Is it in the left half?”, because any answer removes half of the boxes.",
         number_question(
             "entropy boxes",
@@ -75,7 +84,8 @@ def _logarithm() -> ScreenDraft:
         (
             "**log₂** of a number is how many times you divide it by 2 to reach 1. So it is the "
             "number of questions. Each question's answer gives one **bit** of information.",
-            "It works for other numbers too. On a calculator, log₂ 6 is "
+            "For other numbers, use your calculator's natural logarithm key, ln. For example, "
+            "log₂ 6 is "
             f"{equation('ln 6 ÷ ln 2', rounded(log2(6)))}.",
         ),
         number_question(
@@ -97,7 +107,7 @@ def _rare() -> ScreenDraft:
     def rarity(out_of: int) -> Markup:
         yes, bits = 16 // out_of, f"{log2(out_of):g}"
         share = f"1/{out_of}" if out_of > 1 else "1"
-        said = f"The share of Yes is p = {share}. Questions: −log₂ {share} = {bits}"
+        said = f"Questions: −log₂ {share} = {bits}"
         return pictures.yes_and_no(yes, 16 - yes) + pictures.caption(said)
 
     shares = {1: "all", 2: "1/2", 4: "1/4", 8: "1/8", 16: "1/16"}
@@ -134,7 +144,8 @@ def _average() -> ScreenDraft:
     return screen(
         "average",
         "Entropy is the average number of questions",
-        pictures.marks(counts) + pictures.table(["Class", "Rows", "Share p", "Questions"], lines),
+        pictures.node_marks(_node_of(_FRUIT))
+        + pictures.table(["Class", "Rows", "Share p", "Questions"], lines),
         f"I take one of these {rows} fruits. You ask “Apple?”, then “Pear?”, then “Plum?”, and "
         "stop when you know. An apple takes 1 question, and a lime takes 3.",
         number_question(
@@ -156,22 +167,26 @@ def _average() -> ScreenDraft:
     )
 
 
+def _terms(yes: int, no: int) -> list[list[str]]:
+    """For each class, the way from its share to its term."""
+    lines = []
+    for name, count in (("Yes", yes), ("No", no)):
+        share = count / (yes + no)
+        bits = -log2(share)
+        lines.append([name, f"{count}/{yes + no}", rounded(bits), rounded(share * bits)])
+    return lines
+
+
 def _formula() -> ScreenDraft:
     root = exhibits.node("play_tennis")
     no, yes = root.counts.tolist()
-    lines = []
-    for name, count in (("Yes", yes), ("No", no)):
-        share = count / root.size
-        bits = -log2(share)
-        lines.append([name, f"{count}/{root.size}", rounded(bits), rounded(share * bits)])
+    lines = _terms(yes, no)
     formula = working.impurity_formula(np.array([yes, no]), root.criterion)
     added = replace(formula, sides=(*formula.sides, ((lines[0][-1],), (f"+ {lines[1][-1]}",))))
     return screen(
         "formula",
         "The formula does the same for any rows",
-        pictures.yes_and_no(yes, no)
-        + pictures.table(["Class", "Share p", "−log₂ p", "p × (−log₂ p)"], lines)
-        + formulas_panel([added]),
+        pictures.yes_and_no(yes, no) + pictures.table(_TERMS, lines) + formulas_panel([added]),
         (
             "For each class, multiply its share p by its questions, −log₂ p. Then add. Books "
             "write **H(S)** for the entropy of the rows S.",
@@ -184,9 +199,11 @@ def _formula() -> ScreenDraft:
         ),
         worked_question(
             "entropy by hand",
-            f"What is the entropy of 3 Yes and 17 No? Give 3 decimal places. {_CALCULATOR}",
+            "Your turn: what is the entropy of 3 Yes and 17 No? Give 3 decimal places. "
+            f"{_CALCULATOR}",
             Quantity.impurity(exhibits.node_of(17, 3)),
             "Most rows have the same class, so the entropy is lower than for the tennis days.",
+            before=[pictures.table(_TERMS, _terms(3, 17))],
         ),
     )
 
@@ -202,11 +219,11 @@ def _curve() -> ScreenDraft:
     return screen(
         "curve",
         "More mixed means higher entropy",
-        changing(point, slider("No rows", counts, start=1)),
-        "Move the slider to add No rows, and watch the dot.",
+        changing(point, slider("“No” rows", counts, start=1)),
+        "Move the slider to add “No” rows, and watch the dot.",
         number_question(
             "entropy peak",
-            f"With {yes} Yes rows, how many No rows make the entropy highest?",
+            f"With {yes} “Yes” rows, how many “No” rows make the entropy highest?",
             int(heights.argmax()),
             "Move the slider until the dot is at the top of the curve.",
             f"Two equal classes are like two boxes: you need exactly {heights.max():g} question. "
@@ -242,13 +259,13 @@ def _two_classes() -> ScreenDraft:
             "A node has 2 Yes and 3 No. What is its entropy, to 3 decimal places?",
             Quantity.impurity(exhibits.node_of(3, 2)),
             "The classes are nearly equal, so the entropy is nearly 1.",
+            before=[pictures.table(_TERMS, _terms(2, 3))],
         ),
     )
 
 
 def _three_classes() -> ScreenDraft:
-    rows = "Day Travel\n" + "Any Bus\n" * 4 + "Any Bike\n" * 2 + "Any Walk\n" * 2
-    node = exhibits.root(fit(exhibits.small_table(rows)))
+    node = _node_of({"Bus": 4, "Bike": 2, "Walk": 2})
     return problem(
         "three",
         "Entropy of three classes",

@@ -59,12 +59,12 @@ def _samples() -> ScreenDraft:
         "sample grows a different tree.",
         idea_question(
             "forest samples",
-            "Look at each sample. What stays almost the same?",
+            "Look at each sample. What is the same in all of them?",
             {
                 "The small, thin rectangles": "They move, or disappear, from sample to sample.",
-                "The large Yes area at the top right": "",
+                "Much study and much sleep gives Yes": "",
             },
-            "The real pattern is in every sample. The noise is different in each one.",
+            "The real pattern is in every sample. But each tree fits different noisy rows.",
         ),
     )
 
@@ -93,8 +93,12 @@ def _vote() -> ScreenDraft:
             f"Move the slider. What is the test accuracy when {len(trees)} trees vote?",
             accuracy[len(trees)],
             "Move the slider to its end, and read the accuracy.",
-            f"Alone, these trees get {alone:.0%} on average. They are often wrong in different "
-            "places, so the others win the vote there. But nobody can read so many trees.",
+            (
+                f"Alone, these trees get {alone:.0%} on average. They are often wrong in different "
+                "places, so the others win the vote there.",
+                "Our true rule is so simple that one pruned tree is even better. On harder tables, "
+                "a forest usually wins.",
+            ),
         ),
     )
 

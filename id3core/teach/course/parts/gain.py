@@ -130,13 +130,13 @@ def _best(no: int, yes: int) -> ScreenDraft:
     return screen(
         "best",
         "Purer branches give a higher gain",
-        changing(picture, slider("No rows that go right", range(no + 1), start=1)),
-        "Here you make the split. Move the No rows to the right, and watch the gain.",
+        changing(picture, slider("“No” rows that go right", range(no + 1), start=1)),
+        "Here you make the split. Move the “No” rows to the right, and watch the gain.",
         number_question(
             "gain most",
             "What is the highest gain that any split of these rows can have?",
             split_with(0).gain,
-            "Move every No row to the right. Then read the gain.",
+            "Move every “No” row to the right. Then read the gain.",
             "Pure branches have no entropy. Nothing remains, so the gain is all of the entropy.",
             {1: "A split cannot remove more entropy than the rows have. Move the slider to see."},
         ),

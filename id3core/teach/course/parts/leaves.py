@@ -71,19 +71,14 @@ def screens() -> list[ScreenDraft]:
         _tie(exhibits.root(picnic)),
         _no_attribute(_leaf_with(cafe, Reason.NO_ATTRIBUTES)),
         _no_rows(_leaf_with(shoes, Reason.EMPTY)),
-        tree_problem(4, "late for class", "Predict whether a student is late.", _LATE),
-        tree_problem(5, "films", "Predict whether a person watches a film.", _FILMS),
-        tree_problem(6, "three classes", "Predict the kind of animal.", _ANIMALS),
+        tree_problem(4, "late for class", "whether a student is late.", _LATE),
+        tree_problem(5, "films", "whether a person watches a film.", _FILMS),
+        tree_problem(6, "three classes", "the kind of animal.", _ANIMALS),
     ]
 
 
 def _leaf_with(tree: Tree, reason: Reason) -> Expansion:
     return Expansion(tree, tree.reason.tolist().index(reason))
-
-
-def _before_deciding(node: Expansion) -> str:
-    order = node.tree.depth_first.tolist()
-    return pictures.growing_tree(node.tree, order[: order.index(node.node)], node.node)
 
 
 def _tie(root: Expansion) -> ScreenDraft:
@@ -109,7 +104,7 @@ def _no_attribute(node: Expansion) -> ScreenDraft:
     return screen(
         "majority",
         "Sometimes no question is left",
-        pictures.in_a_row(_before_deciding(node), rows_panel(node)),
+        pictures.in_a_row(pictures.growing_tree(tree, node.node), rows_panel(node)),
         "This tree predicts whether a café is busy. These rows are mixed, but the table has no "
         "other attribute to ask about. So ID3 makes a leaf with the **majority** class.",
         choice_question(
@@ -129,7 +124,7 @@ def _no_rows(node: Expansion) -> ScreenDraft:
     return screen(
         "empty",
         "Sometimes a branch gets no rows",
-        _before_deciding(node),
+        pictures.growing_tree(tree, node.node),
         "This tree predicts whether a person buys some shoes. The table has no red shoes with a "
         "low price, but the tree must have an answer for them. ID3 gives the majority of the "
         "**parent**: the node just above.",

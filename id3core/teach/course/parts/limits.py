@@ -44,7 +44,9 @@ def screens() -> list[ScreenDraft]:
         _new_day(by_gain),
         _ratio(by_ratio),
         _ratio_problem(),
-        tree_problem(7, "two switches", "Predict Lamp. Split even if every gain is 0.", _LAMP),
+        tree_problem(
+            7, "two switches", "whether the lamp is on. Split even if every gain is 0.", _LAMP
+        ),
     ]
 
 
@@ -125,7 +127,7 @@ def _greedy() -> ScreenDraft:
 def _day(root: Expansion) -> ScreenDraft:
     days, data = root.tree.dataset.attributes[0], root.tree.dataset
     branches = (
-        pictures.marks(np.eye(2)[data.colour_of(label)], days.text(row))
+        pictures.marks([data.colour_of(label)], days.text(row))
         for row, label in enumerate(data.target.cells)
     )
     return screen(

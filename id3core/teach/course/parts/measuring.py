@@ -8,6 +8,7 @@ from id3core.learn.evaluation.evaluate import Evaluation, Plan, evaluate
 from id3core.learn.evaluation.metrics import Confusion
 from id3core.learn.settings import Settings
 from id3core.teach.course import pictures, students
+from id3core.teach.course.prose import folded
 from id3core.teach.course.questions import (
     QuestionDraft,
     number_question,
@@ -189,7 +190,16 @@ def _illness() -> ScreenDraft:
         "illness",
         "A rare illness",
         _matrix_table(scores),
-        f"A tree is tested on {rows} patients. Yes means that the patient is ill.",
+        (
+            f"A tree is tested on {rows} patients. Yes means that the patient is ill.",
+            folded(
+                "Formulas",
+                [
+                    "Precision: right Yes predictions ÷ all the Yes predictions.",
+                    "Recall: right Yes predictions ÷ all the rows that really are Yes.",
+                ],
+            ),
+        ),
         share_question(
             "illness accuracy",
             "What is the accuracy?",

@@ -77,7 +77,7 @@ class _Case:
 
     def picture(self, tree: Tree) -> Markup:
         rows = pictures.caption("Validation rows") + rows_panel(exhibits.root(fit(self.rows)))
-        return pictures.in_a_row(pictures.tree_picture(tree), Markup("<div>{}</div>").format(rows))
+        return pictures.in_a_row(pictures.first_tree(tree), Markup("<div>{}</div>").format(rows))
 
     def questions(self, name: str) -> list[QuestionDraft]:
         with_split, as_leaf = self.mistakes(self.tree), self.mistakes(self.cut)
@@ -114,7 +114,7 @@ class _Case:
 
     def result(self) -> Markup:
         tree = self.tree if self.verdict == _KEEP else self.cut
-        return pictures.tree_picture(tree) + pictures.caption("The tree after this decision.")
+        return pictures.first_tree(tree) + pictures.caption("The tree after this decision.")
 
 
 def screens() -> list[ScreenDraft]:

@@ -39,9 +39,9 @@ def _guess(root: Expansion) -> ScreenDraft:
             f"You guess Yes for every day. On how many of the {root.size} days are you wrong?",
             no,
             no + yes,
-            "You are wrong on each No day. Count them.",
+            "You are wrong on each “No” day. Count them.",
             "A good question about the weather will help us to guess better.",
-            {yes: "Those are the days on which you are right. Count the No days."},
+            {yes: "Those are the days on which you are right. Count the “No” days."},
         ),
     )
 

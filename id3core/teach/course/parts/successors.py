@@ -5,7 +5,9 @@ from markupsafe import Markup
 from id3core.explain import working
 from id3core.explain.tree_notes import rows_right
 from id3core.formula import equation, rounded
+from id3core.learn.fit import fit
 from id3core.learn.rules import RULE_SETS
+from id3core.learn.settings import Settings
 from id3core.render.html import formulas_panel
 from id3core.teach.course import exhibits, pictures
 from id3core.teach.course.by_hand import reminder, tree_problem
@@ -44,7 +46,7 @@ _PHONES = """
 
 
 def screens() -> list[ScreenDraft]:
-    task = "Predict whether a person buys a phone. Use the Gini index, where the lowest is best."
+    task = "whether a person buys a phone. Use the Gini index, where the lowest is best."
     return [
         _gini(),
         _gini_index(),
@@ -52,6 +54,7 @@ def screens() -> list[ScreenDraft]:
         _missing_gain(),
         _c45(),
         _cart(),
+        _compared(),
         tree_problem(10, "with the Gini index", task, _PHONES, "gini_index"),
     ]
 
@@ -70,7 +73,7 @@ def _gini() -> ScreenDraft:
     return screen(
         "gini",
         "Gini measures mixing without logarithms",
-        changing(mix, slider("Yes rows", range(rows + 1), start=3)),
+        changing(mix, slider("“Yes” rows", range(rows + 1), start=3)),
         "Square each class's share, add the squares, and subtract the sum from 1. This is the "
         "**Gini impurity**. Its curve has almost the same shape as that of entropy.",
         worked_question(
@@ -161,7 +164,7 @@ def _c45() -> ScreenDraft:
     }
     id3, c45 = trees.values()
     return screen(
-        "three",
+        "c45",
         "C4.5 is ID3 with improvements",
         changing(
             lambda name: pictures.tree_and_fit(trees[name]), buttons("Algorithm", list(trees))
@@ -183,27 +186,48 @@ def _c45() -> ScreenDraft:
 
 
 def _cart() -> ScreenDraft:
-    cart = exhibits.tree("contact_lenses", "cart")
-    lines = [
-        ["Chooses by", "gain", "gain ratio", "Gini index"],
-        ["Branches", "one for each value", "one for each value", "always two"],
-        ["Numbers", "no rule at first", "thresholds", "thresholds"],
-        ["Missing value", "no rule", "divides the row", "asks a similar question"],
-        ["Prunes by", "no rule", "an estimate of its errors", "a cost for each leaf"],
-    ]
+    cart = fit(exhibits.table("play_tennis"), Settings("cart", max_depth=2))
+    asked = cart.column(0)
     return screen(
         "cart",
         "CART is the other well-known algorithm",
-        pictures.table(["", "ID3", "C4.5", "CART"], lines, wrap=True),
-        "**CART** means Classification and Regression Trees. The programs scikit-learn and rpart "
-        "are based on it. All three algorithms take the best split, "
-        "then do the same in each branch.",
+        pictures.first_tree(cart),
+        "**CART** means Classification and Regression Trees. It uses the Gini index. The programs "
+        "scikit-learn and rpart are based on it. This is its tennis tree, to a depth of "
+        f"{cart.height}.",
         number_question(
             "successors cart",
-            "An attribute has three values. How many branches does CART make when it asks "
-            "about it?",
-            max(len(cart.children(each)) for each in range(len(cart))),
-            "Read the line Branches in the table.",
-            "CART puts the values in two groups. It may ask about the same attribute again below.",
+            f"{asked.name} has {len(asked.domain)} values. "
+            "How many branches does CART make for it?",
+            len(cart.children(0)),
+            "Count the lines that go down from the root.",
+            "CART always puts the values in two groups. It may ask about the same attribute again "
+            "lower in the tree.",
+            {len(asked.domain): "That is what ID3 does. Count the lines below the root."},
+        ),
+    )
+
+
+def _compared() -> ScreenDraft:
+    lines = [
+        ["Score", "gain", "gain ratio", "Gini index"],
+        ["Branches", "many", "many", "two"],
+        ["Numbers", "no rule", "thresholds", "thresholds"],
+        ["Missing value", "no rule", "divides the row", "asks a similar (surrogate) question"],
+        ["Pruning", "none", "by an error estimate", "by a cost for each leaf"],
+    ]
+    return screen(
+        "compared",
+        "Three algorithms, one idea",
+        pictures.table(["", "ID3", "C4.5", "CART"], lines, wrap=True),
+        "All three take the best split, then do the same in each branch. The table shows the "
+        "first version of ID3. Many courses add thresholds to it, as we did.",
+        choice_question(
+            "successors noisy",
+            "Your table has much noise. Which algorithm will probably overfit most?",
+            ["ID3", "C4.5", "CART"],
+            ["ID3"],
+            "That one prunes its tree, which removes splits that fit noise.",
+            "It grows the tree until the leaves are pure, and does not prune.",
         ),
     )

@@ -42,7 +42,9 @@ _BEACH = """
 def screens() -> list[ScreenDraft]:
     root = exhibits.node("weather_numeric")
     temperature, humidity = (exhibits.candidate(root, name) for name in ("temperature", "humidity"))
-    again = "Predict Beach. A numeric attribute may be used again, lower in the tree."
+    again = (
+        "whether people go to the beach. A numeric attribute may be used again, lower in the tree."
+    )
     return [
         _cut(humidity),
         _few(temperature),
@@ -50,14 +52,15 @@ def screens() -> list[ScreenDraft]:
         _plane(),
         _rectangles(),
         tree_problem(8, "a day at the beach", again, _BEACH),
-        tree_problem(9, "ice cream", "Predict whether a person buys ice cream.", _ICE_CREAM),
+        tree_problem(9, "ice cream", "whether a person buys ice cream.", _ICE_CREAM),
     ]
 
 
 def _cut(humidity: Candidate) -> ScreenDraft:
-    assert humidity.neighbours
-    low, high = map(number_text, humidity.neighbours)
     values = np.unique(humidity.column.cells)
+    neighbours = values[5:7]  # not those of the best threshold, which the student finds later
+    humidity = humidity.at(float(neighbours.mean()))
+    low, high = map(number_text, neighbours)
     first, second = map(number_text, values[:2])
     midpoint = values[:2].mean()
     return screen(
@@ -65,8 +68,9 @@ def _cut(humidity: Candidate) -> ScreenDraft:
         "A number is split in two",
         pictures.sorted_rows(humidity, humidity.threshold),
         (
-            "Now humidity is a number. One branch for each number would be useless, like Day. So "
-            f"the tree asks a question such as “{humidity.title}?”",
+            "Here are the tennis days again, but now humidity is a number. One branch for each "
+            f"number would be useless. So the tree asks: “Is {humidity.title}?” The sign ≤ means "
+            "“less than or equal to”.",
             f"That number is a **threshold**. It is the **midpoint** of {low} and {high}, two "
             "neighbours among the sorted values.",
         ),
@@ -87,8 +91,8 @@ def _few(temperature: Candidate) -> ScreenDraft:
         "few",
         "Try a threshold only where the class changes",
         pictures.sorted_rows(temperature),
-        "These are the same days, sorted by temperature (°F). The best threshold is never between "
-        "two neighbours that have only one class. So you may skip those midpoints.",
+        "These are the same days, sorted by temperature (°F). The best threshold is never "
+        "between neighbours that all have the same class, such as 68 and 69. So skip those.",
         number_question(
             "thresholds count",
             "How many thresholds need to be tried?",
@@ -154,7 +158,7 @@ def _rectangles() -> ScreenDraft:
 
     def cut(depth: int) -> Markup:
         tree = students.tree(depth, noise=0)
-        return pictures.in_a_row(scatter.with_tree(tree, rows), pictures.tree_picture(tree))
+        return scatter.with_tree(tree, rows) + pictures.in_a_row(pictures.first_tree(tree))
 
     return screen(
         "rectangles",
