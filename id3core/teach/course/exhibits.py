@@ -75,9 +75,9 @@ def node_of(no: int, yes: int, criterion: str = "gain") -> Expansion:
 
 
 @cache
-def with_day(criterion: str = "gain", day: bool = True) -> Tree:
+def with_day(criterion: str) -> Tree:
     """PlayTennis, with the column that names its rows let in as an attribute."""
-    return fit(table("play_tennis", ("Day",) if day else ()), Settings(criterion=criterion))
+    return fit(table("play_tennis", ("Day",)), Settings(criterion=criterion))
 
 
 def top_split(data: Dataset, settings: Settings, name: str) -> Tree:

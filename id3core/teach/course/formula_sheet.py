@@ -65,13 +65,6 @@ def formula_sheet() -> Document:
         entry("Missing values (C4.5)", "Find the gain on the known rows, and multiply it by their "
               "proportion. A row with no value is divided: each branch gets the fraction w of it."),
     ]  # fmt: skip
-    judging = [
-        entry("Accuracy", "Right predictions ÷ all the rows. Measure it on test rows."),
-        entry("Precision, P", "Right Yes predictions ÷ all the Yes predictions."),
-        entry("Recall, R", "Right Yes predictions ÷ all the rows that really are Yes."),
-        entry("F1", "2 × P × R ÷ (P + R)."),
-        entry("Squared error", "For a tree that predicts a number: Σ (value − mean of its leaf)²."),
-    ]
     branches = exhibits.branch_counts(split)
     return Document(
         "Decision tree formulas",
@@ -82,6 +75,5 @@ def formula_sheet() -> Document:
             Section("How mixed is a node?", mixing),
             Section("How good is a split?", scoring),
             Section("Growing the tree", recipe),
-            Section("How good is a tree?", judging),
         ],
     )

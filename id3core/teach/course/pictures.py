@@ -103,8 +103,12 @@ def plain_tree(
     import graphviz  # text output should not wait for this import
 
     font = {"fontname": FONT, "fontcolor": INK, "fontsize": "14"}
-    dot = graphviz.Digraph(
-        graph_attr={"ordering": "out", "nodesep": "0.1", "ranksep": "0.12"},
+    dot = graphviz.Digraph(  # a wide tree is packed more tightly, to fit across a phone
+        graph_attr={
+            "ordering": "out",
+            "nodesep": f"{1.1 / max(tree.leaves, 4):.2f}",
+            "ranksep": "0.15",
+        },
         node_attr={
             **font,
             "shape": "box",

@@ -39,7 +39,7 @@ _RETURNED = "That call has finished. Its result is now the branch {value}."
 
 
 @dataclass
-class CodeMoment:
+class Moment:
     """One call of `id3`, just after one of its lines has run."""
 
     path: Path
@@ -79,9 +79,9 @@ class CodeMoment:
         return shown
 
 
-def trace(dataset: Dataset) -> list[CodeMoment]:
-    moments: list[CodeMoment] = []
-    calls: list[CodeMoment] = []  # the latest moment of each call that is under way
+def trace(dataset: Dataset) -> list[Moment]:
+    moments: list[Moment] = []
+    calls: list[Moment] = []  # the latest moment of each call that is under way
 
     def finish(frame: FrameType) -> None:
         """Python reports a line before it runs, so its results are read at the next report."""
@@ -93,7 +93,7 @@ def trace(dataset: Dataset) -> list[CodeMoment]:
         moment.variables = now
 
     def begin(line: int, returned: bool = False) -> None:
-        calls[-1] = CodeMoment(calls[-1].path, line, returned, calls[-1].variables)
+        calls[-1] = Moment(calls[-1].path, line, returned, calls[-1].variables)
         moments.append(calls[-1])
 
     def watch(frame: FrameType, event: str, _: object) -> Any:
@@ -105,7 +105,7 @@ def trace(dataset: Dataset) -> list[CodeMoment]:
             if calls:
                 caller = calls[-1]
                 path = (*caller.path, (caller.variables["best"], caller.variables["value"]))
-            calls.append(CodeMoment(path, line))
+            calls.append(Moment(path, line))
         elif event == "return":
             finish(frame)
             calls.pop()

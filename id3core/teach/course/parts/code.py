@@ -29,7 +29,7 @@ def screens() -> list[ScreenDraft]:
     ]
 
 
-def code_panel(moment: tracing.CodeMoment) -> Markup:
+def code_panel(moment: tracing.Moment) -> Markup:
     """The code with the line that has just run lit, what that line did, and the variables."""
     line = Markup('<li aria-current="{}">{}</li>')
     code = (

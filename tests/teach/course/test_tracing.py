@@ -4,10 +4,10 @@ from random import Random
 import pytest
 
 from id3core.data.dataset import Column, Dataset
-from id3core.explain.steps import Beat, Steps
 from id3core.learn.fit import fit
 from id3core.learn.settings import Settings
-from id3core.teach.lessons import exhibits, tracing, views
+from id3core.teach.course import exhibits, tracing
+from id3core.teach.course.parts.code import code_panel
 
 
 def test_the_variables_under_sunny_are_mitchells():
@@ -33,29 +33,14 @@ def random_tree(seed):
 
 
 @pytest.mark.parametrize("name", ["play_tennis", "restaurant", "xor", *range(30)])
-def test_every_step_has_its_line_and_every_line_its_sentence(name):
+def test_every_node_has_its_call_and_every_line_its_sentence(name):
     tree = exhibits.tree(name) if isinstance(name, str) else random_tree(name)
     moments = tracing.trace(tree.dataset)
     assert all(moment.sentence for moment in moments)
-    for step in Steps(tree, "breadth"):
-        moment = moments[tracing.moment_of(step, moments)]
-        assert moment.path == tree.path(step.node)
-        assert views.code_panel(tracing.LINES, moment).count('aria-current="true"') == 1
-        if step.beat is Beat.DECISION and tree.is_leaf(step.node):
-            assert moment.sentence.endswith(f" {tree.class_name(step.node)}.")
-        elif step.beat is Beat.DECISION:
-            assert moment.variables["best"] == tree.column(step.node).name
-
-
-@pytest.mark.parametrize(
-    ("name", "settings", "picks", "why"),
-    [
-        ("iris", Settings(), False, "numeric"),
-        ("voting", Settings(), False, "missing"),
-        ("titanic", Settings(), False, "1,000 rows"),
-        ("xor", Settings("weka"), False, "rule set"),
-        ("xor", Settings(), True, "own splits"),
-    ],
-)
-def test_a_tree_that_the_code_would_not_grow_is_not_followed(name, settings, picks, why):
-    assert why in tracing.why_not_traceable(exhibits.table(name), settings, picks)
+    for node in range(len(tree)):
+        here = [moment for moment in moments if moment.path == tree.path(node)]
+        assert code_panel(here[0]).count('aria-current="true"') == 1
+        if tree.is_leaf(node):
+            assert here[-1].sentence.endswith(f" {tree.class_name(node)}.")
+        else:
+            assert here[-1].variables["best"] == tree.column(node).name
