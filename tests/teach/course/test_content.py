@@ -115,23 +115,6 @@ def test_progress_has_one_place_to_go():
     assert [name for name, count in Counter(ids).items() if count > 1] == []
     lessons = ["trees", "splits", "entropy", "gain", "tennis", "source", "xor", "id", "greedy"]
     lessons += ["thresholds", "gini", "missing", "noise", "successors", "formulas", "glossary"]
-        "trees",
-        "splits",
-        "entropy",
-        "gain",
-        "tennis",
-        "source",
-        "xor",
-        "id",
-        "greedy",
-        "thresholds",
-        "gini",
-        "missing",
-        "noise",
-        "successors",
-        "formulas",
-        "glossary",
-    ]
     places = set(map(earlier.screen_of, lessons))
     assert len(places) == len(lessons)
     assert places <= set(ids)
