@@ -46,7 +46,8 @@ class Shape:
     """A tree's splits without its rows, in a form that a pruner can change."""
 
     def __init__(self, splits: Splits, parent: Array, branch: Array, reason: Array) -> None:
-        self.splits, self.reason = Splits(splits.distinct, splits.number.copy()), reason.copy()
+        self.splits = Splits(splits.distinct, splits.number.copy(), splits.placed.copy())
+        self.reason = reason.copy()
         self.width = splits.each("branches") + 1  # with "?"; 0 at a leaf
         self.first = starts_of(self.width)
         self.child = np.full(self.width.sum(), NO_BRANCH)  # child[first[node] + branch]
@@ -69,7 +70,7 @@ class Shape:
 
     def lift(self, nodes: Array, children: Array) -> None:
         """Each node takes over the split, and so the subtree, of one of its children."""
-        for values in (self.splits.number, self.reason, self.width, self.first):
+        for values in (self.splits.number, self.splits.placed, self.reason, self.width, self.first):
             values[nodes] = values[children]
         self.raised[nodes] = True
 

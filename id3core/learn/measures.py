@@ -23,7 +23,7 @@ ROWS, SUM, SQUARES = range(3)  # the columns of a summary of numbers
 
 # Each `total_` measure is the impurity times the number of rows. Totals of branches simply add
 # up, which spares a division for every branch and makes an empty branch count for nothing.
-Total = Callable[[Array], Array]
+Total = Callable[..., Array]
 
 
 def n_log_n(n: Array) -> Array:
@@ -53,26 +53,27 @@ def total_error(counts: Array) -> Array:
     return counts.sum(-1) - counts.max(-1)
 
 
-def squared_error(summary: Array) -> Array:
-    """Σ (y - mean)², which is Σ y² - (Σ y)² / n.
+def squared_error(summary: Array, noise: Array | float = 0.0) -> Array:
+    """Σ (y - mean)², which is Σ y² - (Σ y)² / n. A result that is at most `noise` is 0.
 
     >>> print(squared_error(np.array([3, 1 + 2 + 6, 1 + 4 + 36])))
     14.0
     """
     total = summary[..., SUM]
-    mean = total / np.maximum(summary[..., ROWS], TINY)
-    return np.maximum(summary[..., SQUARES] - total * mean, 0)
+    mean = total / (summary[..., ROWS] + TINY)
+    error = summary[..., SQUARES] - total * mean
+    return np.abs(error) * (error > noise)
 
 
-def total_deviation(summary: Array) -> Array:
+def total_deviation(summary: Array, noise: Array | float = 0.0) -> Array:
     """n × the standard deviation, which is √(squared error / n)."""
-    return np.sqrt(summary[..., ROWS] * squared_error(summary))
+    return np.sqrt(summary[..., ROWS] * squared_error(summary, noise))
 
 
-def total_sample_variance(summary: Array) -> Array:
+def total_sample_variance(summary: Array, noise: Array | float = 0.0) -> Array:
     """n × squared error / (n - 1). One row, or less, has no variance."""
     rows = summary[..., ROWS]
-    return rows * squared_error(summary) / np.where(rows > 1 + 1e-9, rows - 1, np.inf)
+    return rows * squared_error(summary, noise) / np.where(rows > 1 + 1e-9, rows - 1, np.inf)
 
 
 def variation(summary: Array, mean: Array) -> Array:
@@ -236,7 +237,7 @@ class Spread(Criterion):
         """The branches' totals, added up."""
         # A branch of equal values is left with float noise, and a square root would enlarge it.
         noise = table[..., SQUARES].sum(-1, keepdims=True) * 1e-14
-        return (self.total(table) * (squared_error(table) > noise)).sum(-1)
+        return self.total(table, noise).sum(-1)
 
     def _divisor(self, summary: Array) -> Array | float:
         return np.maximum(summary[..., ROWS], TINY) if self.per_row else 1.0

@@ -67,7 +67,8 @@ class Picker:
             if path in self.followed:
                 own = self.followed[path].applied(splits[position])
                 splits.number[position] = len(splits.distinct)
-                splits = Splits([*splits.distinct, own], splits.number)
+                splits.placed[position] = np.nan
+                splits = Splits([*splits.distinct, own], splits.number, splits.placed)
         return splits
 
     def descend(self, nodes: Array, splits: Splits, children: Children) -> None:

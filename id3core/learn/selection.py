@@ -152,8 +152,9 @@ class Selection:
         """Whether an attribute that separates the rows may still not be a candidate."""
         return self.min_branch > 0
 
-    def threshold(self, attribute: int, lower: float, upper: float) -> float:
-        return midpoint(lower, upper)
+    def thresholds(self, attribute: Array, lower: Array, upper: Array) -> Array:
+        """For each of several splits, the threshold between two neighbouring values."""
+        return np.array(list(map(midpoint, lower.tolist(), upper.tolist())))
 
     @cached_property
     def averaged(self) -> Array:
@@ -214,7 +215,11 @@ class Quinlan(Selection):
         gain, merit = super().scores(known, absent, tried)
         return gain, merit if tried is None else np.where(gain < 1e-6, NO_CANDIDATE, merit)
 
-    def threshold(self, attribute: int, lower: float, upper: float) -> float:
+    def thresholds(self, attribute: Array, lower: Array, upper: Array) -> Array:
+        each = attribute.tolist(), lower.tolist(), upper.tolist()
+        return np.array(list(map(self._threshold, *each)))
+
+    def _threshold(self, attribute: int, lower: float, upper: float) -> float:
         if attribute not in self._sorted:
             self._sorted[attribute] = np.sort(self.dataset.attributes[attribute].cells)
         values, middle = self._sorted[attribute], midpoint(lower, upper)

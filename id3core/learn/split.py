@@ -138,6 +138,10 @@ class Split:
         """An attribute's best split, changed to a `choice`. What does not apply is ignored."""
         return self
 
+    def at(self, cut: float, neighbours: tuple[float, float]) -> Split:
+        """If it has a cut, the same split with that cut between these two values."""
+        raise NotImplementedError
+
     def on(self, attribute: int, column: Column) -> Split | None:
         """The same split of another table's column, if that column can take it."""
         return replace(self, attribute=attribute)
@@ -444,6 +448,9 @@ class Threshold(_OnNumber):
 
     def choice(self, branch: int | None = None) -> Choice:
         return self.threshold, None
+
+    def at(self, cut: float, neighbours: tuple[float, float]) -> Split:
+        return Threshold(self.attribute, self.name, cut, neighbours)
 
     def chosen(self, threshold: float | None, subset: Collection[str] | None) -> Split:
         if threshold is None or threshold == self.threshold:

@@ -170,7 +170,7 @@ class Numbers(Target):
         return summaries[..., ROWS]
 
     def clear_noise(self, summaries: Array, noise: float) -> None:
-        summaries[summaries[..., ROWS] < noise] = 0
+        summaries *= (summaries[..., ROWS] > noise)[..., None]
 
     def minority(self, level: Level) -> Array:
         values, value = np.unique(level.targets, return_inverse=True)

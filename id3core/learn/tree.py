@@ -137,12 +137,12 @@ class Tree:
     @cached_property
     def attribute(self) -> Array:
         """-1 at a leaf."""
-        return self.splits.each("attribute")
+        return self.splits.attribute
 
     @cached_property
     def threshold(self) -> Array:
         """NaN where there is none."""
-        return self.splits.each("cut", np.nan)
+        return self.splits.cut
 
     @cached_property
     def origin(self) -> Array:
@@ -359,7 +359,7 @@ class Tree:
         number = np.append(np.where(kept, kept.cumsum() - 1, NO_BRANCH), [SHARED, NO_BRANCH])
         return replace(
             self,
-            splits=Splits(self.splits.distinct, np.where(leaf, -1, self.splits.number)[kept]),
+            splits=Splits(self.splits.distinct, np.where(leaf, -1, self.splits.number)[kept], self.splits.placed[kept]),
             parent=number[self.parent[kept]],
             reason=np.where(leaf, reason, self.reason)[kept],
             slots=number[self.slots],

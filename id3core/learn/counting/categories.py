@@ -9,6 +9,7 @@ from id3core.learn.counting.examples import Examples
 from id3core.learn.counting.level import BATCH, Level, batches
 
 MOST_CELLS = 1 << 21  # in one attribute's count tables; past it, the level is taken in parts
+FEW_ROWS = 4096  # up to here, a NumPy call for each attribute costs more than its counting
 FEW_VALUES = 32  # up to here, renumbering the values in each node costs more than it saves
 
 
@@ -27,9 +28,7 @@ def count_tables(
     widths = np.minimum(np.maximum(examples.arity, 1), most_values) + spare
     classes = level.counts.shape[1]
     for nodes in batches(len(level), widths[candidates].max() * classes, MOST_CELLS):
-        wanted = np.zeros(len(level), bool)
-        wanted[nodes] = True
-        part = level.only(wanted)
+        part = level.within(nodes)
         for attributes in _similar_widths(widths, candidates, part):
             width = int(widths[attributes].max())
             tables = _count(examples, part, attributes, width, spare)
@@ -45,6 +44,28 @@ def _count(
     spare: bool,
 ) -> Array:
     """Count tables, as attributes × nodes × branches × classes."""
+    if len(level.rows) <= FEW_ROWS and examples.arity[attributes].max() + spare <= width:
+        tables = _count_side_by_side(examples, level, attributes, width)
+    else:
+        tables = _count_jointly(examples, level, attributes, width, spare)
+    # Nodes stay adjacent in memory: NumPy sums across long runs far faster than within short ones.
+    return tables.reshape(len(attributes), width, -1, len(level)).transpose(0, 3, 1, 2)
+
+
+def _count_side_by_side(examples: Examples, level: Level, attributes: Array, width: int) -> Array:
+    """All the attributes' branches are numbered end to end, and counted in one call."""
+    cells = (examples.place[attributes] * examples.size)[:, None] + level.rows
+    branch = examples.codes.take(cells).astype(np.intp)
+    if examples.has_missing[attributes].any():
+        branch[branch == examples.arity[attributes, None]] = width - 1
+    branch += np.arange(0, len(attributes) * width, width)[:, None]
+    return level.tables(branch, len(attributes) * width)
+
+
+def _count_jointly(
+    examples: Examples, level: Level, attributes: Array, width: int, spare: bool
+) -> Array:
+    """A few attributes share each pass over the rows."""
     cells = level.counts.size
     tables = np.empty((len(attributes), width, cells), level.counts.dtype)
     for group in batches(len(attributes), 1, _counted_together(level, width)):
@@ -60,8 +81,7 @@ def _count(
             joint = joint.reshape(width, -1, cells)
             tables[index], joint = joint.sum(1), joint.sum(0)
         tables[group.stop - 1] = joint.reshape(width, cells)
-    # Nodes stay adjacent in memory: NumPy sums across long runs far faster than within short ones.
-    return tables.reshape(len(attributes), width, -1, len(level)).transpose(0, 3, 1, 2)
+    return tables
 
 
 def _counted_together(level: Level, width: int) -> int:
@@ -97,7 +117,9 @@ def _similar_widths(widths: Array, attributes: Array, level: Level) -> Iterator[
     """Batches of attributes, so that one with many values does not pad the others' tables."""
     attributes = attributes[np.argsort(-widths[attributes], kind="stable")]
     while len(attributes):
-        size = max(1, BATCH // (widths[attributes[0]] * level.counts.size))
+        size = max(1, BATCH // (int(widths[attributes[0]]) * level.counts.size))
+        if len(level.rows) <= FEW_ROWS:
+            size = min(size, 4 * BATCH // max(len(level.rows), 1))
         if len(level.rows) > BATCH // 8:  # then a call costs little beside the counting
             size = min(size, np.count_nonzero(widths[attributes] == widths[attributes[0]]))
         yield attributes[:size]

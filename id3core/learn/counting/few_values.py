@@ -29,7 +29,7 @@ def best_cuts(ranks: Array, values: int, level: Level) -> Iterator[tuple[Array, 
         key *= classes * groups
         key += (level.targets * np.intp(groups) + level.node).astype(key.dtype)
         key += np.arange(0, groups, nodes, dtype=key.dtype)[:, None]
-        counts = level.count(key.ravel(), values * classes * groups)
+        counts = level.count(key, values * classes * groups)
         below = counts.reshape(values, classes, groups).transpose(0, 2, 1)
         present = below.sum(-1) > 0
         for value in range(1, values):  # cumsum is slow across lines

@@ -89,9 +89,10 @@ class GrowingTree:
         self._split_number[nodes] = splits.number + len(self._distinct)
         self._slot_start[nodes] = children.slot_start + self._slots
         self._distinct += splits.distinct
+        self._arrays["placed"].append(splits.placed)
         self._slots += len(children.slots)
         self._arrays["slots"].append(children.slots + self.size * (children.slots >= 0))
-        self.unused[nodes, splits.each("attribute")] = splits.each("reusable")
+        self.unused[nodes, splits.attribute] = splits.each("reusable")
         parent = nodes[children.parent]
         self.unused = self.unused.take(parent, 0)
         shares = children.missing_share, children.had_missing
@@ -121,6 +122,7 @@ class GrowingTree:
             label[empty] = label[above]
         depth = np.arange(len(sizes)).repeat(sizes)
         splits = Splits(self._distinct, number)
+        splits.placed[number >= 0] = arrays.pop("placed", np.nan)
         return Tree(
             self.dataset, self.settings, splits, depth=depth, counts=counts, label=label, **arrays
         )

@@ -57,10 +57,8 @@ class Level:
         return (self.counts > 0).sum(1)
 
     def count(self, key: Array, size: int) -> Array:
-        """How many rows have each key."""
-        counts = np.zeros(size, np.intp if self.weights is None else float)
-        np.add.at(counts, key, 1 if self.weights is None else self.weights)  # quicker than bincount
-        return counts
+        """How many rows have each key. There may be several lines of keys, each for all rows."""
+        return added_up(key, self.weights, size)
 
     def summaries(self, key: Array, size: int) -> Array:
         """The summary of the rows that have each key."""
@@ -95,6 +93,14 @@ class Level:
             return self
         kept = self.take(wanted.take(self.node).nonzero()[0])
         return kept._renumbered(wanted, (wanted.cumsum() - 1).take(kept.node))
+
+    def within(self, nodes: slice) -> Level:
+        """The same for a run of nodes."""
+        if nodes == slice(0, len(self)):
+            return self
+        wanted = np.zeros(len(self), bool)
+        wanted[nodes] = True
+        return self.only(wanted)
 
     def _renumbered(self, wanted: Array, node: Array) -> Level:
         counts = self.counts.T.compress(wanted, 1).T
@@ -140,21 +146,34 @@ class Level:
         return np.bincount(class_and_key, weights, classes * size).reshape(classes, size)
 
     def running_summaries(
-        self, tags: Array, ends: Array, group: Array, group_ends: Array
+        self, tags: Array, ends: Array, cuts: Array, group_ends: Array
     ) -> tuple[Array, float]:
         """The summaries of the sorted rows, from the start of a group up to each of `ends`.
 
-        The groups are the level's nodes, in order, once or several times over. Also returns how
-        far a running total of weights may be out.
+        The groups are the level's nodes, in order, once or several times over, and `cuts` says
+        how many ends each has. Also returns how far a running total of weights may be out.
         """
         whole = np.tile(self.counts.T, len(group_ends) // len(self))
         earlier = whole.cumsum(1) - whole
         # Count the classes between one end and the next; running totals give the counts below.
         stretch = np.arange(len(ends)).repeat(np.diff(ends, prepend=-1))
         below = self.tagged_summaries(tags, stretch, len(ends)).cumsum(1)
-        noise = below[:, -1].max() * 1e-15
-        below -= earlier.take(group, 1).astype(below.dtype, copy=False)
+        noise = 0 if self.weights is None else below[:, -1].max() * 1e-15
+        below -= earlier.astype(below.dtype, copy=False).repeat(cuts, 1)
         return below, noise
+
+
+def added_up(key: Array, amounts: Array | None, size: int) -> Array:
+    """For each key, the sum of the rows' amounts, or else the number of rows.
+
+    >>> added_up(np.array([[0, 1], [1, 1]]), np.array([0.5, 2]), size=3).tolist()
+    [0.5, 4.5, 0.0]
+    """
+    sums = np.zeros(size, np.intp if amounts is None else float)
+    if amounts is not None and key.ndim > 1:
+        amounts = np.tile(amounts, len(key))
+    np.add.at(sums, key.ravel(), 1 if amounts is None else amounts)  # quicker than bincount
+    return sums
 
 
 def batches(count: int, cells_each: int, cells: int = BATCH) -> Iterator[slice]:

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from id3core.data.dataset import Array, Column
-from id3core.learn.counting.level import Level
+from id3core.learn.counting.level import Level, added_up
 from id3core.learn.measures import ROWS, SQUARES, TINY
 
 
@@ -53,7 +53,7 @@ class NumberLevel(Level):
     def tables(self, branch: Array, branches: int) -> Array:
         key = np.multiply(branch, len(self), dtype=np.intp)
         key += self.node
-        sums = [np.bincount(key, part, branches * len(self)) for part in self._parts]
+        sums = [added_up(key, part, branches * len(self)) for part in self._parts]
         return np.array(sums).reshape(len(sums), branches, -1).swapaxes(0, 1)
 
     @cached_property
@@ -93,27 +93,39 @@ class NumberLevel(Level):
         return np.array([np.bincount(key, part.take(tags), size) for part in self._parts])
 
     def running_summaries(
-        self, tags: Array, ends: Array, group: Array, group_ends: Array
+        self, tags: Array, ends: Array, cuts: Array, group_ends: Array
     ) -> tuple[Array, float]:
-        whole = np.tile(self.counts.T, len(group_ends) // len(self))
-        running = self._parts.take(tags, 1)
-        # Each group ends by taking its own total away. The running sums then stay as small as
-        # one group's, and a small node keeps its digits even if it comes after a large one.
-        running[:, group_ends] -= whole
+        parts, totals, unit = self._whole_parts
+        times = len(group_ends) // len(self)
+        running = parts.take(tags, 1)
+        # Each group starts from 0, by taking away the total of the one before it.
+        running[:, group_ends[:-1] + 1] -= np.tile(totals, times)[:, :-1]
         running.cumsum(1, out=running)
-        left_over = np.zeros_like(whole)
-        left_over[:, 1:] = running[:, group_ends[:-1]]
-        running[:, group_ends] += whole
-        below = running.take(ends, 1)
-        below -= left_over.take(group, 1)
-        return below, self.sizes.max() * 1e-13
+        below = np.tile(unit, times).repeat(cuts, 1)
+        below *= running if len(ends) == len(tags) else running.take(ends, 1)
+        return below, 0 if self.weights is None else self.sizes.max() * 1e-15
+
+    @cached_property
+    def _whole_parts(self) -> tuple[Array, Array, Array]:
+        """`_parts` as whole numbers of a tiny unit. Also each node's totals of them, and its units.
+
+        Running sums of whole numbers are quick, and are exact in whatever order the rows come.
+        """
+        rows, squares = self.sizes, self.counts[:, SQUARES]
+        largest = np.array([rows, np.sqrt(rows * squares), squares])  # no running sum is above it
+        unit = np.ldexp(1.0, np.maximum(np.frexp(largest)[1] - 61, -1000))
+        parts = np.rint(self._parts / unit.take(self.node, 1)).astype(np.int64)
+        totals = np.zeros(unit.shape, np.int64)
+        for total, part in zip(totals, parts, strict=True):
+            np.add.at(total, self.node, part)
+        return parts, totals, unit
 
 
 def _summed(deviations: Array, weights: Array | None, key: Array, size: int) -> Array:
     """Rows, sum and sum of squares, for each key."""
     weighted = deviations if weights is None else deviations * weights
     parts = weights, weighted, weighted * deviations
-    return np.array([np.bincount(key, part, size) for part in parts], float)
+    return np.array([added_up(key, part, size) for part in parts], float)
 
 
 def _centred(

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
@@ -20,24 +23,42 @@ MAX_PIECES = 20_000_000  # fractions of rows at one depth
 SHARED = -2  # in place of a child: the row goes down several branches
 
 
-@dataclass(frozen=True)
 class Splits:
-    """A split for each of many nodes. Thousands of nodes may share one, so each is listed once."""
+    """A split for each of many nodes. Thousands of nodes may share one, so each is listed once.
 
-    distinct: Sequence[Split]
-    number: Array  # by node: its place in `distinct`, or -1 at a leaf
+    Nodes that test one number share a split too, which `placed` moves to each one's own cut.
+    """
+
+    def __init__(self, distinct: Sequence[Split], number: Array, placed: Array | None = None) -> None:
+        self.distinct = distinct
+        self.number = number  # by node: its place in `distinct`, or -1 at a leaf
+        # By node: its cut and the values beside it, or NaN to take the split as it is.
+        self.placed = np.full((len(number), 3), np.nan) if placed is None else placed
 
     def __getitem__(self, node: int) -> Split:
-        return self.distinct[self.number[node]]
+        split = self.distinct[self.number[node]]
+        cut, lower, upper = self.placed[node].tolist()
+        return split if math.isnan(cut) else split.at(cut, (lower, upper))
 
     def take(self, nodes: Array) -> Splits:
         """The splits of some nodes, none of which is a leaf."""
         used, number = np.unique(self.number[nodes], return_inverse=True)
-        return Splits([self.distinct[each] for each in used.tolist()], number)
+        return Splits([self.distinct[each] for each in used.tolist()], number, self.placed[nodes])
 
     def each(self, name: str, at_leaf: float = -1) -> Array:
         """One property of every node's split."""
-        return np.array([*(getattr(split, name) for split in self.distinct), at_leaf])[self.number]
+        return np.array([*map(attrgetter(name), self.distinct), at_leaf]).take(self.number)
+
+    @cached_property
+    def attribute(self) -> Array:
+        """-1 at a leaf."""
+        return self.each("attribute")
+
+    @property
+    def cut(self) -> Array:
+        """NaN where there is none."""
+        own = self.placed[:, 0]
+        return np.where(np.isnan(own) | (self.number < 0), self.each("cut", np.nan), own)
 
 
 @dataclass(frozen=True)
@@ -64,7 +85,7 @@ def partition(
     Every node's branches, with "?" last, are numbered end to end, and so are its outcomes.
     """
     classes, policy = level.counts.shape[1], settings.policy
-    attribute, ordinary = splits.each("attribute"), splits.each("branches")
+    attribute, ordinary = splits.attribute, splits.each("branches")
     _check_size(nodes_so_far + ordinary.sum(), classes)
     nodes, first = np.arange(len(level)), starts_of(ordinary + 1)
     parent, question_mark = nodes.repeat(ordinary + 1), first + ordinary
@@ -72,7 +93,7 @@ def partition(
     is_ordinary = branch < ordinary[parent]
 
     slot_start, leads_to = _slots(examples, splits, attribute, first, len(parent))
-    outcome = examples.outcomes(level.rows, level.node, attribute, splits.each("cut"))
+    outcome = examples.outcomes(level.rows, level.node, attribute, splits.cut)
     slot = slot_start.take(level.node) + outcome
     omit_empty = settings.rule_set.empty_branch == "omit" and wanted is None
     sizes: Array = np.zeros(len(parent))  # they cost a pass over the rows, and plain ID3 never asks

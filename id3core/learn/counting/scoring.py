@@ -105,8 +105,8 @@ class Candidates:
             gain, merit = scorer.selection.scores(*cuts.tables(best), tried)
             place = np.arange(batch.start, batch.stop).repeat(nodes)
             beside = (
-                scorer.thresholds.value(place, np.where(tried, side[best], 0))
-                for side in (cuts.lower, cuts.upper)
+                scorer.thresholds.value(place, np.where(tried, side, 0))
+                for side in cuts.beside(best)
             )
             results = gain, merit, *beside, tried, tried > 0
             arrays: list[Array] = [
@@ -122,27 +122,37 @@ class Candidates:
 
     def splits(self, nodes: Array, attribute: Array) -> Splits:
         """The best split of each of these nodes on the attribute given for it."""
-        examples = self.scorer.examples
+        scorer, examples = self.scorer, self.scorer.examples
         distinct: list[Split] = []
-        number, numeric = np.empty(len(nodes), np.intp), examples.numeric[attribute]
+        splits = Splits(distinct, np.empty(len(nodes), np.intp))
+        numeric = examples.numeric[attribute]
         if numeric.any():
-            number[numeric] = np.arange(numeric.sum())
-            distinct += self._thresholds(nodes[numeric], attribute[numeric])
-        for index in np.flatnonzero(np.bincount(attribute[~numeric])).tolist():
-            at, column = np.flatnonzero(attribute == index), examples.attributes[index]
+            at = np.flatnonzero(numeric)
+            distinct += self._splits_of_numbers(splits, at, nodes[at], attribute[at])
+        for index in set(attribute[~numeric].tolist()):
+            at, column = (attribute == index).nonzero()[0], examples.attributes[index]
             tables = self._tables(nodes[at], index)
-            made = self.scorer.categories.best_splits(index, column, tables, self.scorer.selection)
-            number[at] = len(distinct) + np.arange(len(made))
+            made = scorer.categories.best_splits(index, column, tables, scorer.selection)
+            splits.number[at] = np.arange(len(distinct), len(distinct) + len(made))
             distinct += made
-        return Splits(distinct, number)
+        return splits
 
-    def _thresholds(self, nodes: Array, attribute: Array) -> list[Split]:
-        lower, upper = self.lower[attribute, nodes].tolist(), self.upper[attribute, nodes].tolist()
-        selection = self.scorer.selection
-        return [
-            threshold_split(selection, *each)
-            for each in zip(attribute.tolist(), lower, upper, strict=True)
-        ]
+    def _splits_of_numbers(
+        self, splits: Splits, at: Array, nodes: Array, attribute: Array
+    ) -> list[Split]:
+        """The distinct ones. It also fills in `splits`, for the nodes at these positions."""
+        lower, upper = self.lower[attribute, nodes], self.upper[attribute, nodes]
+        has_cut = ~np.isnan(upper)  # above the last value come only the missing ones
+        cut = self.scorer.selection.thresholds(attribute, lower, upper)
+        splits.placed[at[has_cut]] = np.array([cut, lower, upper]).T[has_cut]
+        kind = 2 * attribute + has_cut
+        kinds = np.flatnonzero(np.bincount(kind))
+        splits.number[at] = kinds.searchsorted(kind)
+        columns, distinct = self.scorer.examples.attributes, list[Split]()
+        for index, is_threshold in (divmod(each, 2) for each in kinds.tolist()):
+            name = columns[index].name
+            distinct.append(Threshold(index, name, math.nan) if is_threshold else Known(index, name))
+        return distinct
 
     def _tables(self, nodes: Array, attribute: int) -> Iterator[NodeTables]:
         """Only the winners' tables can be needed, so they are counted again, if asked for."""
@@ -160,4 +170,5 @@ def threshold_split(selection: Selection, attribute: int, lower: float, upper: f
     name = selection.dataset.attributes[attribute].name
     if math.isnan(upper):
         return Known(attribute, name)
-    return Threshold(attribute, name, selection.threshold(attribute, lower, upper), (lower, upper))
+    (cut,) = selection.thresholds(np.array([attribute]), np.array([lower]), np.array([upper]))
+    return Threshold(attribute, name, float(cut), (lower, upper))

@@ -23,8 +23,8 @@ class Cuts:
 
     first: Array  # each group's first cut
     group: Array  # each cut's group
-    lower: Array  # the rank of the value just below each cut
-    upper: Array  # and just above it; see `Ranks.value`
+    ranks: Array  # of the sorted rows' values; see `Ranks.value`
+    ends: Array  # each cut comes just after the sorted row at this position
     below: Array  # classes × cuts: the rows at or below it
     known: Array  # classes × groups: the rows that have a value
     absent: Array | None  # and those that lack one
@@ -32,12 +32,28 @@ class Cuts:
     rank: Array  # NO_CANDIDATE for a cut such as the one after the last row
     target: Target
 
+    @property
+    def lower(self) -> Array:
+        return self.beside(slice(None))[0]
+
+    @property
+    def upper(self) -> Array:
+        return self.beside(slice(None))[1]
+
+    def beside(self, cuts: Array | slice) -> tuple[Array, Array]:
+        """The ranks of the values just below some cuts, and just above them."""
+        ends = self.ends[cuts]
+        return self.ranks.take(ends), self.ranks.take(ends + 1, mode="clip")
+
     def tables(self, cuts: Array | slice) -> tuple[Array, Array | None]:
         """The count tables of some cuts, and the counts of their missing values."""
         below, group = self.below[:, cuts], self.group[cuts]
-        known = np.array([below, self.known.take(group, 1) - below], float).transpose(2, 0, 1)
+        sides = np.empty((2, *below.shape))
+        sides[0] = below
+        np.subtract(self.known.take(group, 1), below, out=sides[1])
+        known = sides.transpose(2, 0, 1)
         # A cut among the missing values, which is no candidate, has too many rows below it.
-        if self.below.dtype.kind == "f" or self.absent is not None:
+        if self.noise or self.absent is not None:
             self.target.clear_noise(known, self.noise)
         return known, None if self.absent is None else self.absent.take(group, 1).T
 
@@ -100,21 +116,22 @@ class Thresholds(Ranks):
         ends = np.flatnonzero(new_value if self.with_untried else wanted)
         last = ends.searchsorted(group_ends)
         first = np.append(0, last[:-1] + 1)
-        group = np.arange(len(first)).repeat(last - first + 1)
-        below, noise = level.running_summaries(tags, ends, group, group_ends)
+        in_group = last - first + 1
+        group = np.arange(len(first)).repeat(in_group)
+        below, noise = level.running_summaries(tags, ends, in_group, group_ends)
 
-        lower, upper = ranks.take(ends), ranks.take(ends + 1, mode="clip")
         rank = np.empty(len(ends))
-        cuts = Cuts(first, group, lower, upper, below, known, absent, noise, rank, target)
+        cuts = Cuts(first, group, ranks, ends, below, known, absent, noise, rank, target)
         for part in batches(len(ends), 2 * len(known)):
             cuts.rank[part] = self.selection.rank(*cuts.tables(part), numeric=True)
         cuts.rank[last] = NO_CANDIDATE
         if self.with_untried:
             cuts.rank[~wanted[ends]] = NO_CANDIDATE
         if absent is not None and not self.selection.policy.own_branch:
-            cuts.rank[upper == self.missing] = NO_CANDIDATE  # those rows would rejoin
+            cuts.rank[cuts.upper == self.missing] = NO_CANDIDATE  # those rows would rejoin
         if self.selection.closest_values:
             place = batch.start + group // len(level)
+            lower, upper = cuts.beside(slice(None))
             upper = np.where(cuts.rank > NO_CANDIDATE, upper, lower)
             close = self.selection.too_close(self.value(place, lower), self.value(place, upper))
             cuts.rank[close] = NO_CANDIDATE
