@@ -194,7 +194,7 @@ def _series(X: pd.DataFrame | Array, positions: Iterable[int]) -> Iterable[pd.Se
 
 def _typed(name: str, series: pd.Series) -> Column:
     # An earlier step of a pipeline may hand on numbers and text in one array of objects.
-    if series.dtype == object:
+    if series.dtype == object and pd.api.types.infer_dtype(series) != "string":
         series = series.convert_dtypes()
     return _finite(column_of(name, series))
 

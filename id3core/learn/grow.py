@@ -55,7 +55,7 @@ def grow(
         tree.decide(reason)
 
         # Otherwise split on the best: a branch for each value, with the examples that have it.
-        splitting = np.flatnonzero(is_split(reason))
+        splitting = is_split(reason).nonzero()[0]
         splits = student.own_splits(tree.open, gains.splits(splitting, best[splitting]))
         splits = tree.collapse(splits)
         if not len(tree.open):
@@ -71,13 +71,15 @@ def grow(
 
 def reason_to_stop(gains: Candidates, depth: int, settings: Settings) -> Array:
     """Why each node is a leaf, or SPLIT. A later line takes precedence."""
-    best, level, rows = gains.top, gains.nodes, gains.nodes.sizes
-    unit = settings.measure.unit(level.counts)
-    gain = np.maximum(best, 0)  # a limit of 0 is no limit, even where a split raises the variance
+    best, level = gains.top, gains.nodes
     reason = np.full(len(best), Reason.SPLIT, np.int8)
-    reason[gain < settings.min_gain - TIE * unit] = Reason.LOW_GAIN
-    reason[gain < settings.rule_set.stop_below * unit] = Reason.ZERO_GAIN
-    reason[best == NO_CANDIDATE] = Reason.NONE_ALLOWED
+    if settings.min_gain:
+        noise = TIE * settings.measure.unit(level.counts)
+        reason[best < settings.min_gain - noise] = Reason.LOW_GAIN
+    if stop_below := settings.rule_set.stop_below:
+        reason[best < stop_below * settings.measure.unit(level.counts)] = Reason.ZERO_GAIN
+    has_no_candidate = best == NO_CANDIDATE
+    reason[has_no_candidate] = Reason.NONE_ALLOWED
     if settings.rule_set.stops_at_equal_rows and (no_gain := best <= 0).any():
         equal = rows_are_equal(gains.scorer.examples, level.only(no_gain))
         reason[np.flatnonzero(no_gain)[equal]] = Reason.EQUAL_ROWS
@@ -87,11 +89,11 @@ def reason_to_stop(gains: Candidates, depth: int, settings: Settings) -> Array:
         is_low = variation(level.counts, level.means) < settings.min_cv * (1 - 1e-9)
         reason[is_low] = Reason.LOW_VARIATION
     if (least := least_rows(settings)) is not None:
-        reason[rows < least - 1e-6] = Reason.FEW_ROWS
+        reason[level.sizes < least - 1e-6] = Reason.FEW_ROWS
     if settings.max_depth is not None and depth >= settings.max_depth:
         reason[:] = Reason.MAX_DEPTH
     exhausted = (
-        ~gains.unused.any(1) if gains.scorer.selection.refuses_splits else best == NO_CANDIDATE
+        ~gains.unused.any(1) if gains.scorer.selection.refuses_splits else has_no_candidate
     )
     reason[exhausted] = Reason.NO_ATTRIBUTES
     return reason

@@ -59,10 +59,13 @@ def squared_error(summary: Array, noise: Array | float = 0.0) -> Array:
     >>> print(squared_error(np.array([3, 1 + 2 + 6, 1 + 4 + 36])))
     14.0
     """
-    total = summary[..., SUM]
-    mean = total / (summary[..., ROWS] + TINY)
-    error = summary[..., SQUARES] - total * mean
-    return np.abs(error) * (error > noise)
+    error = summary[..., SQUARES] - _squares_of_mean(summary)
+    return np.where(error > noise, error, 0.0)
+
+
+def _squares_of_mean(summary: Array) -> Array:
+    """(Σ y)² / n: the part of the sum of squares that is due to the mean."""
+    return np.square(summary[..., SUM]) / (summary[..., ROWS] + TINY)
 
 
 def total_deviation(summary: Array, noise: Array | float = 0.0) -> Array:
@@ -228,7 +231,7 @@ class Spread(Criterion):
         return np.where(is_noise, 0.0, removed / self._divisor(whole))
 
     def rank(self, table: Array) -> Array:
-        return -self._totals(table) / np.maximum(table[..., ROWS].sum(-1), TINY)
+        return self._totals(table) / (-TINY - table[..., ROWS].sum(-1))
 
     def unit(self, counts: Array) -> Array:
         return self.impurity(counts)
@@ -241,6 +244,12 @@ class Spread(Criterion):
 
     def _divisor(self, summary: Array) -> Array | float:
         return np.maximum(summary[..., ROWS], TINY) if self.per_row else 1.0
+
+
+class LeastSquares(Spread):
+    def rank(self, table: Array) -> Array:
+        """All the splits of some rows have the same Σ y², so only the means need comparing."""
+        return _squares_of_mean(table).sum(-1) / (table[..., ROWS].sum(-1) + TINY)
 
 
 _ENTROPY = "entropy", "H", total_entropy
@@ -286,7 +295,7 @@ NUMBER_CRITERIA: dict[str, Criterion] = {
         "The standard deviation divides by the number of rows, n.",
         power=1,
     ),
-    "squared_error": Spread(
+    "squared_error": LeastSquares(
         "Squared error, lowest wins",
         "squared error",
         "squared error",

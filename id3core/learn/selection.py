@@ -17,6 +17,8 @@ from id3core.learn.missing import MissingPolicy
 from id3core.learn.target import Grouping, Target, target_of
 
 NO_CANDIDATE = -np.inf
+FEW_MIDPOINTS = 40  # up to here, they are quicker one by one
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])  # those that are exact
 
 
 class Obstacle(Enum):
@@ -154,7 +156,7 @@ class Selection:
 
     def thresholds(self, attribute: Array, lower: Array, upper: Array) -> Array:
         """For each of several splits, the threshold between two neighbouring values."""
-        return np.array(list(map(midpoint, lower.tolist(), upper.tolist())))
+        return midpoints(lower, upper)
 
     @cached_property
     def averaged(self) -> Array:
@@ -287,3 +289,24 @@ def midpoint(lower: float, upper: float) -> float:
     """
     middle = float(f"{lower / 2 + upper / 2:.15g}")
     return middle if lower <= middle < upper else lower
+
+
+def midpoints(lower: Array, upper: Array) -> Array:
+    """`midpoint` of many pairs. Rounding to 15 digits by arithmetic is far quicker than by text.
+
+    >>> midpoints(np.array([0.1, -3.0, 1e-30] * 20), np.array([0.2, 3.0, 2e-30] * 20))[:3].tolist()
+    [0.15, 0.0, 1.5e-30]
+    """
+    rounded, is_sure = np.empty(len(lower)), np.zeros(len(lower), bool)
+    if len(lower) > FEW_MIDPOINTS:
+        middle = lower / 2 + upper / 2
+        places = 14 - np.floor(np.log10(np.fmax(np.abs(middle), TINY)))
+        power = _POWERS_OF_TEN.take(places.astype(np.intp), mode="clip")
+        digits = middle.clip(-1e15, 1e15) * power
+        rounded = digits.round() / power
+        # Not where there are too few or too many digits, or where the product ends in a half.
+        is_sure = (np.abs(digits) > 1e14) & (np.abs(digits) < 1e15) & (digits % 1 != 0.5)
+        is_sure &= (lower <= rounded) & (rounded < upper)
+    others = np.flatnonzero(~is_sure)
+    rounded[others] = list(map(midpoint, lower[others].tolist(), upper[others].tolist()))
+    return rounded

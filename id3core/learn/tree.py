@@ -45,8 +45,11 @@ class Reason(IntEnum):
     LOW_VARIATION = 16
 
 
+_LAST_SPLIT = Reason.PICKED_SPLIT.value
+
+
 def is_split(reason: Array) -> Array:
-    return reason <= Reason.PICKED_SPLIT.value
+    return reason <= _LAST_SPLIT
 
 
 class Verdict(IntEnum):

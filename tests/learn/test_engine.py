@@ -14,6 +14,7 @@ from id3core.learn.fit import fit
 from id3core.learn.measures import CRITERIA
 from id3core.learn.picks import Pick
 from id3core.learn.selection import Selection
+from id3core.learn.selection import midpoint, midpoints
 from id3core.learn.settings import Settings
 from id3core.learn.tree import NO_CLASS
 from tests import plain_id3
@@ -263,3 +264,13 @@ def test_a_node_whose_rows_all_lack_a_number_is_scored_quietly(criterion, missin
     dataset = dataset_of(["a", "x", "b", "class"], rows)
     tree = fit(dataset, Settings(criterion=criterion, missing=missing))
     assert accuracy(tree) == 1 and tree.leaves == 3
+
+
+def test_many_midpoints_at_once_are_those_that_text_would_round_to():
+    rng = np.random.default_rng(0)
+    lower = rng.normal(size=6000) * 10.0 ** rng.integers(-12, 18, 6000)
+    lower[:1000], lower[1000:1030] = lower[:1000].round(2), 10.0 ** np.arange(-12, 18)
+    upper = np.nextafter(lower + np.abs(lower) * 10.0 ** rng.integers(-17, 2, 6000), np.inf)
+    lower, upper = np.append(lower, [-1e308, 1e308, 0]), np.append(upper, [1e308, 1.7e308, np.nan])
+    expected = list(map(midpoint, lower.tolist(), upper.tolist()))
+    assert midpoints(lower, upper).tolist() == expected

@@ -9,7 +9,7 @@ from id3core.learn.counting.examples import Examples
 from id3core.learn.counting.level import BATCH, Level, batches
 
 MOST_CELLS = 1 << 21  # in one attribute's count tables; past it, the level is taken in parts
-FEW_ROWS = 4096  # up to here, a NumPy call for each attribute costs more than its counting
+SMALL = 2 * BATCH  # cells; up to here, a NumPy call for each attribute costs more than its counting
 FEW_VALUES = 32  # up to here, renumbering the values in each node costs more than it saves
 
 
@@ -21,8 +21,12 @@ def count_tables(
     A table may skip values that its node lacks, but it keeps the others in order.
     """
     spare = bool(examples.has_missing[candidates].any())  # a last branch, for missing values
+    most_values = max(int(examples.arity[candidates].max()), 1)
+    if len(candidates) * max(len(level.rows), (most_values + spare) * level.counts.size) <= SMALL:
+        tables = _count_side_by_side(examples, level, candidates, most_values + spare, spare)
+        yield candidates, slice(0, len(level)), *_known_and_absent(tables, spare)
+        return
     # A node cannot show more values than it has rows, so small nodes need only small tables.
-    most_values = examples.arity[candidates].max()
     if most_values > FEW_VALUES:
         most_values = max(np.bincount(level.node).max(), FEW_VALUES)
     widths = np.minimum(np.maximum(examples.arity, 1), most_values) + spare
@@ -30,36 +34,26 @@ def count_tables(
     for nodes in batches(len(level), widths[candidates].max() * classes, MOST_CELLS):
         part = level.within(nodes)
         for attributes in _similar_widths(widths, candidates, part):
-            width = int(widths[attributes].max())
-            tables = _count(examples, part, attributes, width, spare)
-            known, absent = (tables[..., :-1, :], tables[..., -1, :]) if spare else (tables, None)
-            yield attributes, nodes, known, absent
+            tables = _count_jointly(examples, part, attributes, int(widths[attributes].max()), spare)
+            yield attributes, nodes, *_known_and_absent(tables, spare)
 
 
-def _count(
-    examples: Examples,
-    level: Level,
-    attributes: Array,
-    width: int,
-    spare: bool,
-) -> Array:
-    """Count tables, as attributes × nodes × branches × classes."""
-    if len(level.rows) <= FEW_ROWS and examples.arity[attributes].max() + spare <= width:
-        tables = _count_side_by_side(examples, level, attributes, width)
-    else:
-        tables = _count_jointly(examples, level, attributes, width, spare)
+def _known_and_absent(tables: Array, spare: bool) -> tuple[Array, Array | None]:
+    """From attributes × branches × classes × nodes, to attributes × nodes × branches × classes."""
     # Nodes stay adjacent in memory: NumPy sums across long runs far faster than within short ones.
-    return tables.reshape(len(attributes), width, -1, len(level)).transpose(0, 3, 1, 2)
+    tables = tables.transpose(0, 3, 1, 2)
+    return (tables[..., :-1, :], tables[..., -1, :]) if spare else (tables, None)
 
 
-def _count_side_by_side(examples: Examples, level: Level, attributes: Array, width: int) -> Array:
-    """All the attributes' branches are numbered end to end, and counted in one call."""
+def _count_side_by_side(examples: Examples, level: Level, attributes: Array, width: int, spare: bool) -> Array:
+    """For a small level: all the attributes' branches are numbered end to end, in one count."""
     cells = (examples.place[attributes] * examples.size)[:, None] + level.rows
     branch = examples.codes.take(cells).astype(np.intp)
-    if examples.has_missing[attributes].any():
+    if spare:
         branch[branch == examples.arity[attributes, None]] = width - 1
     branch += np.arange(0, len(attributes) * width, width)[:, None]
-    return level.tables(branch, len(attributes) * width)
+    tables = level.tables(branch, len(attributes) * width)
+    return tables.reshape(len(attributes), width, -1, len(level))
 
 
 def _count_jointly(
@@ -81,7 +75,7 @@ def _count_jointly(
             joint = joint.reshape(width, -1, cells)
             tables[index], joint = joint.sum(1), joint.sum(0)
         tables[group.stop - 1] = joint.reshape(width, cells)
-    return tables
+    return tables.reshape(len(attributes), width, -1, len(level))
 
 
 def _counted_together(level: Level, width: int) -> int:
@@ -118,8 +112,6 @@ def _similar_widths(widths: Array, attributes: Array, level: Level) -> Iterator[
     attributes = attributes[np.argsort(-widths[attributes], kind="stable")]
     while len(attributes):
         size = max(1, BATCH // (int(widths[attributes[0]]) * level.counts.size))
-        if len(level.rows) <= FEW_ROWS:
-            size = min(size, 4 * BATCH // max(len(level.rows), 1))
         if len(level.rows) > BATCH // 8:  # then a call costs little beside the counting
             size = min(size, np.count_nonzero(widths[attributes] == widths[attributes[0]]))
         yield attributes[:size]

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from id3core.data.dataset import MISSING, Array, Column
+from id3core.data.dataset import Array, Column
 from id3core.learn.counting.level import Level
 
 FEW_ROWS = 1000  # up to here, merging the rows that are alike costs more than it saves
@@ -29,13 +29,15 @@ class Examples:
         self.has_missing = np.empty(len(attributes), bool)
         self.has_missing[self.numeric] = np.isnan(self.numbers.min(1, initial=0))
         # One byte a cell keeps a whole column in the processor's cache.
-        code_type = np.min_scalar_type(self.arity.max(initial=0) + 1)
-        self.codes = np.empty((len(attributes) - len(numbers), size), code_type)
-        for codes, index in zip(self.codes, np.flatnonzero(~self.numeric).tolist(), strict=True):
+        code_type = np.min_scalar_type(self.arity.max(initial=0) + 2)
+        categorical = np.flatnonzero(~self.numeric)
+        self.codes = np.empty((len(categorical), size), code_type)
+        for codes, index in zip(self.codes, categorical.tolist(), strict=True):
+            codes[:] = attributes[index].cells  # MISSING, which is -1, becomes the highest code
+        self.has_missing[categorical] = self.codes.max(1, initial=0) == np.iinfo(code_type).max
+        for index in categorical[self.has_missing[categorical]].tolist():
             column = attributes[index]
-            codes[:], self.has_missing[index] = column.cells, column.has_missing
-            if column.has_missing:
-                codes[column.cells == MISSING] = len(column.domain)
+            self.codes[self.place[index], column.missing] = len(column.domain)
 
     def numbers_of(self, attributes: Array) -> Array:
         everything = len(attributes) == len(self.numbers)
@@ -56,11 +58,11 @@ class Examples:
         weights = root.count(key, possible)[key[rows]].astype(float)
         return replace(root.take(rows), weights=weights, counts=root.counts.astype(float))
 
-    def outcomes(self, rows: Array, node: Array, attribute: Array, threshold: Array) -> Array:
+    def outcomes(self, rows: Array, node: Array, attribute: Array, threshold: Array | None) -> Array:
         """Row i is at `node[i]`, which indexes the last two arrays."""
         cell = (self.place[attribute] * self.size).take(node) + rows
         numeric = self.numeric[attribute]
-        if not numeric.any():
+        if threshold is None or not numeric.any():
             return self.codes.take(cell)
         # Clipping lets every row look in both matrices; the wrong look is then thrown away.
         number = self.numbers.take(cell, mode="clip")

@@ -38,10 +38,6 @@ class Level:
         return len(self.counts)
 
     @property
-    def classes(self) -> Array:
-        return self.targets
-
-    @property
     def sizes(self) -> Array:
         """Each node's rows, counted by their weights."""
         return self.counts.sum(1)

@@ -99,7 +99,9 @@ class NumberLevel(Level):
         times = len(group_ends) // len(self)
         running = parts.take(tags, 1)
         # Each group starts from 0, by taking away the total of the one before it.
-        running[:, group_ends[:-1] + 1] -= np.tile(totals, times)[:, :-1]
+        starts = group_ends[:-1] + 1
+        for column, total in zip(running, np.tile(totals, times), strict=True):
+            column[starts] -= total[:-1]
         running.cumsum(1, out=running)
         below = np.tile(unit, times).repeat(cuts, 1)
         below *= running if len(ends) == len(tags) else running.take(ends, 1)

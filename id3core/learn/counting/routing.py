@@ -87,19 +87,26 @@ def partition(
     classes, policy = level.counts.shape[1], settings.policy
     attribute, ordinary = splits.attribute, splits.each("branches")
     _check_size(nodes_so_far + ordinary.sum(), classes)
-    nodes, first = np.arange(len(level)), starts_of(ordinary + 1)
-    parent, question_mark = nodes.repeat(ordinary + 1), first + ordinary
+    with_question_mark = ordinary + 1
+    first = starts_of(with_question_mark)
+    parent, question_mark = np.arange(len(level)).repeat(with_question_mark), first + ordinary
     branch = np.arange(len(parent)) - first[parent]
     is_ordinary = branch < ordinary[parent]
 
-    slot_start, leads_to = _slots(examples, splits, attribute, first, len(parent))
-    outcome = examples.outcomes(level.rows, level.node, attribute, splits.cut)
-    slot = slot_start.take(level.node) + outcome
+    slot_start, leads_to = _slots(examples, splits, first, len(parent))
+    cut = splits.cut if len(examples.numbers) else None
+    slot = slot_start.take(level.node) + examples.outcomes(level.rows, level.node, attribute, cut)
     omit_empty = settings.rule_set.empty_branch == "omit" and wanted is None
-    sizes: Array = np.zeros(len(parent))  # they cost a pass over the rows, and plain ID3 never asks
-    if omit_empty or not policy.own_branch or examples.has_missing[attribute].any():
-        sizes = np.bincount(leads_to, level.count(slot, len(leads_to)), len(parent) + 1)[:-1]
+    lacks_values = np.count_nonzero(examples.has_missing[attribute])
+    if wanted is None and policy.own_branch and not (omit_empty or lacks_values):
+        # Plain ID3: every ordinary branch exists, and every row has one.
+        made = is_ordinary.nonzero()[0]
+        slots = _numbered(made, len(parent))[leads_to]
+        below = level.regrouped(slots.take(slot), len(made))
+        share, had_missing = np.zeros(len(made)), np.zeros(len(made), bool)
+        return Children(below, parent[made], branch[made], share, had_missing, slot_start, slots)
 
+    sizes = np.bincount(leads_to, level.count(slot, len(leads_to)), len(parent) + 1)[:-1]
     exists = wanted
     if exists is None:
         exists = np.where(
@@ -115,7 +122,7 @@ def partition(
     share[question_mark] = exists[question_mark]
     had_missing = (share > 0) & (sizes[question_mark] > 0)[parent]
 
-    made = np.flatnonzero(exists | (had_missing & omit_empty))
+    made = (exists | (had_missing & omit_empty)).nonzero()[0]
     if omit_empty:
         # These rules order a node's values as its own rows first show them.
         first_row = level.first_rows(leads_to.take(slot), len(parent) + 1)[:-1]
@@ -125,10 +132,9 @@ def partition(
         first_row[examples.numeric[attribute][parent]] = 0
         made = made[np.lexsort((first_row[made], parent[made]))]
 
-    child = np.full(len(parent) + 1, NO_BRANCH)
-    child[made] = np.arange(len(made))
+    child = _numbered(made, len(parent))
     parent, share = parent[made], share[made]
-    takers = np.flatnonzero(share)
+    takers = share.nonzero()[0]
     child[question_mark[parent[takers]]] = np.where(share[takers] == 1, takers, SHARED)
     slots = child[leads_to]
 
@@ -144,16 +150,24 @@ def partition(
     return Children(below, parent, branch[made], share, had_missing[made], slot_start, slots)
 
 
-def _slots(
-    examples: Examples, splits: Splits, attribute: Array, first: Array, nowhere: int
-) -> tuple[Array, Array]:
+def _numbered(made: Array, branches: int) -> Array:
+    """For each branch, and one more that stands for none: its child, or NO_BRANCH."""
+    child = np.full(branches + 1, NO_BRANCH)
+    child[made] = np.arange(len(made))
+    return child
+
+
+def _slots(examples: Examples, splits: Splits, first: Array, nowhere: int) -> tuple[Array, Array]:
     """Where each node's outcomes start, and the branch that each outcome leads to."""
-    lookups = [(*split.branch_of, split.branches, NO_BRANCH) for split in splits.distinct]
-    lookup_start = starts_of(np.array([len(lookup) for lookup in lookups]))
-    width = examples.arity[attribute] + 2
-    branch = np.array([each for lookup in lookups for each in lookup])
-    branch = branch[ranges(lookup_start[splits.number], width)]
-    return starts_of(width), np.where(branch == NO_BRANCH, nowhere, branch + first.repeat(width))
+    lookups, lookup_starts = list[int](), []
+    for split in splits.distinct:
+        lookup_starts.append(len(lookups))
+        lookups += *split.branch_of, split.branches, NO_BRANCH  # the last is for a value never seen
+    width = examples.arity[splits.attribute] + 2
+    branch = np.array(lookups)[ranges(np.array(lookup_starts)[splits.number], width)]
+    leads_to = branch + first.repeat(width)
+    leads_to[branch < 0] = nowhere
+    return starts_of(width), leads_to
 
 
 def share_out(node: Array, child: Array, parent: Array, share: Array) -> tuple[Array, Array, Array]:

@@ -51,12 +51,13 @@ class Candidates:
     def __init__(self, scorer: Scorer, level: Level, unused: Array) -> None:
         self.scorer, self.nodes, self.unused = scorer, level, unused
         self.level, unit = level.standardised()
-        self.gain = np.zeros(unused.T.shape)
-        self.merit = np.full(unused.T.shape, NO_CANDIDATE)
-        self.found = np.zeros(unused.T.shape, bool)  # some split, whether or not it is allowed
-        self.tried = np.zeros(unused.T.shape, np.intp)  # thresholds
-        self._score_categories()
-        self.lower, self.upper = np.empty_like(self.gain), np.empty_like(self.gain)  # neighbours
+        shape = unused.shape[::-1]
+        self.gain, self.merit = np.zeros(shape), np.zeros(shape)
+        self.found = np.zeros(shape, bool)  # some split, whether or not it is allowed
+        self.tried = np.zeros(shape, np.intp)  # thresholds
+        self.lower, self.upper = np.empty(shape), np.empty(shape)  # the values beside the best
+        if len(scorer.examples.codes):
+            self._score_categories()
         if len(scorer.swept):
             self._sweep_numbers()
         if len(scorer.counted):
@@ -79,7 +80,7 @@ class Candidates:
 
     def _score_categories(self) -> None:
         examples, selection = self.scorer.examples, self.scorer.selection
-        candidates = np.flatnonzero(~examples.numeric & self.unused.any(0))
+        candidates = (self.unused.any(0) & ~examples.numeric).nonzero()[0]
         if not len(candidates):
             return
         for attributes, nodes, known, absent in count_tables(examples, self.level, candidates):
@@ -126,8 +127,7 @@ class Candidates:
         distinct: list[Split] = []
         splits = Splits(distinct, np.empty(len(nodes), np.intp))
         numeric = examples.numeric[attribute]
-        if numeric.any():
-            at = np.flatnonzero(numeric)
+        if len(at := numeric.nonzero()[0]):
             distinct += self._splits_of_numbers(splits, at, nodes[at], attribute[at])
         for index in set(attribute[~numeric].tolist()):
             at, column = (attribute == index).nonzero()[0], examples.attributes[index]

@@ -114,7 +114,7 @@ class Thresholds(Ranks):
                 wanted |= new_value & lacks_some.repeat(np.diff(group_ends, prepend=-1))
 
         ends = np.flatnonzero(new_value if self.with_untried else wanted)
-        last = ends.searchsorted(group_ends)
+        last = group_ends if len(ends) == len(ranks) else ends.searchsorted(group_ends)
         first = np.append(0, last[:-1] + 1)
         in_group = last - first + 1
         group = np.arange(len(first)).repeat(in_group)
