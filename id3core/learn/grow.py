@@ -92,9 +92,7 @@ def reason_to_stop(gains: Candidates, depth: int, settings: Settings) -> Array:
         reason[level.sizes < least - 1e-6] = Reason.FEW_ROWS
     if settings.max_depth is not None and depth >= settings.max_depth:
         reason[:] = Reason.MAX_DEPTH
-    exhausted = (
-        ~gains.unused.any(1) if gains.scorer.selection.refuses_splits else has_no_candidate
-    )
+    exhausted = ~gains.unused.any(1) if gains.scorer.selection.refuses_splits else has_no_candidate
     reason[exhausted] = Reason.NO_ATTRIBUTES
     return reason
 

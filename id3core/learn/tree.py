@@ -362,7 +362,11 @@ class Tree:
         number = np.append(np.where(kept, kept.cumsum() - 1, NO_BRANCH), [SHARED, NO_BRANCH])
         return replace(
             self,
-            splits=Splits(self.splits.distinct, np.where(leaf, -1, self.splits.number)[kept], self.splits.placed[kept]),
+            splits=Splits(
+                self.splits.distinct,
+                np.where(leaf, -1, self.splits.number)[kept],
+                self.splits.placed[kept],
+            ),
             parent=number[self.parent[kept]],
             reason=np.where(leaf, reason, self.reason)[kept],
             slots=number[self.slots],
@@ -411,10 +415,6 @@ class Stops:
                 self.shares[shared], self.tree.class_preference
             )
         return labels
-
-    @property
-    def classes(self) -> Array:
-        return self.predictions
 
 
 def mistakes(counts: Array, label: Array) -> Array:

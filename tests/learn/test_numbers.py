@@ -14,6 +14,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from id3core.data.dataset import Column, Dataset
 from id3core.errors import UserError
+from id3core.formula import number_in
 from id3core.learn.counting.scoring import Scorer
 from id3core.learn.fit import fit
 from id3core.learn.measures import NUMBER_CRITERIA
@@ -294,7 +295,7 @@ def test_validation_pruning_compares_and_prints_the_squared_errors(prune, scale)
             for each in (before, before.cut(np.array([node])))
         )
         assert (verdict is Verdict.CUT) == (leaf <= split)
-        printed = [float(each) for each in re.findall(r"\d+\.\d+", judgement.because)]
+        printed = list(map(number_in, re.findall(r"[\d,]+\.\d+", judgement.because)))
         assert printed == (
             pytest.approx([split, leaf], abs=0.05 * max(split, leaf)) if any(here) else []
         )

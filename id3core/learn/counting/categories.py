@@ -34,7 +34,9 @@ def count_tables(
     for nodes in batches(len(level), widths[candidates].max() * classes, MOST_CELLS):
         part = level.within(nodes)
         for attributes in _similar_widths(widths, candidates, part):
-            tables = _count_jointly(examples, part, attributes, int(widths[attributes].max()), spare)
+            tables = _count_jointly(
+                examples, part, attributes, int(widths[attributes].max()), spare
+            )
             yield attributes, nodes, *_known_and_absent(tables, spare)
 
 
@@ -45,7 +47,9 @@ def _known_and_absent(tables: Array, spare: bool) -> tuple[Array, Array | None]:
     return (tables[..., :-1, :], tables[..., -1, :]) if spare else (tables, None)
 
 
-def _count_side_by_side(examples: Examples, level: Level, attributes: Array, width: int, spare: bool) -> Array:
+def _count_side_by_side(
+    examples: Examples, level: Level, attributes: Array, width: int, spare: bool
+) -> Array:
     """For a small level: all the attributes' branches are numbered end to end, in one count."""
     cells = (examples.place[attributes] * examples.size)[:, None] + level.rows
     branch = examples.codes.take(cells).astype(np.intp)
@@ -113,6 +117,6 @@ def _similar_widths(widths: Array, attributes: Array, level: Level) -> Iterator[
     while len(attributes):
         size = max(1, BATCH // (int(widths[attributes[0]]) * level.counts.size))
         if len(level.rows) > BATCH // 8:  # then a call costs little beside the counting
-            size = min(size, np.count_nonzero(widths[attributes] == widths[attributes[0]]))
+            size = min(size, int(np.sum(widths[attributes] == widths[attributes[0]])))
         yield attributes[:size]
         attributes = attributes[size:]

@@ -58,7 +58,9 @@ class Examples:
         weights = root.count(key, possible)[key[rows]].astype(float)
         return replace(root.take(rows), weights=weights, counts=root.counts.astype(float))
 
-    def outcomes(self, rows: Array, node: Array, attribute: Array, threshold: Array | None) -> Array:
+    def outcomes(
+        self, rows: Array, node: Array, attribute: Array, threshold: Array | None
+    ) -> Array:
         """Row i is at `node[i]`, which indexes the last two arrays."""
         cell = (self.place[attribute] * self.size).take(node) + rows
         numeric = self.numeric[attribute]

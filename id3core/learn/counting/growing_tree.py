@@ -111,7 +111,7 @@ class GrowingTree:
         label = target.labels(counts, arrays.pop("means"), preference)
         if "first_class" in arrays:
             label = np.where(number < 0, arrays.pop("first_class"), label)
-        is_empty = ~counts.any(1)
+        is_empty: Array = target.rows(counts) == 0
         empty = np.flatnonzero(is_empty)
         if self.settings.rule_set.empty_branch == "no_class":
             label[empty] = NO_CLASS

@@ -29,7 +29,9 @@ class Splits:
     Nodes that test one number share a split too, which `placed` moves to each one's own cut.
     """
 
-    def __init__(self, distinct: Sequence[Split], number: Array, placed: Array | None = None) -> None:
+    def __init__(
+        self, distinct: Sequence[Split], number: Array, placed: Array | None = None
+    ) -> None:
         self.distinct = distinct
         self.number = number  # by node: its place in `distinct`, or -1 at a leaf
         # By node: its cut and the values beside it, or NaN to take the split as it is.

@@ -151,7 +151,9 @@ class Candidates:
         columns, distinct = self.scorer.examples.attributes, list[Split]()
         for index, is_threshold in (divmod(each, 2) for each in kinds.tolist()):
             name = columns[index].name
-            distinct.append(Threshold(index, name, math.nan) if is_threshold else Known(index, name))
+            distinct.append(
+                Threshold(index, name, math.nan) if is_threshold else Known(index, name)
+            )
         return distinct
 
     def _tables(self, nodes: Array, attribute: int) -> Iterator[NodeTables]:

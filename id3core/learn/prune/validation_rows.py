@@ -53,7 +53,7 @@ def rows_table(
         header.append(name)
         for line, at in zip(lines, listed, strict=True):
             line.append(loss.prediction(tree, nodes[at], losses[at], places))
-        more.append(loss.of_others(weights[rest] @ losses[rest], places))
+        more.append(loss.of_others(float(weights[rest] @ losses[rest]), places))
     return Figures(header, [*lines, more] if len(rest) else lines, total=total), notes
 
 

@@ -145,7 +145,7 @@ def _wrong_among_mixed(
             continue
         is_right = is_majority(tree.counts[node], tree.label[node])
         if settings.rule_set.mixed_leaf == "first_row":
-            is_right = tree.label[node] == here.classes[0]
+            is_right = tree.label[node] == here.targets[0]
         if not is_right:
             yield node
         elif stops[at] != Reason.SPLIT:
