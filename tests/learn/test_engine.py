@@ -13,8 +13,7 @@ from id3core.learn.counting.level import Level
 from id3core.learn.fit import fit
 from id3core.learn.measures import CRITERIA
 from id3core.learn.picks import Pick
-from id3core.learn.selection import Selection
-from id3core.learn.selection import midpoint, midpoints
+from id3core.learn.selection import Selection, midpoint, midpoints
 from id3core.learn.settings import Settings
 from id3core.learn.tree import NO_CLASS
 from tests import plain_id3

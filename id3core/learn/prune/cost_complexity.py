@@ -204,9 +204,8 @@ class _Links:
         alphas = np.array(list(map(alpha_of, saved.tolist(), added.tolist(), noise.tolist())))
         is_higher = alphas > decision["alpha"] + np.maximum(noise, decision.noise)
         # Without their last digits, equal α are in the tree's order whatever the float noise.
-        order = np.lexsort(
-            ([float(f"{alpha:.9g}") for alpha in alphas], is_higher, splits != decision.node)
-        )
+        roughly = np.array([float(f"{alpha:.9g}") for alpha in alphas])
+        order = np.lexsort((roughly, is_higher, splits != decision.node))
         self.splits, self.alphas, is_higher = splits[order], alphas[order], is_higher[order]
         self.tied = int((~is_higher).sum()) - 1
         self.next_alpha = float(self.alphas[is_higher].min(initial=np.inf))

@@ -183,6 +183,5 @@ def _is_best_split(audit: Audit, node: int, here: Level, gains: Candidates, at: 
 def _count_table(tree: Tree, split: Split, here: Level) -> Array:
     """Branches × classes, with the rows that lack the value last."""
     branch = split.route(tree.dataset.attributes[split.attribute].take(here.rows))
-    classes, routed = len(tree.dataset.classes), here.take(np.flatnonzero(branch >= 0))
-    key = branch[branch >= 0] * classes + routed.classes
-    return routed.count(key, (split.branches + 1) * classes).reshape(-1, classes)
+    routed = here.take(np.flatnonzero(branch >= 0))
+    return routed.summaries(branch[branch >= 0], split.branches + 1)
