@@ -41,8 +41,10 @@ def reminder(criterion: str = "gain") -> Markup:
     """The formulas, and a table that spares a student on a phone the logarithms."""
     measure = CRITERIA[criterion]
     mixes = [
-        [f"{few} and {many}, or {2 * few} and {2 * many}", rounded(measure.impurity([few, many]))]
-        for few, many in _COMMON_MIXES
+        [f"{few} and {many}, or {2 * few} and {2 * many}", rounded(impurity)]
+        for (few, many), impurity in zip(
+            _COMMON_MIXES, measure.impurity(_COMMON_MIXES), strict=True
+        )
     ]
     header = [
         "Rows in the two classes",

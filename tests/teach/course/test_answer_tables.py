@@ -38,7 +38,7 @@ def disagreements(count, seed):
 
 
 def test_the_feedback_is_the_markers_on_thousands_of_numbers():
-    assert list(disagreements(count=28, seed=0)) == []
+    assert list(disagreements(count=32, seed=0)) == []
 
 
 def test_each_answer_that_is_shown_is_accepted_and_each_question_has_a_wrong_one():

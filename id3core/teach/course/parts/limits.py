@@ -173,7 +173,7 @@ def _ratio(root: Expansion) -> ScreenDraft:
     def divided(name: str) -> Markup:
         split = exhibits.candidate(root, name)
         lines = [
-            ["Branches", len(split.table)],
+            ["Branches", str(len(split.table))],
             ["Gain", rounded(split.gain)],
             ["Split information", rounded(split.split_information)],
         ]
