@@ -27,7 +27,7 @@ from id3core.render.step_text import step_text, table_text
 from id3core.render.walkthrough import walkthrough
 from id3core.teach.calculator.counts import Counts
 from id3core.teach.compare.given import errors
-from id3core.teach.lessons.formula_sheet import formula_sheet
+from id3core.teach.course.formula_sheet import formula_sheet
 from id3core.teach.marking.feedback import arithmetic_html, arithmetic_lines
 from id3core.teach.marking.marker import mark_number
 from id3core.teach.marking.mistakes import mistaken
