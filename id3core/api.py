@@ -120,6 +120,9 @@ def _option(name: str, value: Any) -> Any:
         if isinstance(source, Source):
             return source
         return Source("the DataFrame", source.to_csv(index=False).encode())
+    if name == "bins":
+        rules = {str(column): np.ravel(rule).tolist() for column, rule in dict(value).items()}
+        return tuple((column, ", ".join(map(str, rule))) for column, rule in rules.items())
     if name == "orders":
         return tuple((str(column), tuple(map(str, order))) for column, order in dict(value).items())
     if isinstance(getattr(ReadOptions, name), tuple):

@@ -8,7 +8,7 @@ from id3core.data.catalogue import CATALOGUE
 from id3core.data.edit import EDITING_LIMIT, can_edit
 from id3core.data.read.reader import Reading
 from id3core.words import counted
-from pages.data_parts import arrivals, editor, notes, opening, overview, pointing
+from pages.data_parts import arrivals, editor, grouping, notes, opening, overview, pointing
 from pages.shared import frame, panels, settings_form, sharing, state, toolbar
 
 
@@ -54,6 +54,7 @@ def main() -> None:
         with st.container(gap="xsmall"):  # or a note coming or going would close the fold below
             notes.show(reading, partial(arrivals.attempt, source))
             overview.pointing_tools(reading)
+        grouping.show(reading)
         overview.how_it_was_read(reading)
 
 

@@ -39,6 +39,8 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
         "--numeric": "read a column as numbers",
     }.items():
         add_list(switch, metavar="NAME", help=f"{meaning} (repeatable)")
+    meaning = "group a number into ranges: Age=30,40 or Age=width:3 or Age=count:3 (repeatable)"
+    add_list("--bins", metavar="NAME=RULE", type=_column_and_rule, help=meaning)
     add("--all-categorical", action="store_true", help="read every column as categories")
     add("--keep-case", action="store_true", help="treat sunny and Sunny as different values")
     add("--header", action=argparse.BooleanOptionalAction, help="the first row names the columns")
@@ -69,6 +71,13 @@ def _numbers(text: str) -> list[int]:
     if not all(r and int(r[1]) <= int(r[2] or r[1]) for r in ranges):
         raise argparse.ArgumentTypeError("give numbers from 1, such as 2,4-6")
     return [n for r in ranges if r for n in range(int(r[1]), int(r[2] or r[1]) + 1)]
+
+
+def _column_and_rule(text: str) -> tuple[str, str]:
+    name, _, rule = text.rpartition("=")
+    if not name:
+        raise argparse.ArgumentTypeError("give a column and its cut points, such as Age=30,40")
+    return name, rule
 
 
 def options_from(args: argparse.Namespace) -> ReadOptions:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,25 @@ def weighed(wanted: Array, weights: Array | None) -> float:
     return (wanted if weights is None else weights[wanted]).sum().item()
 
 
+@dataclass(frozen=True)
+class Ranges:
+    """How numbers are grouped into categories. A number at a cut point is in the lower range.
+
+    >>> Ranges((30, 40.5), "30, 40.5").names
+    ('up to 30', 'over 30 up to 40.5', 'over 40.5')
+    """
+
+    cuts: tuple[float, ...]
+    rule: str  # as the user gave it
+    from_rows: bool = False  # whether the cut points were calculated from the training table
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        cuts = [number_text(cut) for cut in self.cuts]
+        between = (f"over {low} up to {high}" for low, high in pairwise(cuts))
+        return f"up to {cuts[0]}", *between, f"over {cuts[-1]}"
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """A categorical column holds codes into `values`. A numeric one holds floats and no values."""
@@ -47,6 +66,7 @@ class Column:
     cells: Array
     values: Sequence[str] | None = None  # as first seen in the file, or as declared
     indicates: tuple[str, str] | None = None  # the (column, value) that a one-hot column tests
+    ranges: Ranges | None = None  # where the file has numbers, and they were grouped
 
     @classmethod
     def of_texts(cls, name: str, texts: Sequence[str | None]) -> Column:
@@ -93,7 +113,7 @@ class Column:
         return np.array(by_code, np.int8)[self.cells]
 
     def take(self, rows: Array) -> Column:
-        return Column(self.name, self.cells[rows], self.values, self.indicates)
+        return Column(self.name, self.cells[rows], self.values, self.indicates, self.ranges)
 
 
 @dataclass(frozen=True, eq=False)

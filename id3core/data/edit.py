@@ -230,7 +230,7 @@ def is_spaced_table(text: str) -> bool:
 
 def grid_of(source: Source, options: ReadOptions, reading: Reading) -> Grid:
     """The table that gave `reading`. CSV declares nothing, so declarations become choices."""
-    fields, dataset = cells_of(source, options).fields, reading.dataset
+    fields, dataset = cells_of(source, options).fields, reading.ungrouped
     names, rows = _texts(fields)
     said = {find(name, names) for name in (*options.categorical, *options.numeric)}
     said |= {field.name for field in fields if field.numeric is not None}

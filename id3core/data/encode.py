@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from id3core.data.dataset import MISSING, MISSING_TEXT, Array, Column, Dataset
+from id3core.data.dataset import MISSING, MISSING_TEXT, Array, Column, Dataset, Ranges
 from id3core.errors import UserError
 from id3core.words import listed
 
@@ -40,7 +40,15 @@ def _values(column: Column) -> list[str]:
 
 def _indicator(column: Column, value: str) -> Column:
     name = f"{column.name} is {value}"
-    return Column(name, column.holds(value), ("0", "1"), indicates=(column.name, value))
+    return Column(name, column.holds(value), ("0", "1"), (column.name, value), column.ranges)
+
+
+def in_ranges(column: Column, ranges: Ranges | None) -> Column:
+    """A numeric column as its ranges, if it has any."""
+    if ranges is None or not column.numeric:
+        return column
+    codes = np.where(column.missing, MISSING, np.searchsorted(ranges.cuts, column.cells))
+    return Column(column.name, codes.astype(np.int8), ranges.names, ranges=ranges)
 
 
 def one_against_rest(dataset: Dataset, positive: str) -> Dataset:
@@ -132,7 +140,7 @@ def aligned(columns: Iterable[Column], models: Sequence[Column]) -> list[Column]
             raise UserError(
                 f"The tree needs a column “{name}”, but the table has {listed(list(named))}."
             )
-        column = named[name]
+        column = in_ranges(named[name], model.ranges)
         if column.numeric != model.numeric:
             kind = "numbers" if model.numeric else "categories"
             raise UserError(f"The column “{name}” must hold {kind}, as it did in training.")

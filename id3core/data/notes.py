@@ -31,6 +31,7 @@ class Kind(StrEnum):
     WEIGHT = "weight"
     LEFT_OUT = "left out"
     ID_LIKE = "ID-like"  # an attribute that may only tell the rows apart
+    RANGES = "ranges"  # a number that the user has grouped
     VALIDATION = "validation"
     UNSEEN = "unseen"  # values and classes that the training rows lack
 

@@ -81,6 +81,7 @@ class ReadOptions:
     validation_rows: tuple[int, ...] = ()  # from 1, under the header
     colour_order: tuple[str, ...] = ()  # as `Dataset` has it; this changes no result
     range: str | None = None  # the cells that are the table, such as A2:E16
+    bins: tuple[tuple[str, str], ...] = ()  # a column, and its rule as read/ranges.py takes it
     join: tuple[str, ...] = ()  # words that make one cell, as `JoinedWords` takes them
     regression: bool | None = None  # whether the target is a number to predict, or else classes
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from id3core.data.dataset import MISSING_TEXT
+from id3core.data.dataset import MISSING_TEXT, Column
 from id3core.explain.targets import words_for
 from id3core.learn.tree import Tree
 from id3core.render.targets import looks_for
@@ -34,6 +34,14 @@ def number(value):
 
 
 '''
+_IN_RANGE = '''\
+def in_range(value, cuts, names):
+    """The name of the range that a number is in, or None if it is missing."""
+    value = number(value)
+    return None if math.isnan(value) else names[sum(value > cut for cut in cuts)]
+
+
+'''
 _NODES = """\
 # Each node has {}.
 # A branch has its test, its child, and its share of a row that lacks the value."""
@@ -45,11 +53,8 @@ def _prediction(tree: Tree, node: int) -> str | float | None:
 
 def python_function(tree: Tree) -> str:
     columns, looks = tree.tested_columns, looks_for(tree.dataset)
-    readers = {column.name_in_file: column.numeric for column in columns}
-    cells = [
-        f"    {name!r}: {'number' if numeric else 'category'}(row[{name!r}]),"
-        for name, numeric in readers.items()
-    ]
+    readers = {column.name_in_file: _reader(column) for column in columns}
+    cells = [f"    {name!r}: {reader}," for name, reader in readers.items()]
     lines = ["row = {", *cells, "}"] if cells else []
     # The reader trims cells and takes ? as missing, but the estimator takes text as it comes.
     values = {value for column in columns for value in column.domain}
@@ -58,12 +63,22 @@ def python_function(tree: Tree) -> str:
     blanks = tuple(blank for blank in ("", MISSING_TEXT) if blank not in values)
     text = "str(value).strip()" if trimmed else "str(value)"
     start = _START.format(function=looks.FUNCTION, text=text, blanks=blanks)
+    if any(column.ranges for column in columns):
+        start += _IN_RANGE
     if not ((tree.missing_share > 0) & (tree.missing_share < 1)).any():
         return f"{start}def {looks.FUNCTION}(row):\n{_indented([*lines, *_body(tree)])}"
     classes = [tree.dataset.classes[index] for index in tree.class_preference]
     vote = looks.SHARED_CODE.format(classes=classes)
     nodes = f"{_NODES.format(looks.NODES_HAVE)}\nNODES = [\n{_indented(_nodes(tree))}]"
     return f"{start}{nodes}\n\n\ndef {looks.FUNCTION}(row):\n{_indented(lines)}{vote}"
+
+
+def _reader(column: Column) -> str:
+    """The code that takes a column's value from a row."""
+    cell = f"row[{column.name_in_file!r}]"
+    if column.ranges:
+        return f"in_range({cell}, {column.ranges.cuts!r}, {column.ranges.names!r})"
+    return f"{'number' if column.numeric else 'category'}({cell})"
 
 
 def _indented(lines: Iterable[str]) -> str:

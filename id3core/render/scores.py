@@ -12,6 +12,7 @@ from id3core.data.read.matching import NewRows
 from id3core.formula import PLACES
 from id3core.learn.evaluation.classifier import REFEREES, Predictions
 from id3core.learn.evaluation.evaluate import Evaluation
+from id3core.learn.evaluation.experiment import Experiment
 from id3core.learn.prune import needs_validation
 from id3core.learn.target import CLASSES, NUMBERS, Target
 from id3core.render.class_scores import ClassScorecard
@@ -54,6 +55,7 @@ def method(evaluation: Evaluation, places: int = PLACES) -> list[str]:
     notes = _rows_notes(card)
     notes += no_branch_notes(evaluation.no_branch, experiment.target)
     notes += _seen_before_notes(card)
+    notes += cut_point_notes(experiment)
     if plan.noise:
         notes.append(f"{100 * plan.noise:g}% of the training classes were changed at random.")
     if settings.positive is not None:
@@ -77,6 +79,15 @@ def method(evaluation: Evaluation, places: int = PLACES) -> list[str]:
     if any(trial.dropped for trial in evaluation.trials):
         notes.append("Training rows with a missing value are dropped; every test row is used.")
     return notes
+
+
+def cut_point_notes(experiment: Experiment) -> list[str]:
+    if not (names := experiment.grouped_by_all_rows):
+        return []
+    return [
+        f"The held-out rows helped to set the cut points of {listed(names, 4)}, because the ranges "
+        "were made from the whole table."
+    ]
 
 
 def _rows_notes(card: Scorecard) -> list[str]:

@@ -20,6 +20,7 @@ from id3core.learn.target import CLASSES, NUMBERS
 from id3core.render.formulas import formula_text
 from id3core.render.plots import Plot, span
 from id3core.render.score_plots import HEIGHT, TEST, TRAINING, WIDTH
+from id3core.render.scores import cut_point_notes
 from id3core.render.step_text import table_text
 from id3core.render.tables import TextTable
 from id3core.words import amount, capitalised, counted
@@ -122,7 +123,7 @@ def notes(choice: SizeChoice) -> list[str]:
         notes.append(f"Every tree also has a maximum depth of {depth}.")
     if experiment.plan.noise:
         notes.append(f"The label noise is {100 * experiment.plan.noise:g}%.")
-    return notes
+    return notes + cut_point_notes(experiment)
 
 
 CALCULATION = (

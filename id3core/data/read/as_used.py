@@ -12,7 +12,7 @@ from id3core.data.write import guarded, rows_of
 
 def used_columns(reading: Reading) -> list[Column]:
     """In file order. Row names stay only if they just count the rows, as D1, D2 and so on do."""
-    dataset = reading.dataset
+    dataset = reading.ungrouped
     used = [dataset.target, *dataset.attributes, *filter(None, [dataset.weight])]
     if dataset.labels and not dataset.validation and _only_counts(dataset.labels):
         used.append(dataset.labels)
@@ -37,7 +37,7 @@ def _file(name: str, dataset: Dataset, names: list[str]) -> Source:
 
 def as_used(reading: Reading, name: str) -> tuple[Source, ReadOptions]:
     """A file of the used rows and columns, and options that leave the reader nothing to guess."""
-    dataset, columns = reading.dataset, used_columns(reading)
+    dataset, columns = reading.ungrouped, used_columns(reading)
     names, apart = [column.name for column in columns], dataset.validation
     options = ReadOptions(
         encoding="utf-8",
@@ -56,6 +56,7 @@ def as_used(reading: Reading, name: str) -> tuple[Source, ReadOptions]:
             if not column.numeric and column is not dataset.labels
         ),
         colour_order=dataset.classes_by_colour if dataset.colour_order else (),
+        bins=tuple((c.name, c.ranges.rule) for c in reading.dataset.attributes if c.ranges),
         no_guess=tuple(GUESSES),
         weight=dataset.weight.name if dataset.weight else "",
         validation_set=_file("the shared table", apart, names) if apart else None,

@@ -103,6 +103,7 @@ def following(options: ReadOptions, names: Mapping[str, str]) -> ReadOptions:
         categorical=kept(options.categorical),
         numeric=kept(options.numeric),
         orders=tuple((names[name], order) for name, order in options.orders if name in names),
+        bins=tuple((names[name], rule) for name, rule in options.bins if name in names),
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from id3core.data.dataset import Column, Dataset
+from id3core.data.encode import in_ranges
 from id3core.data.names import Vocabulary, folded
 from id3core.data.notes import Account, Kind, Note
 from id3core.data.read import detect, numerals, roles, spelling, tidying
@@ -77,7 +78,8 @@ def as_test_set(rows: NewRows, training: Dataset, what: str = "test set") -> Dat
         raise UserError(
             f"A {what} needs the attributes and the {last}, but {name} has no {listed(absent, 6)}."
         )
-    *attributes, target = (named[name] for name in needed)
+    attributes = [in_ranges(named[model.name], model.ranges) for model in training.attributes]
+    target = named[training.target.name]
     answer = f"value of {target.name}" if target.numeric else "class"
     weight = training.weight and named.get(training.weight.name)
     keep = ~target.missing
@@ -140,12 +142,18 @@ def _names_by_position(
 def _strangeness(values: Sequence[str], model: Column) -> float:
     """The share of the values that do not belong in the column."""
     known = set(map(folded, model.domain))
-    belong = [numerals.is_number(v) if model.numeric else folded(v) in known for v in values]
+    belong = [numerals.is_number(v) if _is_number(model) else folded(v) in known for v in values]
     return belong.count(False) / max(len(values), 1)
 
 
+def _is_number(model: Column) -> bool:
+    """Whether the training file has numbers in this column."""
+    return model.numeric or model.ranges is not None
+
+
 def _matched(field: Field, model: Column, typer: Typer, is_class: bool) -> Column:
-    if model.numeric:
+    names_ranges = model.ranges and not set(head_of(field)).isdisjoint(model.domain)
+    if _is_number(model) and not names_ranges:
         return typer.column(field, numeric=True, strict=True)
     column, account = categories(field), typer.account
     spellings = _spellings(column.domain, model.domain)

@@ -6,6 +6,8 @@
 4. Roles: `roles` picks the target and the weight, and leaves out what only names the rows.
    `numeric_target` tells a number to predict from classes.
 
+Last, `ranges` groups any numbers that the user wants as categories.
+
 Each stage writes what it assumed in one `Account`, or raises a `Question`.
 """
 
@@ -25,7 +27,7 @@ from id3core.data.dataset import Array, Column, Dataset
 from id3core.data.encode import with_validation
 from id3core.data.names import find
 from id3core.data.notes import Account, Kind, Note
-from id3core.data.read import detect, numeric_target, roles, rows, tidying
+from id3core.data.read import detect, numeric_target, ranges, roles, rows, tidying
 from id3core.data.read.categories import as_seen, counts_of, respelled
 from id3core.data.read.cells import Cells, Form
 from id3core.data.read.column_types import Typer
@@ -49,6 +51,7 @@ class Reading:
     form: Form
     set_aside: tuple[str, ...]  # left out unless included: row names, and what the file ignores
     corner: Cells  # the top left of the table as typed, with the rows that were left out too
+    ungrouped: Dataset  # with the numbers, where `dataset` has their ranges
 
     @property
     def guesses(self) -> list[Note]:
@@ -60,7 +63,7 @@ class Reading:
             return "target" if column.numeric else "class"
         if column is self.dataset.weight:
             return "weight"
-        return "attribute" if column in self.dataset.attributes else "left out"
+        return "attribute" if column in self.ungrouped.attributes else "left out"
 
 
 def open_source(name_or_path: str | PathLike[str]) -> Source:
@@ -144,8 +147,9 @@ def _read(source: Source | pd.DataFrame, account: Account) -> Reading:
     set_aside = tuple(dict.fromkeys([*(column.name for column in naming), *unused]))
     corner = replace(table, fields=table.fields[:HEAD_COLUMNS])
     corner = corner.take(np.arange(min(len(table), HEAD_ROWS)))
+    grouped = ranges.grouped(dataset, table.names, account)
     return Reading(
-        dataset, tuple(columns.values()), account.summary(), table.form, set_aside, corner
+        grouped, tuple(columns.values()), account.summary(), table.form, set_aside, corner, dataset
     )
 
 
@@ -206,6 +210,9 @@ def _typed(
     """Each column with the type that the user chose, or the file declares, or the cells suggest."""
     options, typer, columns = account.options, Typer(table, account), {}
     numeric = {f.name: False if options.all_categorical else f.numeric for f in table.fields}
+    numeric |= {
+        find(name, table.names): True for name, _ in options.bins if options.all_categorical
+    }
     numeric |= {find(name, table.names): False for name in options.categorical}
     numeric |= {find(name, table.names): True for name in options.numeric}
     for field in table.fields:

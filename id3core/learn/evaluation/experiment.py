@@ -46,6 +46,12 @@ class Experiment:
     def has_test_set(self) -> bool:
         return self.scored is not self.dataset
 
+    @property
+    def grouped_by_all_rows(self) -> list[str]:
+        """The attributes whose cut points the test rows helped to set."""
+        columns = () if self.has_test_set else self.dataset.attributes
+        return [column.name for column in columns if column.ranges and column.ranges.from_rows]
+
     def held_out(self) -> list[Array]:
         """The test rows of each trial."""
         if self.has_test_set:
@@ -72,7 +78,9 @@ class Experiment:
         That order breaks ties, so it would let held-out rows have an effect.
         """
         part = self.dataset.take(rows)
-        attributes = tuple(each if each.numeric else as_seen(each) for each in part.attributes)
+        attributes = tuple(
+            each if each.numeric or each.ranges else as_seen(each) for each in part.attributes
+        )
         return replace(part, attributes=attributes, target=self._as_taught(part.target))
 
     def learned(self, training: Dataset, progress: Progress = quiet) -> Classifier:
