@@ -78,6 +78,9 @@ class ClassScorecard(Scorecard):
         rows = weighed(wanted, evaluation.weights)
         return f"gets {amount(right)} of {amount(rows)} right ({percent(right / rows)})"
 
+    def mistakes_title(self) -> str:
+        return counted(len(self.evaluation.wrong), "wrong prediction")
+
     def comparison(self, position: int) -> str:
         evaluation = self.evaluation
         actual = evaluation.class_name(evaluation.actual[position])

@@ -79,6 +79,9 @@ class NumberScorecard(Scorecard):
         errors = Errors.of(evaluation.actual[wanted], evaluation.predicted[wanted], weights)
         return f"has an RMSE of {self._score(errors.rmse)} ({counted(errors.rows, 'row')})"
 
+    def mistakes_title(self) -> str:
+        return "Test rows, by the size of their error"
+
     def comparison(self, position: int) -> str:
         actual, predicted = self.evaluation.actual[position], self.evaluation.predicted[position]
         return f"is {exact(actual)}, predicted {self._value(predicted)}"

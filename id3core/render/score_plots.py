@@ -128,7 +128,7 @@ def prediction_plot(evaluation: Evaluation) -> str:
     shown = np.linspace(0, rows - 1, min(rows, MOST_PREDICTIONS)).astype(np.intp)
     actual, predicted = evaluation.actual[shown], evaluation.predicted[shown]
     name, limits = evaluation.experiment.dataset.target.name, span([actual, predicted])
-    plot = Plot(f"actual {name}", limits, "predicted", limits, WIDTH, HEIGHT + 40)
+    plot = Plot(f"actual {name}", limits, "predicted", limits, WIDTH, HEIGHT)
     some = f"{len(shown):,} of the {rows:,} test rows" if len(shown) < rows else "A test row"
     plot.dots(actual, predicted, TEST, some)
     plot.line(limits, limits, "currentColor", "No error", dashed=True)

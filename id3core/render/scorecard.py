@@ -39,6 +39,9 @@ class Scorecard:
         """Ends "the tree ...", for some of the test rows."""
         raise NotImplementedError
 
+    def mistakes_title(self) -> str:
+        raise NotImplementedError
+
     def comparison(self, position: int) -> str:
         """One test row's actual value and its prediction."""
         raise NotImplementedError

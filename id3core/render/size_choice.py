@@ -1,19 +1,11 @@
 """The choice of a tree's size by cross-validation: its curve, its tables and its calculation."""
 
+import math
 from typing import Any
 
 import numpy as np
 
-from id3core.formula import (
-    PLACES,
-    Formula,
-    Fraction,
-    Word,
-    places_apart,
-    places_for,
-    plain,
-    rounded,
-)
+from id3core.formula import PLACES, Formula, Word, exact, places_apart, rounded
 from id3core.learn.evaluation.sizing import SizeChoice
 from id3core.learn.settings import PRUNING_METHODS
 from id3core.learn.target import CLASSES, NUMBERS
@@ -26,85 +18,98 @@ from id3core.render.tables import TextTable
 from id3core.words import amount, capitalised, counted
 
 BEST, SIMPLEST = "Lowest error", "One-standard-error rule"
+CALCULATION = (
+    "The standard error is the sample standard deviation of the folds' errors ÷ √(the number of "
+    "folds). Each fold counts by its rows. If errors are equal, the smaller tree is chosen."
+)
 _ERRORS = {CLASSES.name: "error rate", NUMBERS.name: "mean squared error"}
 _LABEL_LETTERS = 40  # that fit along the axis, with the spaces between labels
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def value_text(choice: SizeChoice, position: int) -> str:
-    return plain(choice.values[position], digits=15)
+def _power_of_ten(power: int) -> str:
+    return f"10{str(power).translate(_RAISED)}"
+
+
+def _short(value: float) -> str:
+    """
+    >>> _short(3), _short(0.25), _short(1.2e11), _short(3e-7)
+    ('3', '0.25', '1.2×10¹¹', '3×10⁻⁷')
+    """
+    if not value or 1e-4 <= value < 1e6:
+        return exact(value)
+    digits, power = f"{value:.14e}".split("e")
+    return f"{exact(float(digits))}×{_power_of_ten(int(power))}"
 
 
 def setting_text(choice: SizeChoice, position: int) -> str:
-    return f"{choice.limit.name} = {value_text(choice, position)}"
+    return f"{choice.limit.name} = {_short(choice.values[position])}"
 
 
-def _places(choice: SizeChoice, places: int) -> int:
-    """Enough to see which errors are the lowest, and which are within the bound."""
-    errors = choice.errors
-    compared = [*errors[max(choice.simplest - 1, 0) : choice.simplest + 1], choice.bound]
-    places = places_apart(compared, places_for(errors.min() or errors.max(), places))
-    return places_apart(sorted(errors)[:2], places)
+class _Errors:
+    """How the errors are printed. Squares are often huge or tiny, and then have another unit."""
+
+    def __init__(self, choice: SizeChoice, places: int = PLACES) -> None:
+        largest = choice.errors.max() or 1
+        power = 0 if 0.01 <= largest < 1e5 else 3 * math.floor(math.log10(largest) / 3)
+        self.unit, self.times = 10.0**power, f" × {_power_of_ten(power)}" if power else ""
+        self.name = _ERRORS[choice.experiment.target.name]
+        if power:
+            self.name += f" ÷ {_power_of_ten(power)}"
+        # Enough places to see which error is the lowest, and which is the first within the bound.
+        errors, bound = choice.errors / self.unit, choice.bound / self.unit
+        near_bound = errors[max(choice.simplest - 1, 0) : choice.simplest + 1]
+        places = places_apart([*near_bound, bound], places)
+        self.places = places_apart(sorted(errors)[:2], places)
+
+    def text(self, error: float) -> str:
+        return rounded(error / self.unit, self.places)
 
 
-def _line(choice: SizeChoice, position: int, places: int) -> list[str]:
-    error, standard_error = choice.errors[position], choice.standard_errors[position]
-    numbers = rounded(error, places), rounded(standard_error, places)
-    return [value_text(choice, position), amount(choice.leaves[position]), *numbers]
-
-
-def _header(choice: SizeChoice) -> list[str]:
-    name = choice.limit.name
-    error = capitalised(_ERRORS[choice.experiment.target.name])
-    return [capitalised(name) if name.isascii() else name, "Leaves", error, "Standard error"]
+def full_table(choice: SizeChoice, places: int = PLACES) -> TextTable:
+    errors = _Errors(choice, places)
+    columns = choice.values, choice.leaves, choice.errors, choice.standard_errors
+    rows = [
+        [_short(value), amount(leaves), errors.text(error), errors.text(standard_error)]
+        for value, leaves, error, standard_error in zip(*columns, strict=True)
+    ]
+    return TextTable(
+        [choice.limit.title, "Leaves", capitalised(errors.name), "Standard error"], rows
+    )
 
 
 def table(choice: SizeChoice, places: int = PLACES) -> TextTable:
     """The two choices."""
-    places = _places(choice, places)
-    chosen = {BEST: choice.best, SIMPLEST: choice.simplest}
-    rows = [[name, *_line(choice, at, places)[:-1]] for name, at in chosen.items()]
-    return TextTable(["Choice", *_header(choice)[:-1]], rows)
-
-
-def full_table(choice: SizeChoice, places: int = PLACES) -> TextTable:
-    places = _places(choice, places)
-    return TextTable(
-        _header(choice), [_line(choice, at, places) for at in range(len(choice.values))]
-    )
+    full, chosen = full_table(choice, places), {BEST: choice.best, SIMPLEST: choice.simplest}
+    rows = [[name, *full.rows[position][:-1]] for name, position in chosen.items()]
+    return TextTable(["Choice", *full.header[:-1]], rows)
 
 
 def fold_table(choice: SizeChoice, places: int = PLACES) -> TextTable:
     """Where the lowest error and its standard deviation come from."""
-    places, best = _places(choice, places), choice.best
-    rows = [
-        [str(fold + 1), amount(rows), rounded(choice.fold_errors[fold, best], places)]
-        for fold, rows in enumerate(choice.fold_rows)
-    ]
-    total = ["All", amount(choice.fold_rows.sum()), rounded(choice.errors[best], places)]
-    error = f"{_header(choice)[2]} at {setting_text(choice, best)}"
-    return TextTable(["Fold", "Rows", error], rows, total)
+    errors, best = _Errors(choice, places), choice.best
+    folds = zip(choice.fold_rows, choice.fold_errors[:, best], strict=True)
+    rows = [[str(k), amount(rows), errors.text(error)] for k, (rows, error) in enumerate(folds, 1)]
+    total = ["All", amount(choice.fold_rows.sum()), errors.text(choice.errors[best])]
+    heading = f"{capitalised(errors.name)}, at {setting_text(choice, best)}"
+    return TextTable(["Fold", "Rows", heading], rows, total)
 
 
 def formulas(choice: SizeChoice, places: int = PLACES) -> list[Formula]:
-    places, best = _places(choice, places), choice.best
-    error, deviation, standard_error = (
-        rounded(each[best], places)
-        for each in (choice.errors, choice.deviations, choice.standard_errors)
-    )
-    quotient = Fraction(deviation, f"√{len(choice.fold_rows)}")
+    text, best = _Errors(choice, places).text, choice.best
+    error, standard_error = text(choice.errors[best]), text(choice.standard_errors[best])
+    quotient = f"{text(choice.deviations[best])} ÷ √{len(choice.fold_rows)}"
     return [
         Formula((Word("Standard error"),), (((quotient,),),), standard_error),
-        Formula(
-            (Word("Bound"),), (((error,), (f"+ {standard_error}",)),), rounded(choice.bound, places)
-        ),
+        Formula((Word("Bound"),), (((error,), (f"+ {standard_error}",)),), text(choice.bound)),
     ]
 
 
 def rule(choice: SizeChoice, places: int = PLACES) -> str:
+    errors = _Errors(choice, places)
     return (
-        "The rule takes the smallest tree whose error is at most "
-        f"{rounded(choice.bound, _places(choice, places))}: the lowest error plus its "
-        "standard error."
+        f"The rule takes the smallest tree whose error is at most {errors.text(choice.bound)}"
+        f"{errors.times}: the lowest error plus its standard error."
     )
 
 
@@ -116,52 +121,44 @@ def notes(choice: SizeChoice) -> list[str]:
         "tree that is grown on all of them."
     ]
     if choice.possible > len(choice.values):
-        notes.append(f"{len(choice.values)} of {choice.possible:,} possible sizes were tried.")
+        notes.append(f"Only {len(choice.values)} of {choice.possible:,} possible sizes were tried.")
     if experiment.settings.prunes:
         notes.append(f"Every tree is also pruned: {PRUNING_METHODS[experiment.settings.prune]}.")
-    if (depth := experiment.settings.changed.get("max_depth")) is not None:
+    if (depth := experiment.settings.max_depth) is not None:
         notes.append(f"Every tree also has a maximum depth of {depth}.")
     if experiment.plan.noise:
         notes.append(f"The label noise is {100 * experiment.plan.noise:g}%.")
     return notes + cut_point_notes(experiment)
 
 
-CALCULATION = (
-    "The standard error is the sample standard deviation of the folds' errors ÷ √(the number of "
-    "folds). Each fold counts by its rows. If errors are equal, the smaller tree is chosen."
-)
-
-
 def plot(choice: SizeChoice) -> str:
     """The values are evenly spaced, with the smallest tree on the left."""
-    at, errors = np.arange(len(choice.values)), choice.errors
-    lows, highs = (errors - choice.standard_errors).clip(0), errors + choice.standard_errors
-    name, across = _ERRORS[choice.experiment.target.name], (-0.5, len(at) - 0.5)
-    bottom, top = span([lows, highs], margin=0.08)
+    printed, count = _Errors(choice), len(choice.values)
+    errors, bars = choice.errors / printed.unit, choice.standard_errors / printed.unit
+    lows, highs = (errors - bars).clip(0), errors + bars
+    across, (bottom, top) = (-0.5, count - 0.5), span([lows, highs], margin=0.08)
     title = f"{choice.limit.name}, from the smallest tree to the largest"
-    drawn = Plot(title, across, name, (max(bottom, -top / 30), top), WIDTH, HEIGHT)
-    texts = [value_text(choice, position) for position in at]
-    room = _LABEL_LETTERS // (max(map(len, texts)) + 1)
-    drawn.x_labels = {position: texts[position] for position in at[:: -(-len(at) // max(room, 1))]}
-    drawn.line(across, [choice.bound] * 2, "currentColor", "Lowest + 1 standard error", dashed=True)
-    cap = len(at) / 110  # about four pixels
-    for position, low, high in zip(at, lows, highs, strict=True):
-        bar = position + cap * np.array([-1, 1, 0, 0, -1, 1])
-        drawn.line(bar, [low] * 3 + [high] * 3, TEST, width=1)
-    drawn.line(at, errors, TEST, "Error ± 1 standard error")
-    drawn.dots(at, errors, TEST)
+    drawn = Plot(title, across, printed.name, (max(bottom, -top / 30), top), WIDTH, HEIGHT)
+    labels = list(map(_short, choice.values))
+    every = math.ceil(count * (max(map(len, labels)) + 1) / _LABEL_LETTERS)
+    drawn.x_labels = {position: labels[position] for position in range(0, count, every)}
+
+    bound = [choice.bound / printed.unit] * 2
+    drawn.line(across, bound, "currentColor", "Lowest + 1 standard error", dashed=True, width=1)
+    with_caps = np.array([-1, 1, 0, 0, -1, 1]) * count / 130
+    for position, (low, high) in enumerate(zip(lows, highs, strict=True)):
+        drawn.line(position + with_caps, [low] * 3 + [high] * 3, TEST, width=1)
+    drawn.line(range(count), errors, TEST, "Error ± 1 standard error")
+    drawn.dots(range(count), errors, TEST)
     drawn.ring(choice.best, errors[choice.best], "currentColor", BEST, radius=8)
     drawn.ring(choice.simplest, errors[choice.simplest], TRAINING, SIMPLEST, radius=11)
-    return drawn.html(
-        f"Cross-validated {name} against {choice.limit.name}. The table has its points."
-    )
+    return drawn.html(f"The error against {choice.limit.name}. The table has its points.")
 
 
 def text(choice: SizeChoice) -> str:
     sentences = [*notes(choice), rule(choice), CALCULATION, *map(formula_text, formulas(choice))]
-    return "\n\n".join(
-        [table_text(table(choice)), "\n".join(sentences), table_text(full_table(choice))]
-    )
+    chosen, every = map(table_text, (table(choice), full_table(choice)))
+    return "\n\n".join([chosen, "\n".join(sentences), every])
 
 
 def record(choice: SizeChoice) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from pages.evaluate_parts.result_tabs import show_table, tree_choice
 from pages.shared import panels, state
 
 CURVES = {"nodes": "By nodes", "depth": "Choose depth", "alpha": "Choose α"}
-OPTIMISTIC = "The scores above test on the same rows that chose this size, so they are optimistic."
+OPTIMISTIC = "The scores above test on the rows that chose this size, so they may be too good."
 
 
 def show(evaluation: Evaluation) -> None:

@@ -15,7 +15,6 @@ from id3core.render import class_scores, html, score_plots, scores
 from id3core.render.number_scores import NumberScorecard
 from id3core.render.tables import TextTable
 from id3core.render.visible_nodes import path_view
-from id3core.words import counted
 from pages.evaluate_parts import evaluating as chosen
 from pages.shared import panels, state
 
@@ -78,7 +77,7 @@ def mistakes(evaluation: Evaluation) -> None:
     titles = {row: scores.mistake_title(evaluation, at, places) for row, at in wrong.items()}
     row = chosen.choices().mistake
     row = row if row in wrong else next(iter(wrong))
-    label = counted(len(evaluation.wrong), "wrong prediction")
+    label = scores.scorecard(evaluation).mistakes_title()
     if len(evaluation.wrong) > MOST_MISTAKES:
         label += f", the first {MOST_MISTAKES}"
     trial, example = evaluation.trial_of(row), evaluation.example(row)

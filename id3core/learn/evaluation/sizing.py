@@ -30,6 +30,7 @@ class Limit:
     """A setting that limits a tree's size."""
 
     name: str  # in a sentence
+    title: str
 
     def changes(self, value: Any) -> dict[str, Any]:
         """The settings that put a value in force."""
@@ -49,7 +50,7 @@ class Limit:
 
 
 class DepthLimit(Limit):
-    name = "depth"
+    name, title = "depth", "Depth"
 
     def changes(self, value: Any) -> dict[str, Any]:
         return {"max_depth": value}
@@ -77,7 +78,7 @@ def _before_pruning(tree: Tree) -> Tree:
 
 
 class LeafCost(Limit):
-    name = "α"
+    name = title = "α"
 
     def changes(self, value: Any) -> dict[str, Any]:
         return {"prune": "cost_complexity", "alpha": value}
