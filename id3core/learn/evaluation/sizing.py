@@ -62,7 +62,8 @@ class DepthLimit(Limit):
         return list(range(_before_pruning(full).height + 1))
 
     def trees(self, full: Tree, training: Dataset, values: list[Any]) -> Iterator[Tree]:
-        grown, validation = _before_pruning(full), full.pruning and full.pruning.validation
+        grown = _before_pruning(full)
+        validation = full.pruning.validation if full.pruning else None
         for depth in values:
             if depth >= grown.height:
                 yield full
@@ -202,7 +203,8 @@ def choose_size(
     values = [possible[at] for at in spread(len(possible), MOST_SIZES)]
     leaves = [tree.leaves for tree in limit.trees(full, whole, values)]
 
-    losses, fold_rows = [], []
+    losses: list[list[float]] = []
+    fold_rows = []
     for test_rows, listener in stages(held_out, within(progress, 0.1, 1), "Fold"):
         training, test = experiment.parts(experiment.training_rows(test_rows), test_rows)
         full = fit(training, experiment.settings, None, listener)
