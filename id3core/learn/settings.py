@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple
@@ -115,19 +115,22 @@ class Settings:
     def suited(self, dataset: Dataset) -> Settings:
         """The settings in force for a table. What does not apply to it goes back to its default."""
         kind = _KINDS[target_of(dataset).name]
-        changed, offered = self.changed, OFFERED[kind.target.name]
+        chosen, offered = {"rules": self.rules, **self.changed}, OFFERED[kind.target.name]
         kept = {
             name: value
-            for name, value in {"rules": self.rules, **changed}.items()
+            for name, value in chosen.items()
             if name in offered and offered[name].offers(value)
         }
-        return self if kind.target is self.target and len(kept) > len(changed) else kind(**kept)
+        if kind.target is not self.target:
+            return kind(**kept)
+        defaults = {name: getattr(self.usual, name) for name in chosen.keys() - kept.keys()}
+        return replace(self, **defaults) if defaults else self
 
     @property
     def changed(self) -> dict[str, Any]:
         """What differs from this rule set's defaults. With `rules`, it says it all."""
-        usual = vars(self.usual)
-        return {name: value for name, value in vars(self).items() if value != usual[name]}
+        own = vars(self)
+        return {name: own[name] for name, usual in vars(self.usual).items() if own[name] != usual}
 
     def changing(self, **changes: Any) -> Settings:
         """As `replace`, but other rules bring their own defaults for whatever was not changed."""

@@ -67,3 +67,16 @@ def test_a_setting_that_an_entry_turns_on_can_be_turned_off():
     tab = with_settings_open(dataset="play_tennis", rules="sklearn")
     tab.set("One-hot encode the attributes", False).set("Dataset", "xor")
     assert not tab.set("Dataset", "play_tennis").work.settings.one_hot
+
+
+def test_a_number_to_predict_is_offered_only_what_applies_to_it():
+    tab = with_settings_open(dataset="hours_played", rules="c45", criterion="gini", max_depth=1)
+    assert tab.widget("Rule set").value == "textbook"
+    assert not any("J48" in entry or "script" in entry for entry in tab.widget("Rule set").options)
+    assert tab.widget("Criterion").value == "sdr" and len(tab.widget("Criterion").options) == 3
+    assert "Chi-square" not in tab.widget("Pruning").options
+    assert "You have changed: Maximum depth." in tab.text
+    assert "Tie rule for classes" not in tab.text
+    tab.set("Minimum variation", 0.1).set("Criterion", "variance").set("Dataset", "xor")
+    assert tab.widget("Criterion").value == "gain" and "Minimum variation" not in tab.text
+    assert "You have changed: Maximum depth." in tab.text

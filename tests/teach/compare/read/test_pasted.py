@@ -221,8 +221,10 @@ def test_every_format_that_we_write_reads_back(form):
         assert form == "rules" or first_difference(tree, back) is None, (seed, text)
 
 
-@pytest.mark.parametrize("name", sorted(each.stem for each in DATASETS.glob("*.csv")))
-def test_every_bundled_table_reads_back_in_every_format(name):
+@pytest.mark.parametrize(
+    "name", sorted({each.stem for each in DATASETS.glob("*.csv")} - {"hours_played"})
+)
+def test_every_bundled_table_of_classes_reads_back_in_every_format(name):
     tree = fit(bundled(name))
     for form in ("text", "rules", "json", "python", "dict", "dot"):
         back = pasted.read_tree(export(tree, form).decode(), tree.dataset, tree.settings)
