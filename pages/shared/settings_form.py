@@ -36,7 +36,8 @@ def field(name: str, settings: Settings, keep: Keep, key: str, **looks: Any) -> 
         changes = {name: getattr(Settings, name) if value is None else value}
         try:
             if name == "rules":
-                keep(settings.choosing(value))
+                # A change of page can report the rules again, which must not undo other settings.
+                keep(settings if value == shown.rules else settings.choosing(value))
             else:  # a rule set that does not suit the table gives way to the one on show
                 keep(settings.changing(rules=shown.rules, **changes))
         except UserError as error:
