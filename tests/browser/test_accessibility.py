@@ -86,6 +86,7 @@ def test_nor_on_any_screen_of_the_course(browser, theme, device, tmp_path):
         page.add_script_tag(path=AXE)
         found = {screen: page.evaluate(_CHECK_SCREEN, screen) for screen in screens}
         page.get_by_role("button", name="Contents").first.click()
+        page.wait_for_selector(".course-summary:has-text('questions')")
         found["contents"] = page.evaluate("axe.run().then((result) => result.violations)")
     faults = [
         (screen, fault["id"], fault["nodes"][0]["html"][:150])

@@ -267,3 +267,14 @@ def test_the_package_reads_the_first_format_and_says_when_a_save_fails(browser, 
         platform.is_down = False
         press(frame, "Next")
         expect(frame.locator(".course-warning")).to_be_empty()
+
+
+def test_the_teach_page_gives_the_same_files_as_the_command(page, folder):
+    page.goto("/teach")
+    page.get_by_role("tab", name="Course").click()
+    page.get_by_role("button", name="Make the course").click()
+    for button in ("Download the web page", "Download the SCORM package"):
+        with page.expect_download(timeout=120_000) as download:
+            page.get_by_role("button", name=button).click(timeout=120_000)
+        saved = download.value
+        assert saved.path().read_bytes() == (folder / saved.suggested_filename).read_bytes()

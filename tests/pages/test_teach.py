@@ -6,7 +6,6 @@ import pytest
 import streamlit
 
 from id3core.data.source import Source
-from id3core.teach.course.contents import HEADINGS
 from id3core.teach.homework import set_file
 from tests.pages.app import opened
 from tests.teach.homework.test_gradebook import HEADER, sheet
@@ -102,13 +101,7 @@ def test_a_handout_hides_a_left_out_column_of_names(downloads):
     assert b"Family size" in handout and b"Zq" not in handout
 
 
-def test_the_course_and_homework_come_as_a_page_and_as_a_package(downloads, monkeypatch):
-    monkeypatch.setattr("id3core.teach.course.file.HEADINGS", HEADINGS[:1])  # all take seconds
-    at("Course").click("Make the course")
+def test_the_posted_homework_also_comes_as_a_package(downloads):
     at("Homework").set("Students", 1).click("Make the homework")
-    for page, package in [
-        ("Download the web page", "Download the SCORM package"),
-        ("Download the file to post", "The same as SCORM"),
-    ]:
-        inside = zipfile.ZipFile(io.BytesIO(downloads[package])).read("index.html")
-        assert inside.replace(b"<html data-scorm", b"<html") == downloads[page]
+    inside = zipfile.ZipFile(io.BytesIO(downloads["The same as SCORM"])).read("index.html")
+    assert inside.replace(b"<html data-scorm", b"<html") == downloads["Download the file to post"]

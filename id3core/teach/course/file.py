@@ -13,7 +13,8 @@ TITLE = "Decision trees: a short course"
 
 
 def course_file(progress: Progress = quiet) -> bytes:
-    parts = [packed_part(heading["id"]) for heading in tracked(HEADINGS, progress, "Part")]
+    ids = [heading["id"] for heading in HEADINGS]
+    parts = {part: packed_part(part) for part in tracked(ids, progress, "Part")}
     template = html.templates.from_string((WEB / "course.html").read_text(encoding="utf-8"))
     page = template.render(
         title=TITLE,

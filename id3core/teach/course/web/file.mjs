@@ -10,34 +10,63 @@ import { Player } from "./player.mjs";
 
 const TOO_OLD = "This browser cannot open the course. Use one from 2023 or later.";
 
-/**
- * Returns the function that takes each part, as the browser reaches it in the file.
- * @param {import("./format.mjs").Heading[]} headings
- */
-export function startCourse(headings) {
-  const outline = new Outline(headings);
-  // A package leaves the browser's store alone, since students may share a computer.
-  const platform = connectToPlatform();
-  const onPlatform = platform && new PlatformProgress(platform, outline);
-  const progress = onPlatform ?? new BrowserProgress();
-  const root = find(document, "#course");
-  const player = new Player(root, outline, { progress });
+/** A part is unpacked only when it is needed, so that a slow phone starts sooner. */
+export class CourseFile {
+  /** @type {Map<string, string>} the parts that have arrived, and are not unpacked yet */
+  #packed = new Map();
+  #root = find(document, "#course");
+  #outline;
+  #onPlatform;
+  #player;
 
-  const linkedPlace = () => unlessForbidden(() => decodeURI(location.hash.slice(1)));
-  player.open(linkedPlace() || progress.place);
-  addEventListener("hashchange", () => player.open(linkedPlace() || progress.place));
-  addEventListener("storage", () => player.refresh());
-  if (platform) platform.onchange = () => player.refresh();
+  /** @param {import("./format.mjs").Heading[]} headings */
+  constructor(headings) {
+    this.#outline = new Outline(headings);
+    // A package leaves the browser's store alone, since students may share a computer.
+    const platform = connectToPlatform();
+    this.#onPlatform = platform && new PlatformProgress(platform, this.#outline);
+    const progress = this.#onPlatform ?? new BrowserProgress();
+    const fetchParts = () => this.#unpack(player.lacking);
+    const player = new Player(this.#root, this.#outline, { progress, fetchParts });
+    this.#player = player;
 
-  return async (/** @type {string} */ packed) => {
-    try {
-      await outline.receive(packed);
-    } catch (error) {
-      root.textContent = TOO_OLD;
-      throw error;
+    const linkedPlace = () => unlessForbidden(() => decodeURI(location.hash.slice(1)));
+    player.open(linkedPlace() || progress.place);
+    addEventListener("hashchange", () => player.open(linkedPlace() || progress.place));
+    addEventListener("storage", () => player.refresh());
+    if (platform) platform.onchange = () => player.refresh();
+  }
+
+  /**
+   * The browser has reached this part in the file.
+   * @param {string} id
+   * @param {string} packed
+   */
+  take(id, packed) {
+    this.#packed.set(id, packed);
+    this.#unpack(this.#player.lacking);
+  }
+
+  /** The file has ended. A platform's score is counted over every part. */
+  finish() {
+    if (this.#onPlatform) this.#unpack([...this.#packed.keys()]);
+  }
+
+  /** @param {string[]} ids */
+  async #unpack(ids) {
+    for (const id of ids) {
+      const packed = this.#packed.get(id);
+      if (packed === undefined) continue;
+      this.#packed.delete(id);
+      try {
+        await this.#outline.receive(packed);
+      } catch (error) {
+        this.#root.textContent = TOO_OLD;
+        throw error;
+      }
+      this.#player.refresh();
+      // An answer may have been given before the score could be counted.
+      if (this.#outline.mainScreens) this.#onPlatform?.report();
     }
-    player.refresh();
-    // An answer may have been given before the score could be counted.
-    if (outline.parts.size === headings.length) onPlatform?.report();
-  };
+  }
 }
