@@ -23,6 +23,7 @@ CALCULATION = (
     "folds). Each fold counts by its rows. If errors are equal, the smaller tree is chosen."
 )
 _ERRORS = {CLASSES.name: "error rate", NUMBERS.name: "mean squared error"}
+_TALLEST = 20  # standard errors above the lowest; a taller plot would hide the error bars
 _LABEL_LETTERS = 40  # that fit along the axis, with the spaces between labels
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -136,7 +137,12 @@ def plot(choice: SizeChoice) -> str:
     printed, count = _Errors(choice), len(choice.values)
     errors, bars = choice.errors / printed.unit, choice.standard_errors / printed.unit
     lows, highs = (errors - bars).clip(0), errors + bars
-    across, (bottom, top) = (-0.5, count - 0.5), span([lows, highs], margin=0.08)
+    tallest = errors[choice.best] + (_TALLEST * bars[choice.best] or math.inf)
+    ceiling = max(tallest, *highs[np.argmax(errors <= tallest) :])
+    first = int(np.argmax(errors <= ceiling))  # any smaller trees are above the plot
+    shown, across = range(first, count), (-0.5, count - 0.5)
+    bottom, top = span([lows[shown], highs[shown]], margin=0.08)
+    top = ceiling if first else top
     title = f"{choice.limit.name}, from the smallest tree to the largest"
     drawn = Plot(title, across, printed.name, (max(bottom, -top / 30), top), WIDTH, HEIGHT)
     labels = list(map(_short, choice.values))
@@ -146,10 +152,17 @@ def plot(choice: SizeChoice) -> str:
     bound = [choice.bound / printed.unit] * 2
     drawn.line(across, bound, "currentColor", "Lowest + 1 standard error", dashed=True, width=1)
     with_caps = np.array([-1, 1, 0, 0, -1, 1]) * count / 130
-    for position, (low, high) in enumerate(zip(lows, highs, strict=True)):
-        drawn.line(position + with_caps, [low] * 3 + [high] * 3, TEST, width=1)
-    drawn.line(range(count), errors, TEST, "Error ± 1 standard error")
-    drawn.dots(range(count), errors, TEST)
+    for position in shown:
+        drawn.line(
+            position + with_caps, [lows[position]] * 3 + [highs[position]] * 3, TEST, width=1
+        )
+    along = np.arange(first, count, dtype=float)
+    if first:  # the line comes in through the top
+        entry = np.interp(top, errors[[first, first - 1]], [first, first - 1])
+        along = np.append(entry, along)
+        drawn.dots(range(first), [top] * first, TEST, "Higher than the plot", shape=2)
+    drawn.line(along, np.interp(along, range(count), errors), TEST, "Error ± 1 standard error")
+    drawn.dots(shown, errors[shown], TEST)
     drawn.ring(choice.best, errors[choice.best], "currentColor", BEST, radius=8)
     drawn.ring(choice.simplest, errors[choice.simplest], TRAINING, SIMPLEST, radius=11)
     return drawn.html(f"The error against {choice.limit.name}. The table has its points.")
