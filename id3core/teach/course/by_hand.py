@@ -1,6 +1,6 @@
 """A small tree that the student builds node by node, with each number checked at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, partial
 
 from markupsafe import Markup
@@ -21,6 +21,7 @@ from id3core.teach.course.screens import ScreenDraft, problem
 from id3core.teach.marking.choices import mark_choice, mark_label, mark_split
 from id3core.teach.marking.marker import Mark
 from id3core.teach.marking.quantity import Quantity
+from id3core.words import capitalised
 
 _COMMON_MIXES = [(1, 1), (1, 2), (1, 3), (1, 4), (2, 3), (1, 5), (2, 5), (3, 4), (3, 5)]
 _REMINDERS = {
@@ -46,10 +47,7 @@ def reminder(criterion: str = "gain") -> Markup:
             _COMMON_MIXES, measure.impurity(_COMMON_MIXES), strict=True
         )
     ]
-    header = [
-        "Rows in the two classes",
-        measure.impurity_name[0].upper() + measure.impurity_name[1:],
-    ]
+    header = ["Rows in the two classes", capitalised(measure.impurity_name)]
     table = pictures.table(header, [["All in one class", "0"], *mixes])
     return folded("Formulas, and a table to save time", _REMINDERS[measure.symbol], table)
 
@@ -80,21 +78,20 @@ def node_questions(
     """Its impurity and each score, where there are splits to compare, and then its decision."""
     place = pictures.caption(f"You are at {where(node.tree, node.node)}.")
     ways = _ways(node)
-    found: list[str] = []
+    found: dict[str, float] = {}
+    in_branches: dict[str, float] = {}  # of the split that is being tried
 
     def picture(tree: Markup, by: Candidate | None = None) -> Markup:
         rows = rows_panel(node, by) if node.size else pictures.caption("No row comes here.")
-        notes = Markup('<p class="found">Found so far: {}</p>').format("; ".join(found))
-        return pictures.in_a_row(tree, Markup("<div>{}{}</div>").format(place, rows)) + (
-            notes if found else ""
-        )
+        beside = pictures.in_a_row(tree, Markup("<div>{}{}</div>").format(place, rows))
+        return beside + _notes(found | in_branches)
 
     if len(ways) > 1 and node.chosen:
         impurity = Quantity.impurity(node)
         if not node.criterion.lowest_wins:
             prompt = f"What is the {impurity.name} of these {node.size} rows?"
             yield worked_question(f"{name} h", prompt, impurity).showing(picture(so_far))
-            found.append(f"{impurity.name} {rounded(impurity.exact)}")
+            found[impurity.name] = impurity.exact
         for index, way in enumerate(ways):
             mixed = [at for at, counts in enumerate(way.table) if (counts > 0).sum() > 1]
             for branch in mixed if with_branches else ():
@@ -102,15 +99,22 @@ def node_questions(
                 prompt = f"Try {way.name}. What is the {part.name} of {way.condition(branch)}?"
                 asked = worked_question(f"{name} h{index}.{branch}", prompt, part)
                 yield asked.showing(picture(Markup(), way))
-                found.append(f"{part.name} of {way.branch_label(branch)} {rounded(part.exact)}")
+                in_branches[f"{part.name} of {way.branch_label(branch)}"] = part.exact
             score = Quantity.score(way)
             prompt = f"What is the {score.name} of {way.title}?"
             branches = () if with_branches else branch_formulas(way)
             asked = worked_question(f"{name} g{index}", prompt, score, before=branches)
             yield asked.showing(picture(Markup(), way))
-            found = [each for each in found if not each.startswith(f"{impurity.name} of")]
-            found.append(f"{score.name} of {way.title} {rounded(score.exact)}")
+            in_branches.clear()
+            found[f"{score.name} of {way.title}"] = score.exact
     yield _decision(name, node, ways).showing(picture(so_far))
+
+
+def _notes(found: Mapping[str, float]) -> Markup:
+    """The numbers that the student has already found at this node."""
+    note = Markup("<span>{}: <b>{}</b></span>")
+    notes = Markup(" ").join(note.format(capitalised(k), rounded(v)) for k, v in found.items())
+    return Markup('<p class="found">{}</p>').format(notes) if found else Markup()
 
 
 def _ways(node: Expansion) -> list[Candidate]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from id3core.render.html import PANEL_CSS, WEB
 from id3core.teach.course.format import Heading, Part
+from id3core.teach.course.prose import BASIC_WORDS
 from id3core.teach.course.screens import ScreenDraft
 
 # Each id is the name of a module in `parts`.
@@ -22,9 +23,7 @@ HEADINGS = [
     Heading(id="testing", title="Training and test rows", group="Week 2", kind="main"),
     Heading(id="overfitting", title="Overfitting", group="Week 2", kind="main"),
     Heading(id="pruning", title="Pruning", group="Week 2", kind="main"),
-    Heading(
-        id="measuring", title="Cross-validation, precision, recall", group="Week 2", kind="main"
-    ),
+    Heading(id="measuring", title="Better ways to test", group="Week 2", kind="main"),
     Heading(id="successors", title="C4.5 and CART", group="Week 2", kind="main"),
     Heading(id="regression", title="Trees that predict a number", group="Week 2", kind="main"),
     Heading(id="forests", title="Many trees together", group="Week 2", kind="main"),
@@ -43,4 +42,6 @@ def drafts(part: str) -> list[ScreenDraft]:
 
 @cache
 def prepared(part: str) -> Part:
-    return Part(id=part, screens=[each.prepared(part) for each in drafts(part)])
+    group = next(heading["group"] for heading in HEADINGS if heading["id"] == part)
+    known = BASIC_WORDS if group == "Week 2" else ()
+    return Part(id=part, screens=[each.prepared(part, known) for each in drafts(part)])

@@ -14,7 +14,7 @@ Block = str | Formula | list[str]  # a paragraph, ready HTML as Markup, a sum, o
 Prose = Block | tuple[Block, ...]
 # These are in nearly every sentence, and to underline them all would hide the other terms.
 _COMMON_WORDS = {"row", "rows", "tree", "trees"}
-# In a question or an explanation, so would these.
+# In a question or an explanation, and in the second week, so would these.
 BASIC_WORDS = {
     *("class", "classes", "attribute", "attributes", "node", "nodes", "root", "split", "splits"),
     *("branch", "branches", "leaf", "leaves"),

@@ -46,6 +46,12 @@ class QuestionDraft:
     def showing(self, picture: str) -> "QuestionDraft":
         return replace(self, picture=picture)
 
+    def with_last_sum_only(self) -> "QuestionDraft":
+        """For a question whose earlier steps are given, or need no working."""
+        assert isinstance(self.explanation, tuple)
+        *_, last_sum, remark = self.explanation
+        return replace(self, explanation=(last_sum, remark))
+
     def prepared(self) -> CourseQuestion:
         if self.comparisons:
             tables, marks = answer_tables(self.mark, self.comparisons)
@@ -63,7 +69,10 @@ class QuestionDraft:
         )
 
     def feedback(self, mark: Mark) -> Feedback:
-        html = Markup("<p>{}</p>").format(mark.words)
+        words = mark.words
+        if mark.verdict is Grade.WRONG and not words.startswith("Not right"):
+            words = f"Not right. {words}"  # a named mistake does not itself say so
+        html = Markup("<p>{}</p>").format(words)
         if self.quantity and mark.calculations:
             html += folded("Compare the two calculations", arithmetic_html(mark, self.quantity))
         if mark.verdict is Grade.UNSURE:

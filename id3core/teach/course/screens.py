@@ -1,6 +1,6 @@
 """A screen as it is written: one idea, its picture, and one thing to do."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, Literal, NamedTuple
@@ -58,7 +58,8 @@ class ScreenDraft:
     is_problem: bool = False
     table: str = ""
 
-    def prepared(self, part: str) -> Screen:
+    def prepared(self, part: str, known: Collection[str]) -> Screen:
+        """`known` are terms whose meanings the text need not carry."""
         figure = self.figure
         if isinstance(figure, str):
             figure = CourseFigure(controls=[], states=[str(figure)])
@@ -66,7 +67,7 @@ class ScreenDraft:
             id=f"{part}/{self.name}",
             title=self.title,
             figure=figure,
-            text=str(prose_html(self.text)),
+            text=str(prose_html(self.text, known)),
             questions=[each.prepared() for each in self.questions],
             is_problem=self.is_problem,
             table=self.table,

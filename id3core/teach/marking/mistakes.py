@@ -138,7 +138,7 @@ MISTAKES = {
     "lowest-score": Mistake(
         "Lowest gain chosen",
         "taking the lowest gain",
-        "A gain is the impurity that a split removes, so the highest is best.",
+        "A gain says how much less mixed the rows become, so the highest is best.",
     ),
     "highest-score": Mistake(
         "Highest impurity chosen",
@@ -178,7 +178,8 @@ MISTAKES = {
     "split-a-leaf": Mistake(
         "Split where the rules stop",
         "splitting where these rules stop",
-        "Check the reasons to stop before you choose an attribute.",
+        "Check the reasons to stop before you choose an attribute. For example, rows of one class "
+        "need no split.",
     ),
     "stopped-early": Mistake(
         "Stopped too early",

@@ -113,7 +113,7 @@ def _gain(wind: Candidate) -> ScreenDraft:
             "What is the gain of Wind?",
             Quantity.score(wind),
             "That is very little. The branches are almost as mixed as the rows were before.",
-        ),
+        ).with_last_sum_only(),
     )
 
 

@@ -141,8 +141,9 @@ def _day(root: Expansion) -> ScreenDraft:
             "id gain",
             "What is the gain of Day? You need no calculator.",
             Quantity.score(exhibits.candidate(root, "Day")),
-            "A branch with one row is always pure. So Day has the highest possible gain.",
-        ),
+            "A branch with one row is always pure, so the remainder is 0. Day has the highest "
+            "possible gain.",
+        ).with_last_sum_only(),
     )
 
 
@@ -214,5 +215,7 @@ def _ratio_problem() -> ScreenDraft:
             "weight as p.",
             Quantity(QuantityKind.SPLIT_INFORMATION, split.expansion, split),
         ),
-        worked_question("ratio size", "What is the gain ratio of Size?", Quantity.score(split)),
+        worked_question(
+            "ratio size", "What is the gain ratio of Size?", Quantity.score(split)
+        ).with_last_sum_only(),
     )

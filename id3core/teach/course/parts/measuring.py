@@ -224,8 +224,11 @@ def _illness() -> ScreenDraft:
         ),
         number_question(
             "illness f1",
-            f"**F1** joins the two in one number: 2 × P × R ÷ (P + R). Here the precision P is "
-            f"{precision:g}, and the recall R is {recall:g}. What is F1?",
+            (
+                "F1 joins the precision P and the recall R in one number:",
+                "F1 = 2 × P × R ÷ (P + R)",
+                f"Here P is {precision:g}, and R is {recall:g}. What is F1?",
+            ),
             f1,
             "Multiply 2, P and R. Then divide by the sum of P and R.",
             (
