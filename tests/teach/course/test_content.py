@@ -227,6 +227,10 @@ def test_what_is_said_of_the_students():
     assert {says(tree, 9, 8.5) for tree in forest[:5]} == {"Yes"}
 
 
+def test_the_deepest_tree_of_numbers_overfits():
+    assert 1 < int(questions()["regression depth"]["answer"]) < 4
+
+
 def test_the_formula_sheets_examples():
     passages = [each for section in formula_sheet().sections for each in section.passages]
     formulas = [formula for each in passages for formula in each.formulas]

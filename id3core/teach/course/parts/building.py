@@ -183,7 +183,7 @@ def _whole(tree: Tree) -> ScreenDraft:
         if not tree.is_leaf(node):
             action = f"{tree.column(node).name} has the highest gain, so split on it"
         said = pictures.caption(f"At {where(tree, node)}: {action}.")
-        return pictures.growing_tree(tree, node, order[: done + 1], keep_room=True) + said
+        return said + pictures.growing_tree(tree, node, order[: done + 1], keep_room=True)
 
     unused = [each.name for each in tree.dataset.attributes if each not in tree.tested_columns]
     return screen(
