@@ -18,7 +18,10 @@ def stops(tree: Tree) -> Array:
     They are quantiles, since a few very high values would leave all the others one colour.
     """
     if tree not in _stops:
-        _stops[tree] = np.quantile(tree.grown.label, np.linspace(0, 1, len(LOW_TO_HIGH)))
+        means = tree.grown.label
+        if not np.ptp(means):  # a single leaf still has rows of different values
+            means = means[0] + np.sqrt(tree.mistakes[0] / tree.sizes[0]) * np.array([-1, 1])
+        _stops[tree] = np.quantile(means, np.linspace(0, 1, len(LOW_TO_HIGH)))
     return _stops[tree]
 
 
