@@ -95,8 +95,8 @@ def _json(record: object) -> str:
 
 
 def write_comparison(args: argparse.Namespace) -> None:
-    settings = settings_from(args)
     dataset = with_classes(reading_from(args).dataset, "This command")
+    settings = settings_from(args, dataset)
     with output.progress("Growing the tree"):
         ours = fit(dataset, settings)
     if not Path(args.tree).is_dir():
@@ -181,8 +181,8 @@ def write_scores(args: argparse.Namespace) -> None:
         raise UserError("--predict writes CSV, so it does not go with --test or --format json.")
     if args.out and args.out.exists() and args.tree != "-" and args.out.samefile(args.tree):
         raise UserError(f"--out would overwrite your tree, {args.out}. Choose another name.")
-    settings = settings_from(args)
     dataset = with_classes(reading_from(args).dataset, "This command")
+    settings = settings_from(args, dataset)
     pasted = _read(args.tree, prepare(dataset, settings), settings, args)
     print(_text(pasted.remarks), end="", file=sys.stderr)
     trees = {"given": pasted.tree}

@@ -41,7 +41,7 @@ def categories_of(name: str, series: pd.Series) -> Column:
     if isinstance(series.dtype, pd.CategoricalDtype):
         codes, values = series.array.codes, series.dtype.categories
     else:
-        codes, values = pd.factorize(series)
+        codes, values = series.array.factorize()
     return recoded(name, codes, [value_text(value) for value in values.tolist()])
 
 
