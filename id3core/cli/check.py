@@ -77,7 +77,7 @@ def check(args: argparse.Namespace) -> None:
     if settings.prunes and "prune" in settings.changed:
         raise UserError("`check` marks the growing of a tree, on every row. Leave out --prune.")
     dataset = with_classes(reading_from(args).dataset, "This command")
-    expansion = expansion_where(dataset, settings, args.at)
+    expansion = expansion_where(dataset, settings_from(args, dataset), args.at)
     quantity, classes = Quantity.impurity(expansion), expansion.tree.dataset.classes
     exact: float
     if args.count is not None:

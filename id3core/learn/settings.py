@@ -320,7 +320,7 @@ OPTIONS = {
     "min_rows": Option("Minimum rows to split", "A node with fewer rows is a leaf.", int, low=1),
     "min_gain": Option("Minimum gain", "No split is made for a lower gain.", float, step=0.01),
     "min_cv": Option(
-        "Minimum variation",
+        "Minimum coefficient of variation",
         "A leaf if SD ÷ mean is lower. 0.1 is 10%.",
         float,
         step=0.05,

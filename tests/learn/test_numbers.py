@@ -184,6 +184,20 @@ def test_close_values_far_from_the_others_get_the_subtree_that_they_would_alone(
     assert fit(both, settings).predict(both.attributes).tolist() == y.tolist()
 
 
+@pytest.mark.parametrize("criterion", NUMBER_CRITERIA)
+def test_attributes_that_make_the_same_branches_tie_in_a_large_node(criterion):
+    rng = np.random.default_rng(0)
+    side = rng.random(5000) < 0.3
+    columns = (
+        Column("category", side.astype(np.int8), ("p", "q")),
+        Column("number", side + rng.random(5000) / 2),
+        Column("mirrored", -1.0 * side),
+    )
+    for first in range(3):
+        dataset = Dataset("t", columns[first:] + columns[:first], Column("y", 0.1 + side * 0.77))
+        assert fit(dataset, Settings(criterion=criterion)).attribute.tolist() == [0, -1, -1]
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_weights_are_repeated_rows(seed):
     dataset, settings = dataset_of(*number_table(seed)), mixed_settings(seed)

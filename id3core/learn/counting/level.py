@@ -54,7 +54,8 @@ class Level:
 
     def count(self, key: Array, size: int) -> Array:
         """How many rows have each key. There may be several lines of keys, each for all rows."""
-        return added_up(key, self.weights, size)
+        weights = None if self.weights is None else np.asarray(self.weights, float)
+        return added_up(key, weights, size)
 
     def summaries(self, key: Array, size: int) -> Array:
         """The summary of the rows that have each key."""
@@ -133,8 +134,19 @@ class Level:
     def tagged_targets(self, tags: Array) -> Array:
         return tags if self.weights is None else self.targets.take(tags)
 
-    def tagged_summaries(self, tags: Array, key: Array, size: int) -> Array:
-        """As `summaries`, of the rows with these tags, and as the summary's columns × keys."""
+    @property
+    def totals(self) -> Array:
+        """The summary's columns × nodes, as the two methods below would add them up."""
+        return self.counts.T
+
+    def group_summaries(self, tags: Array, group: Array, groups: int) -> Array:
+        """The summary's columns × groups, of the rows that have these tags.
+
+        The groups are the level's nodes, in order, once or several times over.
+        """
+        return self._counted(tags, group, groups)
+
+    def _counted(self, tags: Array, key: Array, size: int) -> Array:
         classes = self.counts.shape[1]
         weights = None if self.weights is None else self.weights.take(tags)
         class_and_key = np.multiply(self.tagged_targets(tags), size, dtype=np.intp)
@@ -146,14 +158,13 @@ class Level:
     ) -> tuple[Array, float]:
         """The summaries of the sorted rows, from the start of a group up to each of `ends`.
 
-        The groups are the level's nodes, in order, once or several times over, and `cuts` says
-        how many ends each has. Also returns how far a running total of weights may be out.
+        `cuts` is how many ends each group has. Also returns the float noise in a total of weights.
         """
         whole = np.tile(self.counts.T, len(group_ends) // len(self))
         earlier = whole.cumsum(1) - whole
         # Count the classes between one end and the next; running totals give the counts below.
         stretch = np.arange(len(ends)).repeat(np.diff(ends, prepend=-1))
-        below = self.tagged_summaries(tags, stretch, len(ends)).cumsum(1)
+        below = self._counted(tags, stretch, len(ends)).cumsum(1)
         noise = 0 if self.weights is None else below[:, -1].max() * 1e-15
         below -= earlier.astype(below.dtype, copy=False).repeat(cuts, 1)
         return below, noise
@@ -165,7 +176,7 @@ def added_up(key: Array, amounts: Array | None, size: int) -> Array:
     >>> added_up(np.array([[0, 1], [1, 1]]), np.array([0.5, 2]), size=3).tolist()
     [0.5, 4.5, 0.0]
     """
-    sums = np.zeros(size, np.intp if amounts is None else float)
+    sums = np.zeros(size, np.intp if amounts is None else amounts.dtype)
     if amounts is not None and key.ndim > 1:
         amounts = np.tile(amounts, len(key))
     np.add.at(sums, key.ravel(), 1 if amounts is None else amounts)  # quicker than bincount

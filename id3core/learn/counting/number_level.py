@@ -13,7 +13,7 @@ import numpy as np
 
 from id3core.data.dataset import Array, Column
 from id3core.learn.counting.level import Level, added_up
-from id3core.learn.measures import ROWS, SQUARES, TINY
+from id3core.learn.measures import ROWS, SQUARES, SUM, TINY
 
 
 @dataclass(frozen=True)
@@ -53,15 +53,37 @@ class NumberLevel(Level):
     def tables(self, branch: Array, branches: int) -> Array:
         key = np.multiply(branch, len(self), dtype=np.intp)
         key += self.node
-        sums = [added_up(key, part, branches * len(self)) for part in self._parts]
-        return np.array(sums).reshape(len(sums), branches, -1).swapaxes(0, 1)
+        sums = np.array([added_up(key, part, branches * len(self)) for part in self._parts])
+        return (sums.reshape(len(sums), branches, -1) * self._units[:, None]).swapaxes(0, 1)
+
+    # Splits are compared by sums of whole numbers of a tiny unit. Those are quick to add, and are
+    # exact in any order. So two attributes that make the same branches get the same score.
+
+    @cached_property
+    def _units(self) -> Array:
+        """As the summary's columns × nodes: a power of two, at which no sum overflows 64 bits."""
+        rows, squares = self.sizes, self.counts[:, SQUARES]
+        largest = np.array([rows, np.sqrt(rows * squares), squares])
+        return np.ldexp(1.0, np.maximum(np.frexp(largest)[1] - 61, -1000))
 
     @cached_property
     def _parts(self) -> Array:
-        """What each row adds to a summary, as the summary's columns × rows."""
-        weights = np.ones(len(self.rows)) if self.weights is None else self.weights
-        weighted = weights * self.deviations
-        return np.array([weights, weighted, weighted * self.deviations])
+        """What each row adds to a summary in those units, as the summary's columns × rows."""
+        parts = (1 / self._units).take(self.node, 1)
+        parts[SUM:] *= self.deviations
+        parts[SQUARES] *= self.deviations
+        if self.weights is not None:
+            parts *= self.weights
+            parts[ROWS] = np.maximum(parts[ROWS], 1)  # however light a row is, it is there
+        return np.rint(parts).astype(np.int64)
+
+    @cached_property
+    def _whole_totals(self) -> Array:
+        return np.array([added_up(self.node, part, len(self)) for part in self._parts])
+
+    @property
+    def totals(self) -> Array:
+        return self._whole_totals * self._units
 
     def regrouped(self, node: Array, nodes: int) -> NumberLevel:
         return _centred(self.rows, self.targets, self.weights, node, nodes)
@@ -89,38 +111,21 @@ class NumberLevel(Level):
     def tagged_targets(self, tags: Array) -> Array:
         return self.targets.take(tags)
 
-    def tagged_summaries(self, tags: Array, key: Array, size: int) -> Array:
-        return np.array([np.bincount(key, part.take(tags), size) for part in self._parts])
+    def group_summaries(self, tags: Array, group: Array, groups: int) -> Array:
+        sums = np.array([added_up(group, part.take(tags), groups) for part in self._parts])
+        return sums * np.tile(self._units, groups // len(self))
 
     def running_summaries(
         self, tags: Array, ends: Array, cuts: Array, group_ends: Array
     ) -> tuple[Array, float]:
-        parts, totals, unit = self._whole_parts
-        times = len(group_ends) // len(self)
-        running = parts.take(tags, 1)
-        # Each group starts from 0, by taking away the total of the one before it.
-        starts = group_ends[:-1] + 1
-        for column, total in zip(running, np.tile(totals, times), strict=True):
-            column[starts] -= total[:-1]
+        times, starts = len(group_ends) // len(self), group_ends[:-1] + 1
+        running = self._parts.take(tags, 1)
+        for column, total in zip(running, np.tile(self._whole_totals, times), strict=True):
+            column[starts] -= total[:-1]  # so that each group starts from 0
         running.cumsum(1, out=running)
-        below = np.tile(unit, times).repeat(cuts, 1)
+        below = np.tile(self._units, times).repeat(cuts, 1)
         below *= running if len(ends) == len(tags) else running.take(ends, 1)
         return below, 0 if self.weights is None else self.sizes.max() * 1e-15
-
-    @cached_property
-    def _whole_parts(self) -> tuple[Array, Array, Array]:
-        """`_parts` as whole numbers of a tiny unit. Also each node's totals of them, and its units.
-
-        Running sums of whole numbers are quick, and are exact in whatever order the rows come.
-        """
-        rows, squares = self.sizes, self.counts[:, SQUARES]
-        largest = np.array([rows, np.sqrt(rows * squares), squares])  # no running sum is above it
-        unit = np.ldexp(1.0, np.maximum(np.frexp(largest)[1] - 61, -1000))
-        parts = np.rint(self._parts / unit.take(self.node, 1)).astype(np.int64)
-        totals = np.zeros(unit.shape, np.int64)
-        for total, part in zip(totals, parts, strict=True):
-            np.add.at(total, self.node, part)
-        return parts, totals, unit
 
 
 def _summed(deviations: Array, weights: Array | None, key: Array, size: int) -> Array:

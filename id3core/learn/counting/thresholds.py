@@ -96,7 +96,7 @@ class Thresholds(Ranks):
         self, level: Level, batch: slice, ranks: Array, tags: Array, group_ends: Array
     ) -> Cuts:
         target = self.selection.target
-        known = np.tile(level.counts.T, len(group_ends) // len(level))  # classes × groups
+        known = np.tile(level.totals, len(group_ends) // len(level))  # classes × groups
         absent = None
 
         new_value = changes(ranks, group_ends)
@@ -106,7 +106,7 @@ class Thresholds(Ranks):
         if self.has_missing[batch].any():
             lacking: Array = ranks == self.missing
             at = np.flatnonzero(lacking)
-            absent = level.tagged_summaries(tags[at], group_ends.searchsorted(at), len(group_ends))
+            absent = level.group_summaries(tags[at], group_ends.searchsorted(at), len(group_ends))
             known = known - absent
             wanted[:-1] |= lacking[1:] & new_value[:-1]
             if self.selection.policy.moves_with_threshold:
