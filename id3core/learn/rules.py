@@ -201,7 +201,7 @@ def _for_numbers(name: str, criterion: str, summary: str, **changes: Any) -> Rul
     """A rule set as it is for a target that is a number."""
     rules = RULE_SETS[name]
     usual = {**rules.usual, "criterion": criterion, "midpoints": "all", "label_tie": "first"}
-    if "z" in usual:  # pessimistic pruning counts mistakes
+    if usual.get("prune") == "pessimistic_plain":  # it needs a count of mistakes
         usual["prune"] = "none"
     return replace(rules, summary=summary, usual=usual, **changes)
 
