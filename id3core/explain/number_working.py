@@ -126,7 +126,8 @@ def _remainder_formula(candidate: Candidate, name: str, places: int) -> Formula:
         products.append(spread * values.size / candidate.size if criterion.per_row else spread)
     terms = signed([(rounded(product, places),) for product in products], "+")
     sides = [signed(weighted, "+")] if criterion.per_row else [terms]
-    if criterion.per_row and criterion.power == 1 and 1 < np.count_nonzero(products) <= MOST_PRODUCTS:
+    is_short = criterion.power == 1 and np.count_nonzero(products) <= MOST_PRODUCTS
+    if is_short and np.count_nonzero(products) > 1:
         # A line that broke after the first product would seem to end with the result.
         sides.append(((side_text(terms[:KEPT_TOGETHER]),), *terms[KEPT_TOGETHER:]))
     left = applied(name, candidate.title)
