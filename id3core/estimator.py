@@ -226,7 +226,7 @@ def _weight(sample_weight: Any, rows: int) -> Column:
 
 def _classes(y: Any) -> tuple[Column, Array]:
     """The class column, and the labels in the order first seen, which is what breaks ties."""
-    codes, found = pd.factorize(y if isinstance(y, pd.Series) else column_or_1d(y, warn=True))
+    codes, found = pd.factorize(y.array if isinstance(y, pd.Series) else column_or_1d(y, warn=True))
     labels = np.asarray(found)
     if (codes < 0).any() or (labels.dtype.kind == "f" and not np.isfinite(labels).all()):
         raise UserError("Input y contains NaN or infinity. Every row needs a class.")

@@ -72,14 +72,14 @@ def grow(
 def reason_to_stop(gains: Candidates, depth: int, settings: Settings) -> Array:
     """Why each node is a leaf, or SPLIT. A later line takes precedence."""
     best, level = gains.top, gains.nodes
-    reason = np.full(len(best), Reason.SPLIT, np.int8)
+    reason = np.zeros(len(best), np.int8)  # all Reason.SPLIT
     if settings.min_gain:
         noise = TIE * settings.measure.unit(level.counts)
         reason[best < settings.min_gain - noise] = Reason.LOW_GAIN
     if stop_below := settings.rule_set.stop_below:
         reason[best < stop_below * settings.measure.unit(level.counts)] = Reason.ZERO_GAIN
     has_no_candidate = best == NO_CANDIDATE
-    reason[has_no_candidate] = Reason.NONE_ALLOWED
+    reason[has_no_candidate] = Reason.NONE_ALLOWED.value
     if settings.rule_set.stops_at_equal_rows and (no_gain := best <= 0).any():
         equal = rows_are_equal(gains.scorer.examples, level.only(no_gain))
         reason[np.flatnonzero(no_gain)[equal]] = Reason.EQUAL_ROWS
@@ -93,7 +93,7 @@ def reason_to_stop(gains: Candidates, depth: int, settings: Settings) -> Array:
     if settings.max_depth is not None and depth >= settings.max_depth:
         reason[:] = Reason.MAX_DEPTH
     exhausted = ~gains.unused.any(1) if gains.scorer.selection.refuses_splits else has_no_candidate
-    reason[exhausted] = Reason.NO_ATTRIBUTES
+    reason[exhausted] = Reason.NO_ATTRIBUTES.value
     return reason
 
 

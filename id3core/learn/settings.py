@@ -72,12 +72,12 @@ class Settings:
         OPTIONS["rules"].check(self.rules)
         if self.rules not in self.rule_sets:
             raise UserError(_refusal("rules", self.rules, self.target))
+        for name, value in vars(self).items():
+            if value is not getattr(Settings, name):
+                FOR_ANY_TARGET[name].check(value)
         for name, value in (_OTHERWISE | dict(self.rule_set.usual)).items():
             if getattr(self, name) is BY_RULES:
                 object.__setattr__(self, name, value)
-        for name, value in vars(self).items():
-            if value is not None or getattr(Settings, name) is not None:
-                FOR_ANY_TARGET[name].check(value)
 
     @property
     def rule_set(self) -> RuleSet:

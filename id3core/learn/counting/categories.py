@@ -52,10 +52,10 @@ def _count_side_by_side(
 ) -> Array:
     """For a small level: all the attributes' branches are numbered end to end, in one count."""
     cells = (examples.place[attributes] * examples.size)[:, None] + level.rows
-    branch = examples.codes.take(cells).astype(np.intp)
+    branch = examples.codes.take(cells)
     if spare:
         branch[branch == examples.arity[attributes, None]] = width - 1
-    branch += np.arange(0, len(attributes) * width, width)[:, None]
+    branch = branch + np.arange(0, len(attributes) * width, width)[:, None]
     tables = level.tables(branch, len(attributes) * width)
     return tables.reshape(len(attributes), width, -1, len(level))
 

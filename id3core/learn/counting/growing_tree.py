@@ -34,9 +34,9 @@ class GrowingTree:
     def _add(self, level: Level, parent: Array, branch: Array, share: Array, had: Array) -> None:
         self._level, self.open = level, np.arange(len(level))
         self.start, self.size, self.depth = self.size, self.size + len(level), self.depth + 1
-        self.reason = np.full(len(level), Reason.SPLIT.value, np.int8)
+        self.reason = np.zeros(len(level), np.int8)  # all Reason.SPLIT
         self._variety = level.variety
-        self._split_number, self._slot_start = np.full((2, len(level)), -1)
+        self._split_number, self._slot_start = np.full(len(level), -1), np.full(len(level), -1)
         record = {"parent": parent, "branch": branch, "counts": level.counts, "means": level.means}
         record |= {"missing_share": share, "had_missing": had, "reason": self.reason}
         record |= {"split_number": self._split_number, "slot_start": self._slot_start}
@@ -67,8 +67,9 @@ class GrowingTree:
         self.open = self.open[is_split(reason)]
 
     def make_leaves(self, wanted: Array, reason: Reason) -> None:
-        self.reason[self.open[wanted]] = reason.value
-        self.open = self.open[~wanted]
+        if np.count_nonzero(wanted):
+            self.reason[self.open[wanted]] = reason.value
+            self.open = self.open[~wanted]
 
     def collapse(self, splits: Splits) -> Splits:
         """The splits that stand, under rules that make a leaf of any with an empty branch."""

@@ -88,7 +88,7 @@ def partition(
     """
     classes, policy = level.counts.shape[1], settings.policy
     attribute, ordinary = splits.attribute, splits.each("branches")
-    _check_size(nodes_so_far + ordinary.sum(), classes)
+    _check_size(nodes_so_far + int(ordinary.sum()), classes)
     with_question_mark = ordinary + 1
     first = starts_of(with_question_mark)
     parent, question_mark = np.arange(len(level)).repeat(with_question_mark), first + ordinary
