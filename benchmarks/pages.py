@@ -52,9 +52,7 @@ def actions(page: Page, data: Path, students: int) -> Iterator[tuple[str, Action
         return f"Step: the {name} rules", page.get_by_role("option", name=name).first.click
 
     yield opening("Step")
-    yield clicking("Step", "button", "Beat ID3")
-    page.keyboard.press("Escape")
-    for name in ("C4.5", "CART", "Mitchell"):
+    for name in ("J48", "Breiman", "Mitchell"):
         yield choosing_rules(name)
     yield opening("Tree")
     yield opening("Evaluate")
@@ -68,7 +66,7 @@ def actions(page: Page, data: Path, students: int) -> Iterator[tuple[str, Action
     yield opening("Compare")
     page.get_by_role("textbox", name="Your tree").fill(setup.printed_tree(data).read_text("utf-8"))
     yield clicking("Compare", "button", "Compare")
-    for name in ("Score", "Other rules"):
+    for name in ("Other rules or splits",):
         yield clicking("Compare", "radio", name)
     yield opening("Calculator")
     counts = page.locator(".calculator input[inputmode]")

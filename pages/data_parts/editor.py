@@ -213,9 +213,7 @@ def _do(editing: _Editing, action: grid.Action) -> None:
         case "download":
             editing.download = True
         case "done" if editing.open:
-            editing.refusal = (
-                "The table is saved as you typed it, but it cannot give a tree yet."
-            )
+            editing.refusal = "The table is saved as you typed it, but it cannot give a tree yet."
 
 
 def _save(editing: _Editing, gesture: object = None) -> None:

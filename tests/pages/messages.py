@@ -11,7 +11,14 @@ def message(tab, to, body, lasting=True):
     """Written now, under the view that the tab shows. It can be posted later, to any tab."""
     view = tab.data(CARRIER)["view"]
     stream, serial = f"test {to}", next(_numbers)
-    return dict(to=to, stream=stream, serial=serial, body=body, view=view, lasting=lasting)
+    return {
+        "to": to,
+        "stream": stream,
+        "serial": serial,
+        "body": body,
+        "view": view,
+        "lasting": lasting,
+    }
 
 
 def post(tab, *messages):

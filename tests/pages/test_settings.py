@@ -77,6 +77,11 @@ def test_a_number_to_predict_is_offered_only_what_applies_to_it():
     assert "Chi-square" not in tab.widget("Pruning").options
     assert "You have changed: Maximum depth." in tab.text
     assert "Tie rule for classes" not in tab.text
-    tab.set("Minimum coefficient of variation", 0.1).set("Criterion", "variance").set("Dataset", "xor")
-    assert tab.widget("Criterion").value == "gain" and "Minimum coefficient of variation" not in tab.text
+    tab.set("Minimum coefficient of variation", 0.1).set("Criterion", "variance").set(
+        "Dataset", "xor"
+    )
+    assert (
+        tab.widget("Criterion").value == "gain"
+        and "Minimum coefficient of variation" not in tab.text
+    )
     assert "You have changed: Maximum depth." in tab.text
