@@ -66,7 +66,7 @@ def actions(page: Page, data: Path, students: int) -> Iterator[tuple[str, Action
     yield opening("Compare")
     page.get_by_role("textbox", name="Your tree").fill(setup.printed_tree(data).read_text("utf-8"))
     yield clicking("Compare", "button", "Compare")
-    for name in ("Other rules or splits",):
+    for name in ("Score", "Other rules or splits"):
         yield clicking("Compare", "radio", name)
     yield opening("Calculator")
     counts = page.locator(".calculator input[inputmode]")
