@@ -97,5 +97,5 @@ def test_a_choice_that_starts_a_job_is_kept_before_the_job_ends(host):
     page, _ = host
     page.get_by_role("link", name="Evaluate").click()
     expect(page.get_by_text("Growing and testing…")).to_be_visible()
-    choose(page, "Rule set", "ID3: Weka's Id3")
+    choose(page, "Rule set", "Weka's Id3")
     page.wait_for_url("**rules=weka*")

@@ -6,6 +6,7 @@
  * @property {(story: { name: string, total: number }) => void} open
  * @property {(run: Run) => void} take
  * @property {(step: number) => void} jump
+ * @property {{ frame: () => void }} diagram
  */
 
 /** @param {ParentNode} parent @param {string} selector */
@@ -24,8 +25,13 @@ export function makeSlides(Stage, total, run) {
   const stage = new Stage(part(model, ".stage"), { moved: () => {} });
   stage.open({ name: "slides", total });
   stage.take(run);
+  let roomForTree = "";
   const slides = Object.keys(run.steps).map((number) => {
     stage.jump(Number(number));
+    // The diagram would notice that its box has changed only at the next paint.
+    const { clientWidth, clientHeight } = part(model, ".diagram");
+    if (roomForTree !== `${clientWidth} ${clientHeight}`) stage.diagram.frame();
+    roomForTree = `${clientWidth} ${clientHeight}`;
     part(model, "header span").textContent = part(model, ".count").textContent;
     return copyOf(model);
   });
