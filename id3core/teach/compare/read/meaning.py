@@ -18,7 +18,7 @@ from id3core.teach.compare.read.pairing import Names
 from id3core.teach.compare.read.rule_list import one_split
 from id3core.teach.compare.read.words import ELSE, Test
 from id3core.teach.compare.read.written import MOST_NODES, Written
-from id3core.words import quoted
+from id3core.words import listed, quoted
 
 LOW, HIGH = 0, 1  # the sides of a threshold
 
@@ -71,7 +71,9 @@ class Meaning:
         self, written: Written, rows: Array, possible: dict[int, Group]
     ) -> tuple[Split, dict[int, Written]]:
         """A node's split, and what hangs from each of its branches."""
-        branches = one_split(written, partial(self._likeliest, rows))
+        branches = written.branches
+        if not self.names.lists_ranges([branch.test for branch in branches]):
+            branches = one_split(written, partial(self._likeliest, rows))
         tests = [branch.test for branch in branches]
         attribute = self.names.sources[tests[0].attribute].attribute
         column = self.dataset.attributes[attribute]
@@ -96,7 +98,8 @@ class Meaning:
             split = Subsets(attribute, column.name, column.domain, tuple(subsets))
         else:
             split = ByValue(attribute, column.name, column.domain)
-        self.two_way |= not column.numeric and (split.groups_values or tests[0].is_cut)
+        cuts_codes = tests[0].is_cut and tests[0].attribute not in self.names.cut_at_ranges
+        self.two_way |= not column.numeric and (split.groups_values or cuts_codes)
         branch_of = split.branch_of
         children = {branch_of[value]: below for group, below in taken.items() for value in group}
         return split, children | ({split.branches: lacking} if lacking else {})
@@ -124,15 +127,12 @@ class Meaning:
     def _values(self, column: Column, test: Test, possible: Group) -> Group:
         dummy = self.names.sources[test.attribute].value
         if dummy is None and not test.is_cut:
-            listed = frozenset(self.names.values[test.attribute][word] for word in test.values)
-            return listed if test.sign == "=" else possible - listed
+            named = frozenset(self.names.values[test.attribute][word] for word in test.values)
+            return named if test.sign == "=" else possible - named
         if dummy is None:
             codes, number = self.names.codes[test.attribute], float(test.values[0])
             if len({HOLDS[test.sign](code, number) for code in codes.values()}) < 2:
-                raise UserError(
-                    f"Your tree has the threshold {test.values[0]} on {column.name}, which is read "
-                    "as categories here. If it holds numbers, make it numeric on the Data page."
-                )
+                raise UserError(_no_such_threshold(column, test))
         else:
             codes = {value: float(value == dummy) for value in (*possible, dummy)}
             truth = test.values[0].lower() in ("1", "1.0", "true", "yes")
@@ -201,6 +201,18 @@ class Meaning:
             tables[:, LOW, label] = ordered.searchsorted(thresholds, "right")
             tables[:, HIGH, label] = len(ordered) - tables[:, LOW, label]
         return int(np.round(measures.gain(tables, self.criterion.total), 12).argmax())
+
+
+def _no_such_threshold(column: Column, test: Test) -> str:
+    start = f"Your tree has the threshold {test.values[0]} on {column.name}, which is"
+    if column.ranges:
+        return (
+            f"{start} grouped into ranges here: {listed(column.domain)}. Use those names, or "
+            f"press “Use the numbers of {column.name}” on the Data page."
+        )
+    return (
+        f"{start} read as categories here. If it holds numbers, make it numeric on the Data page."
+    )
 
 
 def _are_subsets(taken: dict[Group, Written], everything: Group, column: Column) -> bool:

@@ -1,5 +1,6 @@
 """Pair a printout's words with the table's names: where that is certain, or as the student says."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -124,11 +125,15 @@ class Names:
         self.sources = self._attributes(tests)
         self.values: dict[str, dict[str, int]] = {}
         self.codes: dict[str, dict[int, float]] = {}  # the number that stands for each value
+        self.cut_at_ranges: set[str] = set()  # the words whose thresholds are ends of ranges
         for word, source in self.sources.items():
             column = dataset.attributes[source.attribute]
             if source.value is None and not column.numeric:
                 self.values[word] = self._values(source.attribute, _listed_values(tests[word]))
-                if any(test.is_cut for test in tests[word]):
+                if ends := _range_ends(column, tests[word]):
+                    self.codes[word] = ends
+                    self.cut_at_ranges.add(word)
+                elif any(test.is_cut for test in tests[word]):
                     self.codes[word] = self._codes(column)
         self.classes = self._classes([n.label or "" for n in nodes if not n.branches])
         unknown = [each for each in self.pairings if each.name is None]
@@ -137,6 +142,14 @@ class Names:
                 raise NotRead(f"No name in the table is left for {each.title}.")
         if unknown:
             raise Unpaired(self.pairings)
+
+    def lists_ranges(self, tests: list[Test]) -> bool:
+        """Whether these are like <= 30, = 31..40 and > 40: one split, with two thresholds."""
+        word = tests[0].attribute
+        if word not in self.cut_at_ranges or any(test.attribute != word for test in tests):
+            return False
+        named = [test.values[0] for test in tests if test.sign == "="]
+        return len(set(tests)) == len(tests) and not all(map(self.words.no_value, named))
 
     def _can_pair(self, asked: Pairing, tests: dict[str, list[Test]]) -> bool:
         """Whether the table has room for the word. If not, asking for its name would not help."""
@@ -296,6 +309,17 @@ class Names:
 
 def _listed_values(tests: list[Test]) -> list[str]:
     return list(dict.fromkeys(v for test in tests if not test.is_cut for v in test.values))
+
+
+def _range_ends(column: Column, tests: list[Test]) -> dict[int, float]:
+    """Each range's upper end, if the tests name ranges by their cut points, as in "<= 30"."""
+    cuts = [test for test in tests if test.is_cut]
+    if not column.ranges or not cuts:
+        return {}
+    ends = column.ranges.cuts
+    if all(test.sign in ("<=", ">") and float(test.values[0]) in ends for test in cuts):
+        return dict(enumerate([*ends, math.inf]))
+    return {}
 
 
 def _alike(word: str, names: Sequence[str]) -> int | None:
