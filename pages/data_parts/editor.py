@@ -123,7 +123,8 @@ def start_blank() -> None:
     work, blank = state.work(), Grid()
     unused = (table for table in work.tables.values() if table.content == blank.content)
     name = edit.unused_name("My table", work.names.values())
-    work.use(next(unused, Source(name, blank.content)), blank.options)
+    with state.changing_target():
+        work.use(next(unused, Source(name, blank.content)), blank.options)
     start()
 
 

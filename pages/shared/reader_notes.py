@@ -80,7 +80,8 @@ def refusal(
 
 def read_again(options: ReadOptions) -> None:
     """Answer for the table in use. The answer stands even if it leads to another question."""
-    state.work().set_options(state.work().table, options)
+    with state.changing_target():
+        state.work().set_options(state.work().table, options)
 
 
 def page_error(error: UserError) -> None:

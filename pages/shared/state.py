@@ -20,9 +20,10 @@ from id3core.errors import UserError
 from id3core.explain.steps import Step, Steps
 from id3core.learn.fit import fit
 from id3core.learn.picks import Picks
-from id3core.learn.settings import Settings
+from id3core.learn.settings import OPTIONS, Settings
 from id3core.learn.tree import Tree
-from id3core.teach.work.model import Work
+from id3core.teach.work.model import SETTINGS, Work
+from id3core.words import listed
 from pages.server import streamlit_internals
 from pages.shared import jobs
 
@@ -39,6 +40,7 @@ _shared: dict[str, LRUCache[Hashable, _Entry]] = {}  # one for each name
 _SHARED_SIZE, _SHARED_RUNS = 64, 1_000  # a run of steps is 10 to 80 kB
 _NOTICE_SECONDS = 8
 _TURN_SECONDS = 10
+_IN_UNITS_OF_TARGET = "alpha", "min_gain"
 _shared_lock = threading.Lock()
 _at_hand: ContextVar[dict[str, Any] | None] = ContextVar("locals at hand", default=None)
 
@@ -157,14 +159,46 @@ def use(source: Source, options: ReadOptions | None = None) -> None:
     # Going to another page ends this run in mid-read, and the next run then finishes the opening.
     opening = local("opening", list[tuple[Source, ReadOptions]])
     opening[:] = [(source, options)]
-    try:
-        reading_of(source, options)
-    except Exception:  # which Streamlit's signal to end a run is not
+    with changing_target():
+        try:
+            reading_of(source, options)
+        except Exception:  # which Streamlit's signal to end a run is not
+            opening.clear()
+            jobs.forget("reading")
+            raise
+        work().use(source, options)
         opening.clear()
-        jobs.forget("reading")
-        raise
-    work().use(source, options)
-    opening.clear()
+
+
+def turn_to(table: str) -> None:
+    with changing_target():
+        work().turn_to(table)
+
+
+@contextmanager
+def changing_target() -> Iterator[None]:
+    """Around a change of table or of reading, to reset what was in the old target's units.
+
+    An α for house prices, in squared dollars, would prune any tree of classes to one leaf.
+    """
+    now = work()
+    names = [name for name in _IN_UNITS_OF_TARGET if name in now.settings.changed]
+    table, before = now.table, _numeric_target() if names else None
+    yield
+    has_own_settings = now.table != table and now.get(SETTINGS) is not None
+    if names and not has_own_settings and _numeric_target() != before:
+        change_settings(**{name: getattr(Settings, name) for name in names})
+        labels = listed([f"“{OPTIONS[name].label}”" for name in names])
+        notify(f"The new target has other units, so {labels} went back to the default.")
+
+
+def _numeric_target() -> str | None:
+    """Its name. None for classes, and for a table that cannot be read yet."""
+    try:
+        target = dataset().target
+    except UserError:
+        return None
+    return target.name if target.numeric else None
 
 
 def finish_opening() -> None:

@@ -38,7 +38,7 @@ def dataset_picker(width: int = 210) -> None:
         st.selectbox,
         "Dataset",
         work.table,
-        work.turn_to,
+        state.turn_to,
         key="dataset",
         titles=titles,
         label_visibility="collapsed",

@@ -14,6 +14,20 @@ def test_one_click_on_data_makes_the_target_classes_and_one_more_a_number():
     assert "Predict it as" not in opened("data", dataset="play_tennis").text
 
 
+def test_a_setting_in_the_units_of_a_number_does_not_prune_a_tree_of_classes():
+    tab = opened("tree", dataset="hours_played", prune="cost_complexity", alpha=100, max_depth=5)
+    assert "8 nodes, 5 leaves" in tab.set("Dataset", "play_tennis").text  # Mitchell, figure 3.1
+    assert any("“Cost of a leaf” went back to the default" in each for each in tab.alerts)
+    assert tab.work.settings.max_depth == 5
+    assert tab.set("Dataset", "hours_played").work.settings.alpha == 100
+    assert tab.go_to("data").set("Predict it as", "As classes").work.settings.alpha == 0.5
+
+
+def test_a_cost_in_mistakes_stays_for_another_table_of_classes():
+    tab = opened("tree", dataset="play_tennis", prune="cost_complexity", alpha=2)
+    assert tab.set("Dataset", "xor").work.settings.alpha == 2
+
+
 def test_tree_predicts_an_example():
     tab = opened("tree", dataset="hours_played", max_depth=1)
     tab.set("**Predict an example:** Outlook", "Overcast")
