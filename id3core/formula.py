@@ -118,7 +118,12 @@ def side_text(side: Sequence[Term]) -> str:
 
 
 def term_text(term: Term) -> str:
-    return "".join(map(_atom_text, term))
+    """On one line, a subscript goes in brackets, except for the logarithm's.
+
+    >>> term_text((Word("S"), Sub("2"), " ", *LOG2))
+    'S[2] log2'
+    """
+    return "".join(map(_atom_text, term)).replace("log[2]", "log2")
 
 
 @lru_cache(1024, typed=True)  # typed, or a Word would pass for the Sub with its text
@@ -129,7 +134,7 @@ def _atom_text(atom: Atom) -> str:
         case Power(text):
             return f"^({text})"
         case Sub(text):
-            return text if text == "2" else f"[{text}]"
+            return f"[{text}]"
         case Word(text):
             return text
     return atom

@@ -18,7 +18,7 @@ _PORTS = range(8501, 8601)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--port", type=int, metavar="N", help="default: 8501, or the next that is free")
-    add("--host", default="127.0.0.1", metavar="H", help="0.0.0.0 lets the room in")
+    add("--host", default="127.0.0.1", metavar="H", help="0.0.0.0 lets other computers connect")
     add("--base-path", default="", metavar="PATH", help="serve under a sub-path, behind a proxy")
     add("--no-browser", action="store_true", help="do not open a browser")
     parser.set_defaults(run=serve)

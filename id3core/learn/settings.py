@@ -303,7 +303,7 @@ OPTIONS = {
     ),
     "alpha": Option(
         "Cost of a leaf",
-        "α, in mistakes. Higher prunes more.",
+        "α, in mistakes or squared error. Higher prunes more.",
         float,
         step=0.5,
         pruners=("cost_complexity",),

@@ -10,7 +10,7 @@ import pytest
 
 from id3core.data.dataset import Column
 from id3core.errors import UserError
-from id3core.estimator import ID3Classifier
+from id3core.estimator import ID3Classifier, ID3Regressor
 from id3core.explain.pseudocode import current_line, pseudocode
 from id3core.explain.statement import rules_in_force
 from id3core.explain.steps import Beat, Steps
@@ -166,8 +166,9 @@ def test_the_settings_are_described_once_and_the_estimator_keeps_in_step():
     assert set(OPTIONS) == set(vars(Settings()))
     assert set(OPTIONS["prune"].choices) - {"none"} <= set(PRUNERS)
     parameters = inspect.signature(ID3Classifier).parameters
-    for name in set(OPTIONS) - {"seed", "positive"}:
+    for name in set(OPTIONS) - {"seed", "positive", "min_cv"}:
         assert parameters[name].default == getattr(Settings, name)
+    assert inspect.signature(ID3Regressor).parameters["min_cv"].default == Settings.min_cv
     assert Settings(max_depth=3).changing(rules="c45") == Settings("c45", max_depth=3)
 
 
