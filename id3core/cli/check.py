@@ -14,7 +14,7 @@ from id3core.errors import UserError
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.narration import where, why_no_candidate
 from id3core.formula import rounded
-from id3core.learn.split import parse_attribute
+from id3core.learn.conditions import parse_attribute
 from id3core.words import amount, listed
 
 

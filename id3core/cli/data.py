@@ -49,7 +49,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or gbk")
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or by position from 1")
     add("--range", metavar="CELLS", help="the cells that are the table: A2:E16, or rows: 2:16")
-    add("--weight", metavar="NAME", help="the column that says how many examples each row counts as")
+    add("--weight", metavar="NAME", help="the column that has the weight of each row")
     add("--validation-set", metavar="FILE", help="rows to prune with")
     add("--validation-sheet", metavar="NAME", help="the same, from a sheet of FILE or else of DATA")
     add("--validation-rows", metavar="N,N-N", type=_numbers, help="the same, from DATA's own rows")

@@ -10,8 +10,8 @@ from id3core.cli.learning import add_learning_arguments, settings_from
 from id3core.errors import UserError
 from id3core.explain.narration import where
 from id3core.explain.steps import ORDERS
+from id3core.learn.conditions import parse_condition
 from id3core.learn.fit import fit
-from id3core.learn.split import parse_condition
 from id3core.learn.tree import Tree
 from id3core.words import listed
 

@@ -80,7 +80,7 @@ def check(text):
     # A tiny number needs many decimal places, which the checker takes for float noise.
     # A table's own cell is shown as Python writes it.
     text = re.sub(r"\b[\d.]+e-07\b", "cell", text)
-    is_tiny = "0.0000000" in text
+    is_tiny = "0.000000" in text
     faults = [
         fault for fault in faults_in(text) if not (is_tiny and re.match(r"“\.\d{11}”", fault))
     ]

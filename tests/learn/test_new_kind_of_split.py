@@ -9,7 +9,7 @@ from id3core.explain.alternatives import alternatives_of
 from id3core.explain.expansion import Expansion
 from id3core.explain.pseudocode import pseudocode
 from id3core.explain.steps import Steps
-from id3core.learn import split
+from id3core.learn import conditions, split
 from id3core.learn.fit import fit
 from id3core.learn.picks import Pick
 from id3core.learn.rules import RULE_SETS, RuleSet
@@ -84,7 +84,7 @@ class OneValue(split.OnCategory):
 @pytest.fixture(autouse=True)
 def registered(monkeypatch):
     rules = RuleSet("one", "One value", "One value", "One against the rest.", categories=OneValue)
-    monkeypatch.setattr(split, "KINDS", (*split.KINDS, OneValue))
+    monkeypatch.setattr(conditions, "KINDS", (*split.KINDS, OneValue))
     monkeypatch.setitem(RULE_SETS, "one", rules)
     monkeypatch.setitem(OPTIONS["rules"].choices, "one", rules.choice)
 
@@ -95,7 +95,7 @@ def test_it_is_grown_explained_and_parsed():
     steps = Steps(tree)
     assert "0.226" in step_text(steps.at(3))  # 0.940 - 10/14 × 1
     assert OneValue.pseudocode[0] in pseudocode(tree.settings, steps.at(3))["split"]
-    assert split.parse_condition(tree.dataset, "Outlook = not Overcast") == (tree.split(0), 1)
+    assert conditions.parse_condition(tree.dataset, "Outlook = not Overcast") == (tree.split(0), 1)
     assert "== 'Overcast'" in python_function(tree)
     assert "<script" in walkthrough(steps)
 
@@ -109,15 +109,15 @@ def test_a_pick_of_one_value_is_grown():
 
 
 @pytest.mark.parametrize(
-    ("conditions", "counts"),
+    ("path", "counts"),
     [
         (["Outlook=Sunny"], [3, 2]),
         (["Outlook=not Sunny"], [2, 7]),
         (["Outlook=not Overcast", "Outlook=not Rain", "Humidity=High"], [3, 0]),
     ],
 )
-def test_the_marker_finds_its_nodes(conditions, counts):
-    node = expansion_where(bundled("play_tennis"), Settings("one"), conditions)
+def test_the_marker_finds_its_nodes(path, counts):
+    node = expansion_where(bundled("play_tennis"), Settings("one"), path)
     assert node.counts.tolist() == counts
 
 

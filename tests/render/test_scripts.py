@@ -7,7 +7,7 @@ from tests.programs import program
 
 # The scripts from before modules. No other may join them, since they escape `npm run check`.
 UNCHECKED = {
-    *("diagram", "grid", "lessons", "panels", "pictures"),
+    *("diagram", "grid", "panels", "pictures"),
     *("sharing", "sheets", "stage", "terms", "text_drafts"),
 }
 

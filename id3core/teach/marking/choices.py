@@ -13,9 +13,10 @@ from id3core.errors import UserError
 from id3core.explain.expansion import Candidate, Expansion
 from id3core.explain.narration import why_no_candidate
 from id3core.formula import rounded
+from id3core.learn.conditions import parse_branch
 from id3core.learn.picks import Pick
 from id3core.learn.signs import CUTS, spelled
-from id3core.learn.split import Split, Threshold, parse_branch
+from id3core.learn.split import Split, Threshold
 from id3core.learn.tree import Reason
 from id3core.teach.marking.calculation import QuantityKind
 from id3core.teach.marking.marker import CARRIED, RIGHT, Grade, Mark, mark_number, unreadable, wrong

@@ -6,11 +6,12 @@ from id3core.data.dataset import Dataset
 from id3core.errors import UserError
 from id3core.explain.expansion import Expansion
 from id3core.explain.narration import where
+from id3core.learn.conditions import parse_branch, parse_condition
 from id3core.learn.fit import prepare
 from id3core.learn.grow import grow
 from id3core.learn.picks import Pick, Picks
 from id3core.learn.settings import Settings
-from id3core.learn.split import Split, parse_branch, parse_condition
+from id3core.learn.split import Split
 from id3core.learn.tree import Path, Reason, Tree
 
 

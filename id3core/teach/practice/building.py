@@ -9,10 +9,10 @@ import numpy as np
 from id3core.data.dataset import Array, Dataset
 from id3core.errors import UserError
 from id3core.explain.expansion import Candidate
+from id3core.learn.conditions import parse_condition
 from id3core.learn.fit import prepare
 from id3core.learn.picks import Pick, Picks
 from id3core.learn.settings import Settings
-from id3core.learn.split import parse_condition
 from id3core.learn.tree import NO_CLASS, Path, Tree
 from id3core.teach.marking.locate import grown_to
 from id3core.teach.marking.marker import Grade, Mark

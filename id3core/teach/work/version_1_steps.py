@@ -12,12 +12,13 @@ from id3core.data.dataset import Dataset
 from id3core.data.encode import one_hot
 from id3core.errors import UserError
 from id3core.explain.steps import Steps
+from id3core.learn.conditions import parse_branch
 from id3core.learn.grow import grow
 from id3core.learn.missing import Commonest, MissingPolicy
 from id3core.learn.picks import Pick, Picks
 from id3core.learn.prune import pruned
 from id3core.learn.settings import Settings
-from id3core.learn.split import Known, parse_branch
+from id3core.learn.split import Known
 from id3core.learn.tree import Path, Tree
 
 

@@ -11,11 +11,11 @@ import id3core
 from id3core.arithmetic import calculate
 from id3core.explain.narration import verdict
 from id3core.formula import side_text
+from id3core.learn.conditions import parse_condition
 from id3core.learn.fit import fit, pruned_as_given
 from id3core.learn.given import GivenNode, build
 from id3core.learn.prune import judged, standing
 from id3core.learn.settings import PRUNING_METHODS, Settings
-from id3core.learn.split import parse_condition
 from id3core.learn.tree import Verdict
 from tests.learn.test_exercises import EXERCISES
 from tests.tables import bundled, dataset_of, leaves_of, random_table

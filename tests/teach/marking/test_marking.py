@@ -15,9 +15,9 @@ from id3core.data.dataset import Column, Dataset
 from id3core.data.read.reader import read
 from id3core.data.source import ReadOptions, Source
 from id3core.explain.expansion import Expansion
+from id3core.learn.conditions import parse_condition
 from id3core.learn.fit import fit
 from id3core.learn.settings import Settings
-from id3core.learn.split import parse_condition
 from id3core.teach.marking.calculation import QuantityKind
 from id3core.teach.marking.choices import mark_choice, mark_label
 from id3core.teach.marking.feedback import arithmetic_lines

@@ -13,8 +13,8 @@ from typing import Any, cast
 from id3core.data.dataset import MISSING_TEXT, Column, Dataset
 from id3core.data.encode import one_hot
 from id3core.errors import UserError
+from id3core.learn.conditions import parse_branch
 from id3core.learn.signs import NUMBER
-from id3core.learn.split import parse_branch
 from id3core.render.diagram import label_text
 from id3core.render.text import one_line
 from id3core.teach.compare.read.encoders import without_one_hot
