@@ -20,7 +20,7 @@ from id3core.errors import UserError
 from id3core.explain.steps import Step, Steps
 from id3core.learn.fit import fit
 from id3core.learn.picks import Picks
-from id3core.learn.settings import OPTIONS, Settings
+from id3core.learn.settings import OPTIONS, NumberSettings, Settings
 from id3core.learn.tree import Tree
 from id3core.teach.work.model import SETTINGS, Work
 from id3core.words import listed
@@ -177,7 +177,7 @@ def turn_to(table: str) -> None:
 
 @contextmanager
 def changing_target() -> Iterator[None]:
-    """Around a change of table or of reading, to reset what was in the old target's units.
+    """Around a change of table or of reading, to reset the settings that no longer suit it.
 
     An α for house prices, in squared dollars, would prune any tree of classes to one leaf.
     """
@@ -190,6 +190,10 @@ def changing_target() -> Iterator[None]:
         change_settings(**{name: getattr(Settings, name) for name in names})
         labels = listed([f"“{OPTIONS[name].label}”" for name in names])
         notify(f"The new target has other units, so {labels} went back to the default.")
+    if now.settings.rules not in NumberSettings.rule_sets and _numeric_target() is not None:
+        old, new = now.settings.rule_set, now.settings.suited(dataset()).rule_set
+        change_settings(rules=new.name)
+        notify(f"The {old.title} rules predict only classes, so the rule set is now {new.title}.")
 
 
 def _numeric_target() -> str | None:

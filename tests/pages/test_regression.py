@@ -28,6 +28,13 @@ def test_a_cost_in_mistakes_stays_for_another_table_of_classes():
     assert tab.set("Dataset", "xor").work.settings.alpha == 2
 
 
+def test_a_rule_set_for_classes_does_not_give_way_unnoticed():
+    tab = opened("tree", dataset="play_tennis", rules="c45").set("Dataset", "hours_played")
+    assert "The C4.5 rules predict only classes, so the rule set is now Textbook." in tab.alerts
+    assert tab.work.settings.rules == "textbook"
+    assert tab.set("Dataset", "play_tennis").work.settings.rules == "c45"
+
+
 def test_tree_predicts_an_example():
     tab = opened("tree", dataset="hours_played", max_depth=1)
     tab.set("**Predict an example:** Outlook", "Overcast")
