@@ -28,7 +28,7 @@ def setting_help(name: str, settings: Settings, dataset: Dataset) -> SettingHelp
         case "min_gain" if settings.measure.ratio:
             return SettingHelp("No split is made for a lower gain ratio.")
         case "min_gain" if settings.measure.power:
-            return SettingHelp(f"The {settings.measure.impurity_name} must fall by this.")
+            return SettingHelp(f"The {settings.measure.impurity_name} must fall this much.")
         case "label_tie" if rules.binary_only:
             return SettingHelp("Here the first class is the one coded 0.")
         case "label_tie" if rules.mixed_leaf == "first_row":

@@ -58,13 +58,13 @@ class NumberScorecard(Scorecard):
         taught = f"on {counted(evaluation.taught, 'row')}"
         return [
             MainScore(
-                "Test RMSE", self._score(tree.rmse), f"the mean gets {self._score(mean.rmse)}"
+                "Test RMSE", self._score(tree.rmse), f"mean baseline: {self._score(mean.rmse)}"
             ),
-            MainScore("Test MAE", self._score(tree.mae), f"the mean gets {self._score(mean.mae)}"),
+            MainScore("Test MAE", self._score(tree.mae), f"mean baseline: {self._score(mean.mae)}"),
             MainScore(
                 "Test R²",
                 self._r2(tree),
-                f"the mean gets {self._r2(mean)}" if tree.total else "the test values do not vary",
+                f"mean baseline: {self._r2(mean)}" if tree.total else "the test values do not vary",
             ),
             MainScore(
                 "Training RMSE",

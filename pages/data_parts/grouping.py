@@ -27,7 +27,9 @@ def show(reading: Reading) -> None:
         with st.form("grouping", border=False):
             row = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
             if way == "cuts":
-                rule = row.text_input("Each range but the last ends at", placeholder="30, 40")
+                rule = row.text_input(
+                    "Cut points, each in the range below it", placeholder="30, 40"
+                )
             else:
                 rule = f"{way}:{row.number_input('Number of ranges', 2, MAX_RANGES, 3)}"
             if row.form_submit_button("Group", type="primary"):

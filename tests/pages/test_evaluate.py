@@ -132,7 +132,7 @@ def test_a_number_gets_its_own_scores_and_nothing_that_needs_classes():
     """Hours played has a mean of 39.79 and a standard deviation of 9.32, dividing by 14."""
     shown = '{"tab":"Overfitting","noise_percent":20,"per_class":true,"leave_one_out":true}'
     tab = opened("evaluate", dataset="hours_played", rules="matlab", evaluate=shown)
-    assert "the mean gets 10.038" in tab.text  # leaving one out makes each error 14/13 as large
+    assert "mean baseline: 10.038" in tab.text  # leaving one out makes each error 14/13 as large
     assert "Best test RMSE" in tab.text
     assert not {"Label noise in training", "A tree per class"} & set(tab.text.splitlines())
     assert "Chi-square" not in tab.widget("Pruning").options

@@ -6,7 +6,7 @@ from tests.pages.app import opened
 from tests.pages.test_data import uploaded
 
 AGES = b"age,buys\n45,n\n22,n\n30,n\n31,y\n40,y\n58,n\n"
-CUT_POINTS = "Each range but the last ends at"
+CUT_POINTS = "Cut points, each in the range below it"
 
 
 def group(tab, cuts):

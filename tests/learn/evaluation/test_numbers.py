@@ -63,7 +63,7 @@ def test_the_calculation_is_that_done_by_hand():
     table = Dataset("hand", (kind,), Column("y", np.array([1.0, 3, 10, 14, 3, 8])))
     text = scores.report_text(evaluate(table, plan=Plan(last=2)))
     assert "Trained on the first 4 rows of the table; tested on the last 2." in text
-    assert "Test RMSE: 2.915 (the mean gets 2.915)" in text
+    assert "Test RMSE: 2.915 (mean baseline: 2.915)" in text
     assert "√(17/2) = 2.915" in text
     assert "= 5/2 = 2.500" in text
     assert "1 − 17/12.5 = −0.360" in text
