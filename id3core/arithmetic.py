@@ -36,7 +36,7 @@ class Value(NamedTuple):
     def printed(cls, text: str) -> Value:
         number, decimals = float(text.replace(",", "")), text.partition(".")[2]
         doubt = 0.5 * 10.0 ** -len(decimals) if decimals else 0.0
-        return cls(number, max(number - doubt, 0), number + doubt)
+        return cls(number, number - doubt, number + doubt)
 
     def joined(self, operation: Callable[[float, float], float], other: Value) -> Value:
         ends = [operation(a, b) for a in (self.low, self.high) for b in (other.low, other.high)]
@@ -126,7 +126,8 @@ class _Reader:
             return value.joined(operator.mul, value)
         if self.next == "^":
             self.take()
-            return value.joined(operator.pow, self.number())
+            base = value._replace(low=max(value.low, 0))  # a printed 0.00 may reach below zero
+            return base.joined(operator.pow, self.number())
         if self.next == "%":
             self.take()
             return value.joined(operator.truediv, _HUNDRED)

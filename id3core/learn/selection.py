@@ -225,7 +225,9 @@ class Quinlan(Selection):
         if attribute not in self._sorted:
             self._sorted[attribute] = np.sort(self.dataset.attributes[attribute].cells)
         values, middle = self._sorted[attribute], midpoint(lower, upper)
-        return float(values[values.searchsorted(middle + 1e-6, "right") - 1])
+        at_most_middle = values.searchsorted(middle + 1e-6, "right")  # with J48's tolerance
+        below_upper = values.searchsorted(upper)  # which that tolerance must not reach
+        return float(values[min(at_most_middle, below_upper) - 1])
 
     @cached_property
     def _sorted(self) -> dict[int, Array]:

@@ -44,6 +44,7 @@ from tests.printed import faults_in, number, sums_in, text_of
 from tests.tables import leaves_of
 
 SEEDS = range(*map(int, os.environ.get("ID3LAB_SEEDS", "0-200").split("-")))
+RARE = 20182, 23373  # values within C4.5's tolerance; a negative number that rounds to zero
 DRAWN_EVERY = 25  # seeds; Graphviz takes longer than all the rest
 
 
@@ -182,7 +183,7 @@ def check_files(case, steps, drawn):
         assert walkthrough(steps, case.places, predict=True)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [*SEEDS, *RARE])
 def test_every_sentence_and_sum_is_true(seed):
     rng = random.Random(seed)
     check_calculator(rng.choice([2, 3, 4]), rng)
