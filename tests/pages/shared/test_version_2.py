@@ -162,3 +162,15 @@ def test_a_table_that_arrives_after_the_upgrade_is_read_in_todays_way():
     tab.work.use(Source("new.csv", b"a,b\nx,y\nz,w\n"))
     browser.keep(tab.run())
     assert browser.visit("data").work.options == ReadOptions()
+
+
+def test_a_target_of_measurements_stays_the_classes_that_it_was():
+    table = (FIXTURES / "exercises" / "leaf_means.csv").read_text()
+    classes = [*dict.fromkeys(float(line.split(",")[-1]) for line in table.splitlines()[1:])]
+    linked = Work()
+    links.follow(linked, saved.from_link((STORED / "numbers_link.txt").read_text().strip()))
+    for work in (from_file("numbers.id3lab"), linked):
+        dataset = read(work.source, work.options).dataset
+        assert not dataset.target.numeric
+        assert [*map(float, dataset.classes)] == classes
+    assert read(Source("new.csv", table.encode())).dataset.target.numeric
