@@ -1,5 +1,7 @@
 """The table editor in a real browser. No edit is ever lost."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -237,3 +239,20 @@ def test_an_edit_made_before_slow_storage_has_answered_stays_on_show(page):
     page.evaluate("answer()")
     page.wait_for_url("**table=own*")
     expect(cell(page, "PlayTennis", 3)).to_have_value("No")
+
+
+def test_an_edit_that_is_answered_during_a_slow_reload_is_still_on_show(editor):
+    def after_the_answer(request):
+        # The old page lives on meanwhile, but the browser has already chosen the address to load.
+        with editor.expect_console_message(lambda message: message.text == "answered"):
+            pass
+        request.continue_()
+
+    editor.route("**/data?*", after_the_answer)
+    with editor.expect_event("load"):
+        editor.evaluate("""() => {
+          document.execCommand("insertText", false, "Monday");
+          new BroadcastChannel("id3lab").onmessage = () => console.log("answered");
+          location.reload();
+        }""")
+    expect(editor.get_by_role("combobox", name="Dataset")).to_have_value(re.compile("edited"))

@@ -20,6 +20,7 @@ const FRAME_PATH = "/~/+/";
 const QUICK_WRITES = 30;
 const WRITES_WINDOW_MS = 30_000;
 const SLOW_WRITE_MS = 600;
+const LATEST_VIEW = "id3lab view"; // in the tab's own storage
 
 /** @returns {Window[]} */
 function windows() {
@@ -64,7 +65,10 @@ class Address {
     // A frame has the history of its page, and a page's entry may be newer than its address.
     /** @type {string | null} */
     const view = link ? null : windows()[0].history.state?.id3lab;
-    return { link, reloaded, view, stepped: this.#stepped };
+    // A reload takes the entry as it was when it began, and the old page may have gone on since.
+    const isReload = view && navigation?.type === "reload";
+    const latest = isReload ? unlessForbidden(() => sessionStorage.getItem(LATEST_VIEW)) : null;
+    return { link, reloaded, view: latest ?? view, stepped: this.#stepped };
   }
 
   /**
@@ -119,7 +123,9 @@ class Address {
   #changed(data, moved) {
     if (data.waiting) return;
     const position = { key: data.positionKey, value: JSON.stringify(this.#view.position) };
-    this.onchange(JSON.stringify(this.#view), moved ? position : null);
+    const view = JSON.stringify(this.#view);
+    unlessForbidden(() => sessionStorage.setItem(LATEST_VIEW, view));
+    this.onchange(view, moved ? position : null);
     this.#writes = this.#writes.filter((time) => time > Date.now() - WRITES_WINDOW_MS);
     if (this.#writes.length < QUICK_WRITES) this.#write();
     else if (!this.#writeDue) {
