@@ -20,7 +20,7 @@ const FRAME_PATH = "/~/+/";
 const QUICK_WRITES = 30;
 const WRITES_WINDOW_MS = 30_000;
 const SLOW_WRITE_MS = 600;
-const LATEST_VIEW = "id3lab view"; // in the tab's own storage
+const PARTING = "id3lab parting"; // in the tab's own storage
 
 /** @returns {Window[]} */
 function windows() {
@@ -32,6 +32,16 @@ function currentLink() {
   return windows()
     .map(({ location }) => location.hash.match(/^#work=(.*)/)?.[1])
     .find(Boolean);
+}
+
+/**
+ * The address that the tab's last page had when it began to leave, and its view when it had left.
+ * @returns {{ from?: string, view?: string }}
+ */
+function takeParting() {
+  const text = unlessForbidden(() => sessionStorage.getItem(PARTING));
+  unlessForbidden(() => sessionStorage.removeItem(PARTING));
+  return JSON.parse(text ?? "{}");
 }
 
 class Address {
@@ -51,6 +61,16 @@ class Address {
   /** @type {number[]} */
   #writes = [];
   #writeDue = false;
+  #lastPage = takeParting();
+  /** @type {ReturnType<typeof takeParting>} */
+  #parting = {};
+
+  constructor() {
+    addEventListener("beforeunload", () => (this.#parting.from = location.href));
+    addEventListener("pagehide", () => {
+      unlessForbidden(() => sessionStorage.setItem(PARTING, JSON.stringify(this.#parting)));
+    });
+  }
 
   arrival() {
     const link = (this.#followed = currentLink());
@@ -62,13 +82,13 @@ class Address {
     );
     const reloaded = navigation?.type !== "navigate";
     if (this.data) return { link, reloaded, view: JSON.stringify(this.#view), stepped: false };
+    // A reload loads the address that it began with, though the old page may have gone on since.
+    const resumes = navigation?.type === "reload" && navigation.name === this.#lastPage.from;
+    const latest = resumes ? this.#lastPage.view : null;
     // A frame has the history of its page, and a page's entry may be newer than its address.
     /** @type {string | null} */
-    const view = link ? null : windows()[0].history.state?.id3lab;
-    // A reload takes the entry as it was when it began, and the old page may have gone on since.
-    const isReload = view && navigation?.type === "reload";
-    const latest = isReload ? unlessForbidden(() => sessionStorage.getItem(LATEST_VIEW)) : null;
-    return { link, reloaded, view: latest ?? view, stepped: this.#stepped };
+    const view = link ? null : (latest ?? windows()[0].history.state?.id3lab);
+    return { link, reloaded, view, stepped: this.#stepped };
   }
 
   /**
@@ -124,7 +144,7 @@ class Address {
     if (data.waiting) return;
     const position = { key: data.positionKey, value: JSON.stringify(this.#view.position) };
     const view = JSON.stringify(this.#view);
-    unlessForbidden(() => sessionStorage.setItem(LATEST_VIEW, view));
+    this.#parting.view = view;
     this.onchange(view, moved ? position : null);
     this.#writes = this.#writes.filter((time) => time > Date.now() - WRITES_WINDOW_MS);
     if (this.#writes.length < QUICK_WRITES) this.#write();
