@@ -36,18 +36,19 @@ def upload_limit() -> int:
 
 
 def upload() -> None:
-    files = st.file_uploader(
+    key = f"upload {_keys().upload}"
+    st.file_uploader(
         "Upload a table: CSV or other text, Excel, ODS, JSON, ARFF, Orange, C4.5 or MATLAB",
         accept_multiple_files=True,  # C4.5 keeps a table in two
-        key=f"upload {_keys().upload}",
+        key=key,
         max_upload_size=upload_limit(),
         label_visibility="collapsed",
     )
-    if not files:
+    if not (files := state.take_uploads(key)):
         return
     _keys().upload = token_hex()
     try:
-        source = _one_table([state.take_upload(file) for file in files])
+        source = _one_table(files)
         if source.content and is_saved_work(source.content):
             sharing.open_work_file(source.content)
         else:

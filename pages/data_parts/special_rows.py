@@ -88,10 +88,10 @@ def validation(reading: Reading) -> None:
 
 def _upload() -> None:
     keys = state.local("validation uploader", lambda: [token_hex()])
-    file = st.file_uploader(
+    st.file_uploader(
         "A table with the same columns", key=keys[0], max_upload_size=opening.upload_limit()
     )
-    if file is not None:
+    for file in state.take_uploads(keys[0]):
         keys[0] = token_hex()  # a new key empties the uploader
-        arrivals.change(choices.with_validation_from, file=state.take_upload(file))
+        arrivals.change(choices.with_validation_from, file=file)
         st.rerun()

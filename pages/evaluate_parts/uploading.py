@@ -46,14 +46,13 @@ def _uploader(purpose: str) -> None:
     key = f"evaluate upload {purpose} {_uploads().key}"
 
     def take() -> None:
-        if (file := st.session_state[key]) is None:
-            return
-        _uploads().key = token_hex()
-        st.session_state[f"upload {purpose} popover"] = False
-        try:
-            _receive(state.take_upload(file), purpose)
-        except UserError as error:
-            state.notify(f"{file.name}: {error}")
+        for file in state.take_uploads(key):
+            _uploads().key = token_hex()
+            st.session_state[f"upload {purpose} popover"] = False
+            try:
+                _receive(file, purpose)
+            except UserError as error:
+                state.notify(f"{file.name}: {error}")
 
     st.file_uploader(
         "A table with the same column names, in any order",

@@ -166,9 +166,10 @@ def _open() -> None:
     key = f"saved work {_menu().files_opened}"  # a new key empties the uploader
 
     def open_file() -> None:
-        _menu().files_opened += 1
-        st.session_state["save popover"] = False
-        open_work_file(state.take_upload(st.session_state[key]).content or b"")
+        for file in state.take_uploads(key):
+            _menu().files_opened += 1
+            st.session_state["save popover"] = False
+            open_work_file(file.content or b"")
 
     st.file_uploader(
         "Open saved work",

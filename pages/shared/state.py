@@ -147,9 +147,17 @@ def reading_of(source: Source, options: ReadOptions) -> Reading:
     return cached("reading", key, make, public=source.bundled)
 
 
-def take_upload(file: UploadedFile) -> Source:
-    streamlit_internals.drop_upload(file.file_id)
-    return Source(file.name, file.getvalue())
+def take_uploads(key: str) -> list[Source]:
+    """The files in this uploader that have not been taken yet.
+
+    A click during the run that took them sends them again, and Streamlit then marks them deleted.
+    """
+    chosen = st.session_state[key]
+    offered = chosen if isinstance(chosen, list) else [chosen]
+    files = [file for file in offered if isinstance(file, UploadedFile)]
+    for file in files:
+        streamlit_internals.drop_upload(file.file_id)
+    return [Source(file.name, file.getvalue()) for file in files]
 
 
 def use(source: Source, options: ReadOptions | None = None) -> None:

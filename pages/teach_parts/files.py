@@ -57,8 +57,7 @@ def upload(label: str, help_text: str, many: bool = False, megabytes: int = 20) 
     key = f"upload {label} {rounds[label]}"
 
     def keep() -> None:
-        if chosen := st.session_state[key]:
-            added = map(state.take_upload, chosen if many else [chosen])
+        if added := state.take_uploads(key):
             uploads[label] = list(dict.fromkeys([*sources, *added]))
             rounds[label] += 1
 
