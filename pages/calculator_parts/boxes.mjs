@@ -5,7 +5,8 @@ import { outbox } from "../shared/web/outbox.mjs";
 /**
  * @typedef {"row" | "column"} Side
  * @typedef {{ cells: string[][], undecided: Side[] }} Grid
- * @typedef {Grid & { doubt: Side | null, offers: Side[], most: number[], receipt: any }} Data
+ * @typedef {{ receipt: any, view: string }} Stamp
+ * @typedef {Grid & Stamp & { doubt: Side | null, offers: Side[], most: number[] }} Data
  */
 
 const FEWEST = 2; // branches, and classes, that have boxes
@@ -25,6 +26,7 @@ class CountBoxes {
   /** Python is laying out a paste or moving names, which typing would undo. */
   locked = false;
   choicesShown = "";
+  view = "";
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -45,6 +47,7 @@ class CountBoxes {
     const { cells, undecided, paste, side } = pending.at(-1) ?? data;
     this.grid = { cells, undecided };
     this.most = data.most;
+    this.view = data.view;
     this.locked = Boolean(paste ?? side);
     this.root.ariaBusy = String(pending.length > 0);
     this.root.dataset.doubt = data.doubt ?? "";
@@ -108,14 +111,14 @@ class CountBoxes {
    */
   change(cells, undecided = this.grid.undecided) {
     this.grid = { cells, undecided };
-    outbox.send("calculator", this.grid, { delay: TYPING_DELAY, replaces: "cells" });
+    outbox.send("calculator", this.grid, this.view, { delay: TYPING_DELAY, replaces: "cells" });
     this.root.ariaBusy = "true";
     this.draw();
   }
 
   /** @param {object} request */
   ask(request) {
-    outbox.send("calculator", { ...this.grid, ...request });
+    outbox.send("calculator", { ...this.grid, ...request }, this.view);
     this.locked = true;
     this.root.ariaBusy = "true";
     this.draw();

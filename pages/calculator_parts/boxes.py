@@ -37,6 +37,6 @@ def show(grid: CountGrid) -> None:
         "doubt": grid.doubt,
         "offers": grid.offers,
         "most": [MOST_BRANCHES, MOST_CLASSES],
-        "receipt": outbox.receipt(),
+        **outbox.stamp(),
     }
     components.mount("calculator", key="calculator", data=data)

@@ -26,7 +26,7 @@ def show(
         "version": state.work().source.key,
         "restored": browser_store.restored(),
         "visit": browser_store.visit_id(),
-        "receipt": outbox.receipt(),
+        **outbox.stamp(),
         "columns": [{"name": name, **about.get(name, {})} for name in names],
         "rows": rows,
         "ticked": None if ticked is None else sorted(ticked),

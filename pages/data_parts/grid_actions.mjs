@@ -17,6 +17,7 @@ import { outbox } from "../shared/web/outbox.mjs";
  * @property {boolean} editing
  * @property {boolean} restored whether the session has the stored work
  * @property {import("../shared/web/outbox.mjs").Receipt} receipt
+ * @property {string} view
  *
  * @typedef {Cells & About} GridData
  */
@@ -46,7 +47,7 @@ export function sendAction(data, action, sending) {
   const into = pendingActions(data).at(-1)?.into ?? data.into;
   const body = { ...action, table: data.table, into, saw };
   if (FOR_THIS_SESSION.includes(action.do)) outbox.tell("grid", body);
-  else outbox.send(data.editing ? "grid" : "ticks", body, sending);
+  else outbox.send(data.editing ? "grid" : "ticks", body, data.view, sending);
 }
 
 /**

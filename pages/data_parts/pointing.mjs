@@ -3,7 +3,7 @@
 
 import { outbox } from "../shared/web/outbox.mjs";
 
-/** @typedef {{ html: string, reach: string, receipt: Record<string, number> }} Data */
+/** @typedef {{ html: string, reach: string, receipt: Record<string, number>, view: string }} Data */
 
 const GAP = "button[data-gap]";
 const CELL = "td[data-column]";
@@ -18,6 +18,7 @@ class Pointer {
   #gap = null;
   #html = "";
   #reach = "";
+  #view = "";
   #root;
 
   /** @param {HTMLElement} root */
@@ -33,6 +34,7 @@ class Pointer {
   /** @param {Data} data */
   show(data) {
     this.#reach = data.reach;
+    this.#view = data.view;
     if (data.html !== this.#html) this.#draw(data.html);
     const pending = outbox.pending("pointing", data.receipt);
     this.#root.ariaBusy = String(pending.length > 0);
@@ -134,7 +136,7 @@ class Pointer {
   /** @param {object} click */
   #send(click) {
     this.#root.ariaBusy = "true";
-    outbox.send("pointing", click);
+    outbox.send("pointing", click, this.#view);
   }
 }
 

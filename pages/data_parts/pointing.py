@@ -126,7 +126,7 @@ def _table(now: Pointer, typed: TypedLines, readable: bool) -> None:
         html = pointing_tables.words(word_lines(typed, options), mark_lengths=not readable)
     else:
         html = pointing_tables.cells(typed, typed.range_in_use(options))
-    data = {"html": html, "reach": now.reach, "receipt": outbox.receipt()}
+    data = {"html": html, "reach": now.reach, **outbox.stamp()}
     components.mount("pointing", key="pointing", data=data)
 
 

@@ -67,7 +67,7 @@ def show() -> None:
         "parts": list(map(_packed, visit.wanted)),
         "place": place,
         "answers": saved_progress.answers_to_show(state.work()),
-        "receipt": outbox.receipt(),
+        **outbox.stamp(),
     }
     components.page_assets("course assets", _SCRIPT, _STYLE)
     components.mount("lessons", key="lessons", data=data)

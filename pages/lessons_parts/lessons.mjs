@@ -14,6 +14,7 @@ import { outbox } from "../shared/web/outbox.mjs";
  * @property {string} place
  * @property {Record<string, Answer>} answers
  * @property {Record<string, number>} receipt
+ * @property {string} view
  */
 
 const QUIET_MS = 1500; // of no action, before what the student did is sent
@@ -26,6 +27,7 @@ class LessonsHost {
   /** @type {Map<string, Answer>} */
   #answers = new Map();
   #place = "";
+  #view = "";
   #unpacking = 0;
   #asking = false;
   #outline;
@@ -47,6 +49,7 @@ class LessonsHost {
 
   /** @param {Data} data */
   async update(data) {
+    this.#view = data.view;
     // What Python has yet to hear is newer than its data.
     const pending = outbox.pending("lessons", data.receipt);
     const place = pending.findLast((message) => message.place)?.place ?? data.place;
@@ -72,13 +75,14 @@ class LessonsHost {
   /** @type {(question: Question, answer: Answer) => void} */
   keepAnswer({ id }, { text, shown }) {
     this.#answers.set(id, { text, shown });
-    outbox.send("lessons", { question: id, text, shown }, { delay: QUIET_MS, replaces: id });
+    const body = { question: id, text, shown };
+    outbox.send("lessons", body, this.#view, { delay: QUIET_MS, replaces: id });
   }
 
   /** @param {string} place */
   keepPlace(place) {
     this.#place = place;
-    outbox.send("lessons", { place }, { delay: QUIET_MS, replaces: "/" });
+    outbox.send("lessons", { place }, this.#view, { delay: QUIET_MS, replaces: "/" });
     if (this.#asking) outbox.flush(); // a request must not wait with it
   }
 

@@ -7,6 +7,7 @@ import { AnswerBoxes, putCursorIn } from "./answer_boxes.mjs";
 /**
  * @typedef {object} Data
  * @property {any} receipt
+ * @property {string} view
  * @property {string} stage
  * @property {string[][]} at the node's path
  * @property {string} place names the table, the settings, the stage and the node
@@ -100,8 +101,8 @@ class PracticePage {
    * @param {string} text
    */
   answer(box, text) {
-    const { stage, at, place } = this.data;
-    outbox.send("practice", { do: "answer", stage, at, place, box, text });
+    const { stage, at, place, view } = this.data;
+    outbox.send("practice", { do: "answer", stage, at, place, box, text }, view);
     this.root.ariaBusy = "true";
     this.showAnswers();
   }

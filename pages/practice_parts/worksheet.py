@@ -218,7 +218,7 @@ def show() -> None:
         state.work().get(STORY) or "", isinstance(sitting, Growing)
     )
     data = {
-        "receipt": outbox.receipt(),
+        **outbox.stamp(),
         "stage": stage,
         "at": sitting.attempt.at,
         "place": f"{_screen().key} {json.dumps(sitting.attempt.at)}",

@@ -59,9 +59,12 @@ def _inbox() -> _Inbox:
     return state.local("outbox", _Inbox)
 
 
-def receipt() -> dict[str, int]:
-    """For a component's data, so that its script knows which messages that data shows."""
-    return dict(_inbox().taken)
+def stamp() -> dict[str, Any]:
+    """For a component's data: the messages that the data shows, and the view that it is of.
+
+    The parts of a page arrive one by one, so only a part's own data says what the student saw.
+    """
+    return {"receipt": dict(_inbox().taken), "view": VIEW.dump(state.work().view)}
 
 
 def answered() -> int:

@@ -101,10 +101,10 @@ def stage() -> None:
         "step": step.number,
         "hidden": work.position.hidden,
         "move": screen.move,
-        "receipt": outbox.receipt(),
+        **outbox.stamp(),
         "predict": work.predict,
         "visit": browser_store.visit_id(),
-        "view": browser_store.view_id(),
+        "viewId": browser_store.view_id(),
     }
     components.mount("stage", key="stage", data=data)
     # Each run is sent once. If it goes astray, the browser asks again.

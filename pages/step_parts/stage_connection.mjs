@@ -15,6 +15,7 @@ import { outbox } from "../shared/web/outbox.mjs";
  * @property {string} move changes whenever Python itself changes the step
  * @property {string} visit
  * @property {string} view
+ * @property {string} viewId
  * @property {import("../shared/web/outbox.mjs").Receipt} receipt
  */
 
@@ -79,7 +80,7 @@ class StageConnection {
     if (!this.data) return;
     const { step, reveals, hidden } = this.stage;
     Object.assign(position, { step, reveals });
-    address.keepStep(this.data.view, [step, this.#place ?? null, hidden]);
+    address.keepStep(this.data.viewId, [step, this.#place ?? null, hidden]);
     this.#askSoon(this.data, SETTLE_MS);
   }
 
@@ -87,7 +88,8 @@ class StageConnection {
   pick({ pick, name }) {
     if (!this.data) return;
     this.#tell(this.data);
-    outbox.send("stage", { pick, name, step: this.stage.step, place: this.#place });
+    const body = { pick, name, step: this.stage.step, place: this.#place };
+    outbox.send("stage", body, this.data.view);
     outbox.hurry();
     this.#showPicking(this.data);
   }

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser import server
-from tests.browser.steps import at_step, go_to, opened
+from tests.browser.steps import at_step, choose, go_to, opened, press, settled
 from tests.browser.stored import wait_until_stored
 from tests.browser.test_keeping import dataset
 from tests.browser.test_practice_page import begin, keys
@@ -14,9 +14,11 @@ from tests.browser.test_table_editor import cell, click, downloaded, type_in
 # What the page sends, or what it is sent, waits from `hold` until `release`.
 SLOW_LINK = """{
   let holding = "";
+  let awaited = "";
   const waiting = [];
   const pass = (way, action) => (holding === way ? waiting.push(action) : action());
   window.hold = (way) => (holding = way);
+  window.holdFrom = (words) => (awaited = words);
   window.held = () => waiting.length;
   window.release = () => ((holding = ""), waiting.splice(0).forEach((action) => action()));
   const { send, addEventListener } = WebSocket.prototype;
@@ -25,7 +27,11 @@ SLOW_LINK = """{
     pass("up", () => send.call(this, copy));
   };
   WebSocket.prototype.addEventListener = function (type, listener) {
-    const slowly = (event) => pass("down", () => listener(event));
+    const slowly = (event) => {
+      const isAwaited = awaited && new TextDecoder().decode(event.data).includes(awaited);
+      if (isAwaited) [holding, awaited] = ["down", ""];
+      pass("down", () => listener(event));
+    };
     addEventListener.call(this, type, type === "message" ? slowly : listener);
   };
 }"""
@@ -55,6 +61,21 @@ def test_back_while_typing_keeps_the_cell(page):
     type_in(page, "Outlook", 1, "Fog")
     page.go_back()
     expect(page.locator(".stage")).to_contain_text("Fog", use_inner_text=True)
+
+
+def test_a_pick_before_the_rest_of_the_page_has_come_is_for_the_table_on_show(page):
+    page.add_init_script(SLOW_LINK)
+    opened(page)
+    settled(page)
+    page.evaluate("holdFrom('positionKey')")  # the store's update, which ends a run
+    choose(page, "Dataset", "XOR")
+    expect(page.locator(".stage")).not_to_contain_text("PlayTennis", use_inner_text=True)
+    page.locator(".stage .count").click()
+    press(page, "ArrowRight", 4)
+    click(page, "Make it a leaf")
+    page.wait_for_function("held()")
+    page.evaluate("release()")
+    expect(page.get_by_role("button", name="Beat ID3 (1)")).to_be_visible()
 
 
 def test_the_next_tab_has_what_was_typed_as_the_last_one_closed(page):

@@ -40,7 +40,7 @@ class Session {
 
   get reply() {
     const { visit, answered } = this;
-    return { visit, answered, view: "view", receipt: { ...this.receipt } };
+    return { visit, answered, receipt: { ...this.receipt } };
   }
 }
 
@@ -139,7 +139,7 @@ test("batches that change places are done in the student's order", () => {
 
 test("letters in one box replace each other, but not once they are on their way", () => {
   const tab = new Tab();
-  const type = (text) => tab.outbox.send("grid", text, { delay: 800, replaces: "box" });
+  const type = (text) => tab.outbox.send("grid", text, "view", { delay: 800, replaces: "box" });
   for (const text of ["F", "Fo"]) {
     type(text);
     mock.timers.tick(700);
@@ -191,7 +191,7 @@ test("the next tab sends what a closed one had not stored", () => {
   closed.settle();
   closed.outbox.send("grid", "answered");
   closed.settle({ stored: false });
-  closed.outbox.send("grid", "just typed", { delay: 800 });
+  closed.outbox.send("grid", "just typed", "view", { delay: 800 });
   closed.outbox.tell("grid", "focus");
   assert.deepEqual(new Tab(closed.shelf).restore().settle(), ["answered", "just typed"]);
   assert.equal(closed.shelf.size, 0);
@@ -249,7 +249,7 @@ test("whatever the network, the server and the tab do, each thing is stored once
       tab.restore();
     };
     const happenings = [
-      () => tab.outbox.send("grid", sent++, { delay: 400 * below(3) }),
+      () => tab.outbox.send("grid", sent++, "view", { delay: 400 * below(3) }),
       () => tab.outbox.send("grid", sent++),
       () => tab.outbox.hurry(),
       () => tab.wire.length && takeAny(tab.wire),

@@ -18,7 +18,7 @@ import { drafts } from "./drafts.mjs";
  *
  * @typedef {Record<string, number>} Receipt the last serial that was taken from each stream
  * @typedef {{ visit: string, number: number, messages: Message[] }} Batch
- * @typedef {{ visit: string, view: string, answered: number, receipt: Receipt }} Reply
+ * @typedef {{ visit: string, answered: number, receipt: Receipt }} Reply
  * @typedef {{ delay?: number, replaces?: string | null }} Sending
  * @typedef {Pick<typeof drafts, "get" | "set" | "names">} Shelf
  */
@@ -47,7 +47,6 @@ export class Outbox {
   /** @type {Receipt} what any session has taken, and sent this tab the results of */
   #finished = {};
   #visit = "";
-  #view = "";
   #paused = false;
   #serial = 0;
   #number = 0; // of the last batch
@@ -77,11 +76,12 @@ export class Outbox {
    * What the student did. It outlives a lost connection, a reload and a closed tab.
    * @param {string} to
    * @param {any} body
+   * @param {string} view from the data that the component shows
    * @param {Sending} [sending] It may wait for `delay` milliseconds. It takes the place of the
    *   message before it, if that is still here and has the same `replaces`.
    */
-  send(to, body, sending) {
-    this.#add(to, body, true, sending);
+  send(to, body, view, sending) {
+    this.#add({ to, body, view, lasting: true }, sending);
   }
 
   /**
@@ -91,7 +91,7 @@ export class Outbox {
    * @param {Sending} [sending]
    */
   tell(to, body, sending) {
-    this.#add(to, body, false, sending);
+    this.#add({ to, body, view: "", lasting: false }, sending);
   }
 
   /**
@@ -148,9 +148,8 @@ export class Outbox {
   }
 
   /** @param {Reply} reply */
-  hear({ visit, view, answered, receipt }) {
+  hear({ visit, answered, receipt }) {
     if (visit !== this.#visit) this.#startAgain(visit);
-    this.#view = view;
     this.#taken = latestOf(this.#taken, receipt);
     this.#answered = Math.max(this.#answered, answered);
     if (!this.#unanswered) clearTimeout(this.#repeatTimer);
@@ -205,16 +204,14 @@ export class Outbox {
   }
 
   /**
-   * @param {string} to
-   * @param {any} body
-   * @param {boolean} lasting
+   * @param {Omit<Message, "stream" | "serial">} content
    * @param {Sending} [sending]
    */
-  #add(to, body, lasting, { delay = 0, replaces = null } = {}) {
+  #add({ to, body, view, lasting }, { delay = 0, replaces = null } = {}) {
     // The time puts the messages of different tabs in order.
     this.#serial = Math.max(this.#serial + 1, Date.now());
     const stream = `${this.#tab} ${to}`;
-    const message = { to, stream, serial: this.#serial, body, view: this.#view, lasting };
+    const message = { to, stream, serial: this.#serial, body, view, lasting };
     if (lasting) this.#shelve(message);
     const before = this.#newest;
     const alike = replaces !== null && before?.replaces === replaces && before.message.to === to;

@@ -13,7 +13,7 @@ def test_a_message_is_not_confirmed_if_a_newer_run_cuts_it_short(monkeypatch):
     receipts = []
 
     def cut_short(_):
-        receipts.append(outbox.receipt())
+        receipts.append(outbox.stamp()["receipt"])
         if len(receipts) == 1:
             st.rerun()
 
