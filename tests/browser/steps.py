@@ -52,6 +52,7 @@ def go_to(page, title):
 
 def upload(page, name, text):
     go_to(page, "Data")
+    settled(page)  # until then, the last upload's box may be there too
     file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
     page.locator("input[type=file]").set_input_files(file)
     page.wait_for_url(re.compile("table=own"))

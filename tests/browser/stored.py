@@ -3,8 +3,10 @@
 from playwright.sync_api import expect
 
 # Playwright cannot wait on IndexedDB, so this watches it and marks the page.
-_WATCH = """(words) => {
+_WATCH = """async (words) => {
   delete document.body.dataset.stored;
+  // Opening it before the app has would make an empty one.
+  while (!(await indexedDB.databases()).length) await new Promise(requestAnimationFrame);
   const opening = indexedDB.open("id3lab");
   const look = () => {
     const asked = opening.result.transaction("work").objectStore("work").getAll();

@@ -10,6 +10,7 @@ from scipy.io import savemat
 
 from id3core.data.source import GUESSES
 from tests.browser.steps import choose, settled
+from tests.browser.stored import refresh_once_stored
 
 TEST_SET = (
     b"Wind,Outlook,Humidity,Temperature,PlayTennis\n"
@@ -42,7 +43,7 @@ def test_an_uploaded_test_set_is_scored_explained_and_kept(page):
     expect(page.get_by_text("If-then rules")).to_be_visible()
     page.get_by_role("link", name="Evaluate").click()
     expect(page.get_by_text(because)).to_be_visible()
-    page.reload()
+    refresh_once_stored(page, "Mistakes")
     expect(page.get_by_text(because)).to_be_visible()
 
 
@@ -100,6 +101,7 @@ def test_the_open_tab_stays_filled_when_the_list_of_tabs_changes(page):
     page.get_by_role("radio", name="Test set").click()
     expect(page.get_by_text("Upload rows to predict.")).to_be_visible()
     expect(page.get_by_role("tab")).to_have_count(0)
+    settled(page)  # until then, the browser remembers which of those tabs was open
     page.get_by_role("radio", name="Holdout").click()
     expect(page.get_by_text("Confusion matrix")).to_be_visible()
     page.get_by_text("A tree per class", exact=True).click()
@@ -131,6 +133,6 @@ def test_other_sheets_are_the_test_set_and_the_rows_to_predict(page):
     panel = tab(page, "Predict a file")
     choose(page, "Rows to predict", "Sheet “Next week”")
     expect(panel).to_contain_text("Is “suny” meant to be “sunny”?")
-    page.reload()
+    refresh_once_stored(page, "Next week")
     expect(page.locator(".headline")).to_contain_text("0 of 3 right")
     expect(panel).to_contain_text("2 rows predicted from all 6 rows")

@@ -61,7 +61,7 @@ def test_tans_given_tree_is_scored_classified_with_and_pruned(page):
     page.get_by_role("radio", name="Prune").click()
     choose(page, "Pruning", "Reduced-error")
     expect(page.get_by_role("cell", name="0/5 = 0.000")).to_be_visible()
-    expect(page.locator(".cause")).to_contain_text("cut the split on B")
+    expect(page.locator(".cause")).to_contain_text(["cut the split on B"])
     page.get_by_role("radio", name="Classify").click()
     choose(page, "Classify an example", "1")
     choose(page, re.compile(r"(^|\. )C$"), "1")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from id3core.learn.rules import RULE_SETS
-from tests.browser.steps import at_step, choose, go_to, opened, press
+from tests.browser.steps import at_step, choose, go_to, opened, press, settled
 from tests.browser.stored import refresh_once_stored
 
 
@@ -129,6 +129,7 @@ def test_the_other_side_of_a_tie_is_offered_with_or_without_selecting_it(page):
 def predicting(page):
     page.get_by_text("Predict first").click()
     page.wait_for_function("document.querySelector('.stage').connection.data.predict")
+    settled(page)
     return page
 
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from id3core.learn.fit import fit
 from id3core.render.export import export
 from tests.browser.steps import choose, go_to, opened, upload
+from tests.browser.stored import refresh_once_stored
 from tests.tables import FIXTURES, bundled
 
 
@@ -72,7 +73,7 @@ def test_the_scatter_is_linked_to_the_nodes_and_keeps_its_axes(page):
     page.get_by_role("option").first.click()
     scatter = page.get_by_role("img", name=re.compile("The rows by .* and sepal", re.I))
     expect(scatter).to_be_visible()
-    page.reload()
+    refresh_once_stored(page, "sepal")
     expect(scatter).to_be_visible()
 
 
