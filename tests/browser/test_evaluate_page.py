@@ -94,14 +94,15 @@ def test_the_open_tab_stays_filled_when_the_list_of_tabs_changes(page):
         expect(panel.get_by_text("wrong predictions")).to_be_visible()
         page.get_by_text("A tree per class", exact=True).click()
         expect(page.get_by_role("tab", name="Class trees")).to_have_count(class_trees)
+        settled(page)  # until then, the browser remembers which of the old tabs was open
     expect(panel.get_by_text("wrong predictions")).to_be_visible()
     expect(tab(page, "Class trees").get_by_text("On the whole table")).to_be_visible()
     page.get_by_text("A tree per class", exact=True).click()
     expect(page.get_by_text("Confusion matrix")).to_be_visible()
+    settled(page)
     page.get_by_role("radio", name="Test set").click()
     expect(page.get_by_text("Upload rows to predict.")).to_be_visible()
     expect(page.get_by_role("tab")).to_have_count(0)
-    settled(page)  # until then, the browser remembers which of those tabs was open
     page.get_by_role("radio", name="Holdout").click()
     expect(page.get_by_text("Confusion matrix")).to_be_visible()
     page.get_by_text("A tree per class", exact=True).click()

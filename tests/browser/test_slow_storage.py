@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import at_step, choose, go_to, opened, press, upload
+from tests.browser.steps import at_step, choose, go_to, opened, press, settled, upload
 from tests.browser.test_keeping import (
     TABLE,
     dataset,
@@ -136,6 +136,7 @@ def test_steps_taken_before_storage_answers_outlast_a_reload(page):
     opened(page, "dataset=xor").add_init_script(HOLD_BACK)
     page.goto("/step?dataset=play_tennis&step=1")
     at_step(page, 1)
+    settled(page)
     press(page, "ArrowRight", 2)
     at_step(page, 3)
     page.reload()

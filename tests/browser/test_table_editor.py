@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import server
+from tests.browser.steps import settled
 from tests.browser.test_data_page import click, shows, upload
 
 HEIGHTS = "height,kind\n" + "".join(f"{150 + 7 * n},{'ab'[n > 3]}\n" for n in range(8))
@@ -103,6 +104,7 @@ def test_a_table_with_no_class_yet_is_kept(page):
     type_in(page, "Attribute 1", 1, "sun\nrain")
     click(page, "Done")
     shows(page, "The table is saved as you typed it")
+    settled(page)
     page.reload()
     expect(cell(page, "Attribute 1", 2)).to_have_value("rain")
     type_in(page, "Class", 1, "yes")
@@ -117,6 +119,7 @@ def test_edits_after_a_stray_letter_are_kept(page):
     type_in(page, "height", 1, "8o\n161\n162")
     click(page, "Done")
     shows(page, "height holds numbers, but row 1 has “8o”.")
+    settled(page)
     page.reload()
     type_in(page, "height", 1, "80")
     assert downloaded(page)[1:4] == ["80,a", "161,a", "162,a"]
