@@ -74,8 +74,6 @@ def test_from_a_canvas_class_list_to_a_gradebook_with_no_cell_typed(offline, tmp
         if number == 1:  # logarithms to base 10
             answers = [a if isinstance(a, str) else a * log10(2) for a in answers]
         answer(page, answers)
-        if number == 2:  # as if the reload had outrun the writes
-            page.evaluate("localStorage.clear()")
         page.reload()
         expect(page.get_by_role("status")).to_contain_text("Every question has an answer")
         sender = f"family{number + 1}given{number + 1}_{51200 + number}"

@@ -204,6 +204,7 @@ def test_stepping_goes_on_through_a_dropped_connection(page):
 
 def test_keys_step_after_a_choice_and_settings_stays_open(page):
     choose(opened(page), "Dataset", "XOR")
+    expect(page.locator(".stage")).to_be_focused()
     press(page, "ArrowRight")  # perhaps before the new tree has come
     expect(page.locator(".count")).to_have_text("Step 2 of 22")
     press(page, "ArrowDown")

@@ -1,7 +1,7 @@
 // The course as one file, by itself or inside a SCORM package.
 
 import { connectToPlatform } from "../../../render/scorm/platform.mjs";
-import { unlessForbidden } from "../../../render/storage_guard.mjs";
+import { storageReady, unlessForbidden } from "../../../render/storage_guard.mjs";
 import { BrowserProgress } from "./browser_progress.mjs";
 import { find } from "./elements.mjs";
 import { Outline } from "./outline.mjs";
@@ -16,25 +16,30 @@ export class CourseFile {
   #packed = new Map();
   #root = find(document, "#course");
   #outline;
-  #onPlatform;
-  #player;
+  /** @type {PlatformProgress | null} */
+  #onPlatform = null;
+  #started;
 
   /** @param {import("./format.mjs").Heading[]} headings */
   constructor(headings) {
     this.#outline = new Outline(headings);
+    this.#started = storageReady().then(() => this.#start());
+  }
+
+  #start() {
     // A package leaves the browser's store alone, since students may share a computer.
     const platform = connectToPlatform();
     this.#onPlatform = platform && new PlatformProgress(platform, this.#outline);
     const progress = this.#onPlatform ?? new BrowserProgress();
     const fetchParts = () => this.#unpack(player.lacking);
     const player = new Player(this.#root, this.#outline, { progress, fetchParts });
-    this.#player = player;
 
     const linkedPlace = () => unlessForbidden(() => decodeURI(location.hash.slice(1)));
     player.open(linkedPlace() || progress.place);
     addEventListener("hashchange", () => player.open(linkedPlace() || progress.place));
     addEventListener("storage", () => player.refresh());
     if (platform) platform.onchange = () => player.refresh();
+    return player;
   }
 
   /**
@@ -42,18 +47,21 @@ export class CourseFile {
    * @param {string} id
    * @param {string} packed
    */
-  take(id, packed) {
+  async take(id, packed) {
+    const player = await this.#started;
     this.#packed.set(id, packed);
-    this.#unpack(this.#player.lacking);
+    this.#unpack(player.lacking);
   }
 
   /** The file has ended. A platform's score is counted over every part. */
-  finish() {
+  async finish() {
+    await this.#started;
     if (this.#onPlatform) this.#unpack([...this.#packed.keys()]);
   }
 
   /** @param {string[]} ids */
   async #unpack(ids) {
+    const player = await this.#started;
     for (const id of ids) {
       const packed = this.#packed.get(id);
       if (packed === undefined) continue;
@@ -64,7 +72,7 @@ export class CourseFile {
         this.#root.textContent = TOO_OLD;
         throw error;
       }
-      this.#player.refresh();
+      player.refresh();
       // An answer may have been given before the score could be counted.
       if (this.#outline.mainScreens) this.#onPlatform?.report();
     }

@@ -1,12 +1,13 @@
 // The posted file's buttons. The scripts know nothing of ID3, and the page holds no answer.
 
+import { storageReady } from "../../../render/storage_guard.mjs";
 import { withCode } from "./answers.mjs";
 import { readCode } from "./code.mjs";
 import { byId, element, textBox } from "./controls.mjs";
 import { plainId, problemOf } from "./problem.mjs";
 import { showProblem, watchTableWidth } from "./sheet.mjs";
 import { Sitting, homeworkPlatform } from "./sitting.mjs";
-import { dropStaleCopy, openId, setOpenId } from "./storage.mjs";
+import { openId, setOpenId } from "./storage.mjs";
 
 const ERASE = "Erase my answers from this computer";
 const CONTINUE = "Continue from this code";
@@ -137,7 +138,6 @@ async function start() {
   byId("erase").onclick = erase;
   byId("erase").onblur = () => (byId("erase").textContent = ERASE);
   addEventListener("storage", (event) => {
-    dropStaleCopy(event);
     if (sitting?.shelf.isChangedBy(event)) sitting.reload();
   });
   if (homeworkPlatform) homeworkPlatform.onchange = () => sitting?.showKeeping();
@@ -148,5 +148,5 @@ async function start() {
 }
 
 // Browsers give the hash function only to a file or a secure page.
-if (crypto.subtle) start();
+if (crypto.subtle) storageReady().then(start);
 else byId("insecure").hidden = false;

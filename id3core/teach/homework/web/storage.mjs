@@ -18,8 +18,6 @@ import { plainId } from "./problem.mjs";
 
 const VERSION = 2;
 const PREFIX = "id3lab homework";
-/** A reload can come before the last writes to lasting storage, so the tab has its own copy. */
-const STORES = /** @type {const} */ (["localStorage", "sessionStorage"]);
 let allowed = true;
 
 export function canKeep() {
@@ -86,12 +84,8 @@ export class Shelf {
 
   /** @returns {Work} */
   load() {
-    const [lasting, ofTab] = STORES.map((store) => read(store, this.key));
-    if (ofTab && ofTab.time >= (lasting?.time ?? 0)) {
-      this.save(ofTab);
-      return ofTab;
-    }
-    if (lasting) return lasting;
+    const work = read("localStorage", this.key);
+    if (work) return work;
     const old = read("localStorage", this.oldKey);
     const answers = old ? upgraded(old.answers, this.problem) : blankAnswers(this.problem);
     return { version: VERSION, time: old?.time ?? 0, answers };
@@ -99,28 +93,18 @@ export class Shelf {
 
   /** @param {Work} work */
   save(work) {
-    for (const store of STORES) write(store, this.key, work);
+    write("localStorage", this.key, work);
   }
 
   erase() {
-    for (const store of STORES) {
-      write(store, this.oldKey, null);
-      write(store, this.key, null);
-    }
+    write("localStorage", this.oldKey, null);
+    write("localStorage", this.key, null);
   }
 
   /** @param {StorageEvent} event */
   isChangedBy(event) {
     return event.key === `${PREFIX} ${this.key}`;
   }
-}
-
-/**
- * Another tab has changed something, so this tab's copy of it is out of date.
- * @param {StorageEvent} event
- */
-export function dropStaleCopy({ key }) {
-  if (key?.startsWith(PREFIX)) write("sessionStorage", key.slice(PREFIX.length + 1), null);
 }
 
 /**
