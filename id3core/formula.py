@@ -157,6 +157,8 @@ def rounded(number: float, places: int = PLACES) -> str:
     ('0.063', '0.000', '−1.002')
     >>> rounded(1216.357, 1), rounded(1379331.333, 1)
     ('1216.4', '1,379,331.3')
+    >>> rounded(2_296_704_340 / 400, 1)  # exactly 5,741,760.85
+    '5,741,760.9'
     """
     return _rounded(float(number), places)
 
@@ -165,7 +167,8 @@ def rounded(number: float, places: int = PLACES) -> str:
 def _rounded(number: float, places: int) -> str:
     if not math.isfinite(number):
         return {math.inf: "∞", -math.inf: "−∞"}.get(number, "–")
-    without_noise = Decimal(f"{number:.{max(13, places + 5)}f}")
+    sure_places = 15 - len(f"{abs(number):.0f}")  # a float has about 15 digits
+    without_noise = Decimal(f"{number:.{max(min(13, sure_places), places + 5)}f}")
     return _written(_BY_HAND.quantize(without_noise, Decimal(1).scaleb(-places)))
 
 

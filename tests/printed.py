@@ -73,7 +73,8 @@ def _doubt(code, value):
 
 def _as_printed(value, like):
     places = len(like.partition(".")[2])
-    return Decimal(f"{value:.{max(13, places + 5)}f}").quantize(
+    shown = min(13, 14 - Decimal(value).adjusted())  # a calculator has 15 digits
+    return Decimal(f"{value:.{max(shown, places + 5)}f}").quantize(
         Decimal(10) ** -places, ROUND_HALF_UP
     )
 

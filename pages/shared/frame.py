@@ -98,6 +98,8 @@ def page(layout: Callable[[], None]) -> None:
 def _notices_and(layout: Callable[[], None]) -> None:
     if news := state.work().take_news_of_rules():
         state.notify(news)
+    if not browser_store.waiting():
+        state.suit_rules_to_target()
     # Always there, so that a message coming or going does not rebuild the page below it.
     with st.container(key="notices"):
         for message in state.take_notices():

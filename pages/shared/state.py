@@ -198,6 +198,11 @@ def changing_target() -> Iterator[None]:
         change_settings(**{name: getattr(Settings, name) for name in names})
         labels = listed([f"“{OPTIONS[name].label}”" for name in names])
         notify(f"The new target has other units, so {labels} went back to the default.")
+
+
+def suit_rules_to_target() -> None:
+    """Some rule sets cannot predict a number. The student is told which takes their place."""
+    now = work()
     if now.settings.rules not in NumberSettings.rule_sets and _numeric_target() is not None:
         old, new = now.settings.rule_set, now.settings.suited(dataset()).rule_set
         change_settings(rules=new.name)

@@ -38,4 +38,6 @@ def test_every_page_opens(table, rules, missing, monkeypatch):
     if not RULE_SETS[rules].binary_only:  # those rules refuse most tables, and say why
         assert [error.value for error in errors] == []
     settings = tab.work.settings
+    if table == "hours_played" and rules in ("weka", "c45", "r", "matlab"):
+        rules = "textbook"  # those predict only classes
     assert (tab.work.table, settings.rules, settings.missing) == (table, rules, missing)

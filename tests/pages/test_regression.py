@@ -35,6 +35,12 @@ def test_a_rule_set_for_classes_does_not_give_way_unnoticed():
     assert tab.set("Dataset", "play_tennis").work.settings.rules == "c45"
 
 
+def test_nor_does_one_that_an_address_names():
+    tab = opened("step", dataset="hours_played", rules="c45")
+    assert "The C4.5 rules predict only classes, so the rule set is now Textbook." in tab.alerts
+    assert tab.work.settings.rules == "textbook"
+
+
 def test_tree_predicts_an_example():
     tab = opened("tree", dataset="hours_played", max_depth=1)
     tab.set("**Predict an example:** Outlook", "Overcast")
