@@ -215,7 +215,7 @@ class Spread(Criterion):
 
     def impurity(self, counts: ArrayLike) -> Array:
         summary = np.asarray(counts)
-        return self.total(summary) / self._divisor(summary)
+        return self._totals(summary[..., None, :]) / self._divisor(summary)
 
     def remainder(self, table: ArrayLike) -> Array:
         table = np.asarray(table)

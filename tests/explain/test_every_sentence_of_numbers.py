@@ -38,6 +38,7 @@ from tests.explain.test_every_sentence import saying
 from tests.printed import NUMBER, faults_in, text_of
 
 SEEDS = range(*map(int, os.environ.get("ID3LAB_SEEDS", "0-36").split("-")))
+RARE = (10313,)  # the rows with a known value are equal, but far from the mean of the node
 TARGETS = (
     [23, 25, 30, 46, 52],
     [4.5, 4.75, 5.34, 7.05, 8.23, 9],
@@ -163,7 +164,7 @@ def check_predictions(tree, places, rng):
     assert root["value"] == pytest.approx(mean, rel=1e-13, abs=1e-14)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [*SEEDS, *RARE])
 def test_every_sentence_and_sum_is_true(seed):
     try:
         tree, places = case(seed)
