@@ -134,4 +134,4 @@ def _scores(candidate: Candidate, known: Array, absent: Array | None) -> Array:
     gain = selection.gain(known, absent)
     if selection.ratio_within_attribute:
         return selection.ratio(gain, known, absent)
-    return np.maximum(expansion.impurity - gain, 0) if expansion.criterion.lowest_wins else gain
+    return expansion.impurity_after(gain) if expansion.criterion.lowest_wins else gain

@@ -105,6 +105,11 @@ class Expansion:
     def impurity(self) -> float:
         return float(self.criterion.impurity(self.counts))
 
+    def impurity_after(self, gain: Array | float) -> Array:
+        """Below 0 if the rows with a known value have a much higher sample variance than all."""
+        left = self.impurity - gain
+        return np.where(np.abs(left) <= self.unit * measures.RELATIVE_TIE, 0.0, left)
+
     @cached_property
     def unit(self) -> float:
         """About how large its scores are."""
@@ -340,7 +345,7 @@ class Candidate:
 
     def _score_of(self, merit: float) -> float:
         if self.expansion.criterion.lowest_wins:
-            return max(self.expansion.impurity - merit, 0.0)
+            return float(self.expansion.impurity_after(merit))
         return merit
 
     @cached_property

@@ -38,7 +38,7 @@ from tests.explain.test_every_sentence import saying
 from tests.printed import NUMBER, faults_in, text_of
 
 SEEDS = range(*map(int, os.environ.get("ID3LAB_SEEDS", "0-36").split("-")))
-RARE = (10313,)  # the rows with a known value are equal, but far from the mean of the node
+RARE = 10313, 14244  # known rows that are equal; known rows that vary more than all the rows
 TARGETS = (
     [23, 25, 30, 46, 52],
     [4.5, 4.75, 5.34, 7.05, 8.23, 9],

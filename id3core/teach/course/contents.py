@@ -25,7 +25,7 @@ HEADINGS = [
     Heading(id="pruning", title="Pruning", group="Week 2", kind="main"),
     Heading(id="measuring", title="Better ways to test", group="Week 2", kind="main"),
     Heading(id="successors", title="C4.5 and CART", group="Week 2", kind="main"),
-    Heading(id="regression", title="Trees that predict a number", group="Week 2", kind="main"),
+    Heading(id="regression", title="Predicting a number", group="Week 2", kind="main"),
     Heading(id="forests", title="Many trees together", group="Week 2", kind="main"),
     Heading(id="ending", title="When to use a tree", group="Week 2", kind="main"),
     Heading(id="formulas", title="Formula sheet", group="Reference", kind="reference"),
