@@ -137,7 +137,8 @@ def _check_average(sentence, scored, notes):
         return
     counted = [row for row in scored if not any(f" {row[0]} (" in note for note in notes)]
     places = len(scored[0][1].partition(".")[2])
-    assert abs(np.mean([number(row[1]) for row in counted]) - average[0]) <= 1.01 / 10**places
+    if not any(re.search(r"leaves out .* and \d+ more,", note) for note in notes):
+        assert abs(np.mean([number(row[1]) for row in counted]) - average[0]) <= 1.01 / 10**places
     for _, gain, _, remark in scored:
         if remark == "gain below average":
             assert number(gain) < average[0]

@@ -44,7 +44,8 @@ from tests.printed import faults_in, number, sums_in, text_of
 from tests.tables import leaves_of
 
 SEEDS = range(*map(int, os.environ.get("ID3LAB_SEEDS", "0-200").split("-")))
-RARE = 20182, 23373  # values within C4.5's tolerance; a negative number that rounds to zero
+# Values within C4.5's tolerance; a negative number that rounds to zero; a tie in a tiny node.
+RARE = 20182, 23373, 43007
 DRAWN_EVERY = 25  # seeds; Graphviz takes longer than all the rest
 
 

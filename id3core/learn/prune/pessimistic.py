@@ -134,6 +134,8 @@ class PlainPessimistic(Estimating):
     def judgement(self, decision: PruningDecision, places: int) -> Judgement:
         leaves, instead = self.leaves(decision.tree, decision.node), one_leaf(decision)
         split_rate = instead._replace(estimate=decision["split"]).rate
+        if decision.ground is Ground.TIE:  # in a tiny node, the rates enlarge any difference
+            split_rate = instead.rate
         places = places_apart([split_rate, instead.rate], places)
         because = (
             f"The split's estimated error rate is {rounded(split_rate, places)}, and a leaf's "
