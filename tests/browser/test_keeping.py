@@ -14,6 +14,7 @@ from tests.browser.steps import (
     opened,
     press,
     session_of,
+    settled,
     upload,
     wait_for_new_session,
 )
@@ -278,15 +279,17 @@ def test_a_tab_that_was_open_during_the_upgrade_keeps_its_own_view(page):
 def test_what_version_1_kept_in_the_browser_opens_whole(page):
     with_store(page, "version_1").goto("/")
     at_step(page, 10)
-    refresh_once_stored(page, '["practice answer"')
-    at_step(page, 10)
+    wait_until_stored(page, '"table":')  # the last view, which takes the old entries' place
     assert '"answers"' not in stored_text(page)
+    page.reload()
+    at_step(page, 10)
     go_to(page, "Evaluate")
     expect(page.get_by_role("combobox", name="Test set")).to_have_value("kites test.csv")
     go_to(page, "Compare")
     page.get_by_role("button", name="Its settings").click()
     expect(page.get_by_label("Minimum rows to split")).to_have_value("3")
     press(page, "Escape")
+    settled(page)
     page.get_by_text("My own tree", exact=True).click()
     expect(page.locator("textarea")).to_have_value(re.compile("'Strong': 'No'"))
     page.goto("/practice?dataset=play_tennis")

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser import server
+from tests.browser.steps import settled
 
 START = "/practice?dataset=play_tennis"
 
@@ -173,5 +174,6 @@ def test_pruning_goes_on_after_a_refresh(page):
     begin(page, f"{START}&rules=c45")
     page.get_by_role("radio", name="Prune").click()
     decide(page, "Keep the split", "Decision 2 of 3")
+    settled(page)
     page.reload()
     decide(page, "Keep the split", "Decision 3 of 3")

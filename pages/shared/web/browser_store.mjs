@@ -277,7 +277,8 @@ export class BrowserStore {
     const facts = new Map(this.#unsaved);
     const contents = new Map(this.#unsavedContents);
     const receipt = this.#receipt;
-    const old = this.#gap ? [] : this.#old;
+    // Version 1's entries hold its last view too, so they stay until there is a view to store.
+    const old = this.#gap || !this.#view ? [] : this.#old;
     const view = this.#viewUnsaved ? this.#view : null;
     if (facts.size || contents.size || old.length || view) {
       this.#viewUnsaved = false;
