@@ -61,7 +61,23 @@ def bound(
         options |= {"options": list(titles), "format_func": titles.get}
     # Set every time: on another page the same key is a new widget, which knows only its default.
     st.session_state[key] = current
-    widget(label, key=key, on_change=lambda: change(st.session_state[key]), **options)
+
+    def on_change() -> None:
+        # Streamlit also calls this for a widget that has just gone, if the browser has yet to hear.
+        nonlocal current
+        if (chosen := st.session_state[key]) != current:
+            change(chosen)
+            current = chosen
+
+    widget(label, key=key, on_change=on_change, **options)
+
+
+def of_table(name: str) -> str:
+    """A key for a widget that says how this table is read.
+
+    On a slow link the browser sends the last table's values again, which must not reach this one.
+    """
+    return f"{name} of {state.work().table}"
 
 
 def popover(label: str, key: str, content: Callable[[], None]) -> None:

@@ -52,7 +52,7 @@ def test_text_shows_as_typed(data):
     rows = [[*names, "k"], *([*"xy"[n % 2] * len(names), name] for n, name in enumerate(names * 2))]
     upload(data, "*odd*.csv", "\n".join(map(",".join, rows)))
     shows(data, "14 rows, 7 attributes.")
-    pills = data.locator(".st-key-attributes").get_by_role("button").all_inner_texts()
+    pills = data.locator("[class*=st-key-attributes]").get_by_role("button").all_inner_texts()
     assert [text.replace("\u2060", "").strip() for text in pills] == names
     expect(data.get_by_role("table", name="Class balance").locator("th")).to_have_text(names)
 

@@ -19,6 +19,8 @@ SLOW_LINK = """{
   const pass = (way, action) => (holding === way ? waiting.push(action) : action());
   window.hold = (way) => (holding = way);
   window.holdFrom = (words) => (awaited = words);
+  let text = "";
+  window.heldText = () => text;
   window.held = () => waiting.length;
   window.release = () => ((holding = ""), waiting.splice(0).forEach((action) => action()));
   const { send, addEventListener } = WebSocket.prototype;
@@ -28,8 +30,9 @@ SLOW_LINK = """{
   };
   WebSocket.prototype.addEventListener = function (type, listener) {
     const slowly = (event) => {
-      const isAwaited = awaited && new TextDecoder().decode(event.data).includes(awaited);
-      if (isAwaited) [holding, awaited] = ["down", ""];
+      const words = new TextDecoder().decode(event.data);
+      if (awaited && words.includes(awaited)) [holding, awaited] = ["down", ""];
+      if (holding === "down") text += words;
       pass("down", () => listener(event));
     };
     addEventListener.call(this, type, type === "message" ? slowly : listener);
@@ -76,6 +79,24 @@ def test_a_pick_before_the_rest_of_the_page_has_come_is_for_the_table_on_show(pa
     page.wait_for_function("held()")
     page.evaluate("release()")
     expect(page.get_by_role("button", name="Beat ID3 (1)")).to_be_visible()
+
+
+def test_the_last_tables_controls_do_not_change_the_next_table_on_a_slow_link(page):
+    page.add_init_script(SLOW_LINK)
+    page.goto("/data?dataset=hours_played")
+    page.wait_for_url(re.compile("rules="))
+    settled(page)
+    page.evaluate("hold('down')")
+    choose(page, "Dataset", "XOR")
+    page.wait_for_function("heldText().includes('positionKey')")  # the run has ended
+    click(page, "Paste")  # which sends "As a number" again
+    page.wait_for_function("heldText().split('positionKey').length > 2")
+    page.evaluate("release()")
+    page.wait_for_url(re.compile("dataset=xor"))
+    expect(page.locator("textarea")).to_be_visible()
+    settled(page)
+    expect(page.get_by_role("radio", name="As classes")).to_be_checked()
+    assert "read=" not in page.url
 
 
 def test_the_next_tab_has_what_was_typed_as_the_last_one_closed(page):
