@@ -48,7 +48,7 @@ def actions(page: Page, data: Path, students: int) -> Iterator[tuple[str, Action
         return f"{title}: {name}", page.get_by_role(role, name=name, exact=True).first.click
 
     def choosing_rules(name: str) -> tuple[str, Action]:
-        page.locator(".st-key-setting-rules").get_by_role("combobox").click()
+        page.locator("[class*=st-key-setting-rules]").get_by_role("combobox").click()
         return f"Step: the {name} rules", page.get_by_role("option", name=name).first.click
 
     yield opening("Step")

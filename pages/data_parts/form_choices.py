@@ -48,7 +48,7 @@ def show(source: Source, options: ReadOptions, form: Form, key: str) -> None:
             )
 
         # Streamlit keeps showing an option's old title unless the key changes with it.
-        its_key = panels.of_table(f"{key} {name} {auto}")
+        its_key = f"{key} {name} {auto}"
         panels.bound(st.selectbox, label, shown, choose, key=its_key, titles=titles, width=210)
 
     with st.container(horizontal=True, gap="xsmall"):

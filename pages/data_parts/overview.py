@@ -37,16 +37,14 @@ def class_column(reading: Reading) -> None:
     label = f"{words_for(dataset).ROLE.capitalize()} to predict"
     names = [column.name for column in reading.columns]
     choose = partial(arrivals.change, choices.with_target, reading)
-    reader_notes.class_picker(
-        label, names, dataset.target.name, choose, panels.of_table("class column")
-    )
+    reader_notes.class_picker(label, names, dataset.target.name, choose, "class column")
     if choices.may_be_either(reading):
         panels.bound(
             st.segmented_control,
             "Predict it as",
             KINDS[dataset.target.numeric],
             lambda kind: arrivals.change(replace, regression=kind == KINDS[True]),
-            key=panels.of_table("kind of target"),
+            key="kind of target",
             options=list(KINDS.values()),
             required=True,
             label_visibility="collapsed",
@@ -64,7 +62,7 @@ def attributes(reading: Reading) -> None:
             "Attributes: click one to use it or to leave it out",
             used,
             use,
-            key=panels.of_table("attributes"),
+            key="attributes",
             options=names,
             selection_mode="multi",
             wrap=True,
@@ -76,7 +74,7 @@ def attributes(reading: Reading) -> None:
         "Columns left out",
         sorted(set(names) - set(used), key=names.index),
         lambda left_out: use(set(names) - set(left_out)),
-        key=panels.of_table("left out"),
+        key="left out",
         options=names,
         placeholder="None",
     )
@@ -101,7 +99,7 @@ def how_it_was_read(reading: Reading) -> None:
             "Numeric columns; the rest are categories",
             [c.name for c in reading.columns if c.numeric and c is not reading.dataset.target],
             partial(arrivals.change, choices.with_numeric, reading),
-            key=panels.of_table("numeric columns"),
+            key="numeric columns",
             options=choices.possible_attributes(reading),
             placeholder="None",
         )
@@ -111,7 +109,7 @@ def how_it_was_read(reading: Reading) -> None:
                 "Treat upper and lower case as different values",
                 work.options.keep_case,
                 lambda keep: arrivals.change(replace, keep_case=keep),
-                key=panels.of_table("keep case"),
+                key="keep case",
             )
         special_rows.weight(reading)
         special_rows.validation(reading)

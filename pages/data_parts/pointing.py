@@ -141,7 +141,7 @@ def _tool_choices(now: Pointer, typed: TypedLines) -> None:
         "Or type the range of cells",
         str(cells or ""),
         _select_typed,
-        key=panels.of_table("typed range"),
+        key="typed range",
         placeholder="2:16" if typed.spaced else "A2:E16",
         width=210,
     )

@@ -24,7 +24,7 @@ def weight(reading: Reading) -> None:
         "Weight: a column that counts how often each row occurs",
         column and column.name,
         lambda name: arrivals.change(replace, weight=name or ""),
-        key=panels.of_table("weight"),
+        key="weight",
         options=names,
         index=None,
         placeholder="None",
@@ -71,7 +71,7 @@ def validation(reading: Reading) -> None:
         "Validation rows: used for pruning, not for training",
         kind,
         _choose,
-        key=panels.of_table("validation"),
+        key="validation",
         options=list(dict.fromkeys([_NONE, _TICKED, _FILE, *sheets, kind])),
         format_func=panels.literal,
     )

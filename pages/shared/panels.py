@@ -59,6 +59,7 @@ def bound(
     """
     if (titles := options.pop("titles", None)) is not None:
         options |= {"options": list(titles), "format_func": titles.get}
+    key = _key_showing(key, current)
     # Set every time: on another page the same key is a new widget, which knows only its default.
     st.session_state[key] = current
 
@@ -72,12 +73,19 @@ def bound(
     widget(label, key=key, on_change=on_change, **options)
 
 
-def of_table(name: str) -> str:
-    """A key for a widget that says how this table is read.
+def _key_showing(name: str, value: Any) -> str:
+    """The widget's key, which is a new one whenever something else has changed its value.
 
-    On a slow link the browser sends the last table's values again, which must not reach this one.
+    On a slow link the next click sends the old value again, and that must not count as a choice.
     """
-    return f"{name} of {state.work().table}"
+    version = st.session_state.get(f"version of {name}", 0)
+    shown = st.session_state.get(f"{name} {version}", value)
+    if isinstance(shown, list):  # several choices, in the order that they were clicked
+        shown, value = set(shown), set(value)
+    if shown != value:
+        version += 1
+        st.session_state[f"version of {name}"] = version
+    return f"{name} {version}"
 
 
 def popover(label: str, key: str, content: Callable[[], None]) -> None:

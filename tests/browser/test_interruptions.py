@@ -99,6 +99,28 @@ def test_the_last_tables_controls_do_not_change_the_next_table_on_a_slow_link(pa
     assert "read=" not in page.url
 
 
+def test_a_second_click_on_reset_does_not_bring_the_settings_back_on_a_slow_link(page):
+    page.add_init_script(SLOW_LINK)
+    opened(page)
+    click(page, "Settings")
+    depth = page.get_by_role("spinbutton", name="Maximum depth")
+    depth.fill("1")
+    depth.press("Enter")
+    expect(page.get_by_text("You have changed")).to_be_visible()
+    settled(page)
+    page.evaluate("hold('down')")
+    for runs in (1, 2):  # the second click sends the depth of 1 again
+        click(page, "Reset the settings")
+        page.wait_for_function(f"heldText().split('positionKey').length > {runs}")
+    page.evaluate("release()")
+    page.wait_for_function("held() === 0")
+    choose(page, "Order", "Breadth first")
+    page.wait_for_url(re.compile("order="))
+    settled(page)
+    expect(depth).to_have_value("")
+    expect(page.get_by_role("button", name="Reset the settings")).to_be_disabled()
+
+
 def test_the_next_tab_has_what_was_typed_as_the_last_one_closed(page):
     editing(page).evaluate("hold('up')")
     click(page, "Add row")
