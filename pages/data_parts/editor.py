@@ -123,15 +123,14 @@ def start_blank() -> None:
     work, blank = state.work(), Grid()
     unused = (table for table in work.tables.values() if table.content == blank.content)
     name = edit.unused_name("My table", work.names.values())
-    with state.changing_target():
-        work.use(next(unused, Source(name, blank.content)), blank.options)
+    state.use_unread(next(unused, Source(name, blank.content)), blank.options)
     start()
 
 
 def start_with(source: Source, cells: Grid, advice: str) -> None:
     """Open these cells as a copy of a file that cannot be read."""
     name = edit.unused_name(_stem(source) + _EDITED, state.work().names.values())
-    state.work().use(Source(name, cells.content), cells.options)
+    state.use_unread(Source(name, cells.content), cells.options)
     _editing().open, _editing().advice = True, advice
 
 

@@ -48,7 +48,7 @@ def start_on(source: Source, options: ReadOptions, tool: Pointing) -> None:
     """The table is put to use before it can be read, so that the browser keeps every click."""
     work = state.work()
     before, is_new = work.table, work.find(source) is None
-    work.use(source)
+    state.use_unread(source, work.options_for(source))
     start(tool)
     if is_new:
         _all()[work.table].table_before = before

@@ -178,6 +178,12 @@ def use(source: Source, options: ReadOptions | None = None) -> None:
         opening.clear()
 
 
+def use_unread(source: Source, options: ReadOptions) -> None:
+    """Make a table the current one, though the student has yet to make it readable."""
+    with changing_target():
+        work().use(source, options)
+
+
 def turn_to(table: str) -> None:
     with changing_target():
         work().turn_to(table)

@@ -177,6 +177,18 @@ def test_a_file_that_cannot_be_read_waits_and_is_corrected_in_the_editor():
 
 
 @pytest.mark.parametrize(
+    ("name", "clicks"), [("paste_two_joins.txt", []), ("doubled_comma.csv", [EDITOR])]
+)
+def test_a_table_that_needs_mending_does_not_keep_a_cost_in_other_units(name, clicks):
+    tab = upload(opened("data", dataset="hours_played", prune="cost_complexity", alpha=100), name)
+    for label in clicks:
+        tab.click(label)
+    assert tab.work.table != "hours_played"
+    assert tab.work.settings.alpha == 0.5
+    assert any("“Cost of a leaf” went back to the default" in each for each in tab.alerts)
+
+
+@pytest.mark.parametrize(
     "content", [b"%PDF-1.4\n1, 2\n3, 4\n", b"@relation r\n@atribute a\n@data\n"]
 )
 def test_a_file_with_no_table_to_correct_has_only_its_message(content):
