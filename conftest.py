@@ -27,4 +27,5 @@ def pytest_collection():
         return (yield)
     finally:
         gc.freeze()
+        gc.set_threshold(50_000)  # the default, 700, looks for garbage hundreds of times a second
         gc.enable()

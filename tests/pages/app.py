@@ -15,6 +15,7 @@ from html import unescape
 from unittest.mock import patch
 
 from streamlit.components.v2.component_manager import BidiComponentManager
+from streamlit.runtime.scriptrunner.script_cache import ScriptCache
 from streamlit.testing.v1 import AppTest
 from streamlit.testing.v1.element_tree import Widget
 
@@ -22,8 +23,9 @@ from id3core.paths import APP
 
 # A test reads the session from outside a run, which Streamlit would warn of each time.
 logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
-# A server has one of these for all its sessions. AppTest would make one for each run.
+# A server has one of each for all its sessions. AppTest would make new ones for each run.
 _COMPONENTS = BidiComponentManager()
+_COMPILED_PAGES = ScriptCache()
 _RUNTIME = "the tests' runtime"
 _FOR_A_SERVER = (
     "pages.server.memory.start_collecting",
@@ -51,6 +53,9 @@ class Tab:
             for name in _FOR_A_SERVER:
                 patches.enter_context(patch(name, lambda: None))
             patches.enter_context(patch("pages.server.streamlit_internals.runtime", _RUNTIME.title))
+            for module in ("app_test", "local_script_runner"):
+                name = f"streamlit.testing.v1.{module}.ScriptCache"
+                patches.enter_context(patch(name, lambda: _COMPILED_PAGES))
             self.app._run(widgets)
         faults = ["\n".join([each.message, *each.stack_trace]) for each in self.app.exception]
         assert not faults, faults[0]
