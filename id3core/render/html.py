@@ -28,7 +28,7 @@ MOST_ROWS = 24
 MOST_COLUMNS = 12
 MOST_COLUMNS_AT_FIRST = 16
 SAMPLE_AT_FIRST = 12  # rows, of a table that is too long to show whole
-NARROW, WIDE = 32, 60  # in letters: what fits half of the page, and two thirds of a projector
+NARROW, WIDE = 50, 70  # in letters: what fits half of the page, and two thirds of a projector
 
 templates = Environment(
     loader=FileSystemLoader(FOLDER),
@@ -86,8 +86,9 @@ def definitions_panel(glossary: Glossary = FOR_CLASSES) -> Markup:
 
 
 def width_in_letters(dataset: Dataset) -> int:
-    """About how wide a table of its rows is."""
-    return sum(max(len(column.name), 4) for column in dataset.attributes)
+    """About how wide a table of its rows is, from each column's name and first few values."""
+    columns = [*dataset.attributes, dataset.target]
+    return sum(max(4, len(each.name), *map(len, each.domain[:4])) for each in columns)
 
 
 def rows_panel(

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser import server
-from tests.browser.steps import settled
+from tests.browser.steps import go_to, settled, upload
 
 START = "/practice?dataset=play_tennis"
 
@@ -155,6 +155,16 @@ def test_the_rows_and_the_question_fit_a_small_laptop(page):
     begin(page)
     for part in (".ask", ".rows", ".decision"):
         expect(page.locator(f".practice {part}")).to_be_in_viewport(ratio=1)
+
+
+def test_long_names_and_long_values_leave_the_class_in_view(page):
+    begin(page, "/practice?dataset=buys_computer")
+    expect(page.locator(".practice .rows")).to_be_in_viewport(ratio=1)
+    first = "Northern mountains,Agricultural worker,Postgraduate degree,yes"
+    second = "Southern coastline,Software developer,Secondary school,no"
+    upload(page, "loans.csv", "\n".join(["area,job,school,loan", *[first, second] * 3]))
+    go_to(page, "Practice")
+    expect(page.locator(".practice .rows th", has_text="loan")).to_be_in_viewport(ratio=1)
 
 
 def test_finding_a_threshold_with_typed_arithmetic(page):
