@@ -100,7 +100,7 @@ def test_cells_are_selected_by_two_clicks_or_a_drag(data):
     shows(data, "The table has 8 rows and 3 columns: Light, Water and Grows.")
     cell("A", 2).drag_to(cell("D", 13))
     shows(data, "The table has 10 rows and 4 columns")
-    expect(data.get_by_label("Or type the range")).to_have_value("A2:D13")
+    expect(data.get_by_role("textbox", name="Or type the range")).to_have_value("A2:D13")
 
 
 STRAYS = "sky,play\nSunny,no\nSunny,no\nsunny,yes\nRain,yes\nRain,yes\n"

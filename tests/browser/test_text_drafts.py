@@ -2,20 +2,49 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.stored import refresh_once_stored
+from tests.browser.steps import settled
+from tests.browser.stored import refresh_once_stored, wait_until_stored
 from tests.browser.test_keeping import TABLE, dataset
+from tests.browser.test_slow_storage import HOLD_BACK
+
+WIND = "{'Wind': {'Weak': 'Yes', 'Strong': 'No'}}"
+HUMIDITY = "{'Humidity': {'Normal': 'Yes', 'High': 'No'}}"
+
+
+def tree_box(page):
+    """By role, which leaves out the hidden box that a new one has just replaced."""
+    return page.get_by_role("textbox", name="Your tree")
+
+
+def compare(page):
+    page.get_by_role("button", name="Compare", exact=True).click()
 
 
 def test_a_tree_comes_back_until_it_is_compared(page):
-    tree = "{'Wind': {'Weak': 'Yes', 'Strong': 'No'}}"
     page.goto("/compare")
-    page.locator("textarea").fill(tree)
+    tree_box(page).fill(WIND)
     page.reload()
-    expect(page.locator("textarea")).to_have_value(tree)
-    page.get_by_role("button", name="Compare", exact=True).click()
+    expect(tree_box(page)).to_have_value(WIND)
+    compare(page)
     refresh_once_stored(page, "'Strong'")
-    expect(page.locator("textarea")).to_have_value(tree)
+    expect(tree_box(page)).to_have_value(WIND)
     assert "Strong" not in page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_a_tree_typed_before_storage_answers_is_not_replaced_by_the_stored_one(page):
+    page.goto("/compare")
+    tree_box(page).fill(WIND)
+    compare(page)
+    page.add_init_script(HOLD_BACK)
+    refresh_once_stored(page, "'Strong'")
+    tree_box(page).fill(HUMIDITY[:-2])
+    page.evaluate("answer()")
+    expect(page.get_by_text("Paste your tree as your program prints it")).to_be_hidden()
+    settled(page)
+    page.keyboard.type(HUMIDITY[-2:])
+    expect(tree_box(page)).to_have_value(HUMIDITY)
+    compare(page)
+    wait_until_stored(page, HUMIDITY)
 
 
 def test_a_pasted_table_comes_back_until_it_is_used(page):

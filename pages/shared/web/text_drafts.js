@@ -1,7 +1,8 @@
 // Streamlit sends a text area's text only when it is left, or its form is submitted. Until then it
 // is kept as a draft, and typed in again after a reload.
 
-const TEXT_AREA = "[data-testid=stTextArea] textarea";
+// When stored text replaces a box, Streamlit retains the old box until the run ends.
+const TEXT_AREA = "[data-testid=stTextArea]:not([data-retained] *) textarea";
 const draftOfArea = (area) => `${location.pathname} ${area.ariaLabel}`;
 const formOf = (element) => element.closest("[data-testid=stForm]");
 const forgetArea = (area) => area && drafts.set(draftOfArea(area), null);
@@ -19,7 +20,8 @@ function retypeDrafts() {
 }
 
 addEventListener("input", ({ target, isTrusted }) => isTrusted && target.matches(TEXT_AREA) && drafts.set(draftOfArea(target), target.value), true);
-addEventListener("focusout", ({ target }) => target.matches?.(TEXT_AREA) && !formOf(target) && forgetArea(target));
+// A box also loses the focus just before it is removed, and the student has not left that one.
+addEventListener("focusout", ({ target }) => queueMicrotask(() => target.isConnected && target.matches?.(TEXT_AREA) && !formOf(target) && forgetArea(target)));
 addEventListener("click", ({ target }) => target.closest?.("[data-testid=stFormSubmitButton]") && forgetArea(formOf(target).querySelector(TEXT_AREA)));
 addEventListener("keydown", ({ target, key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && target.matches(TEXT_AREA) && forgetArea(target), true);
 new MutationObserver(retypeDrafts).observe(document.body, { childList: true, subtree: true });
