@@ -87,7 +87,7 @@ def definitions_panel(glossary: Glossary = FOR_CLASSES) -> Markup:
 
 def width_in_letters(dataset: Dataset) -> int:
     """About how wide a table of its rows is, from each column's name and first few values."""
-    columns = [*dataset.attributes, dataset.target]
+    columns = [*dataset.attributes[:WIDE], dataset.target]  # that many are wide, whatever follows
     return sum(max(4, len(each.name), *map(len, each.domain[:4])) for each in columns)
 
 
