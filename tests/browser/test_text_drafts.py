@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import settled
 from tests.browser.stored import refresh_once_stored, wait_until_stored
+from tests.browser.test_data_page import click
 from tests.browser.test_keeping import TABLE, dataset
 from tests.browser.test_slow_storage import HOLD_BACK
 
@@ -16,16 +17,12 @@ def tree_box(page):
     return page.get_by_role("textbox", name="Your tree")
 
 
-def compare(page):
-    page.get_by_role("button", name="Compare", exact=True).click()
-
-
 def test_a_tree_comes_back_until_it_is_compared(page):
     page.goto("/compare")
     tree_box(page).fill(WIND)
     page.reload()
     expect(tree_box(page)).to_have_value(WIND)
-    compare(page)
+    click(page, "Compare")
     refresh_once_stored(page, "'Strong'")
     expect(tree_box(page)).to_have_value(WIND)
     assert "Strong" not in page.evaluate("JSON.stringify(localStorage)")
@@ -34,7 +31,7 @@ def test_a_tree_comes_back_until_it_is_compared(page):
 def test_a_tree_typed_before_storage_answers_is_not_replaced_by_the_stored_one(page):
     page.goto("/compare")
     tree_box(page).fill(WIND)
-    compare(page)
+    click(page, "Compare")
     page.add_init_script(HOLD_BACK)
     refresh_once_stored(page, "'Strong'")
     tree_box(page).fill(HUMIDITY[:-2])
@@ -43,7 +40,7 @@ def test_a_tree_typed_before_storage_answers_is_not_replaced_by_the_stored_one(p
     settled(page)
     page.keyboard.type(HUMIDITY[-2:])
     expect(tree_box(page)).to_have_value(HUMIDITY)
-    compare(page)
+    click(page, "Compare")
     wait_until_stored(page, HUMIDITY)
 
 
