@@ -19,7 +19,8 @@ from id3core.data.read.formats.frame import categories_of, column_of, value_text
 from id3core.errors import UserError
 from id3core.learn.fit import fit
 from id3core.learn.importance import column_importances
-from id3core.learn.settings import OFFERED, OPTIONS, Settings, check_offered
+from id3core.learn.options import OFFERED, OPTIONS
+from id3core.learn.settings import Settings, check_offered
 from id3core.learn.target import CLASSES, NUMBERS, Target
 from id3core.learn.tree import NO_CLASS, Stops
 from id3core.results import TreeView

@@ -14,7 +14,7 @@ from id3core.cli import output
 from id3core.cli.data import reading_from
 from id3core.data.source import Source
 from id3core.errors import UserError
-from id3core.learn.settings import OPTIONS
+from id3core.learn.options import OPTIONS
 from id3core.render.step_text import table_text
 from id3core.render.text import one_line
 from id3core.teach.homework.themes import THEMES, TOPICS, USUAL_TOPICS

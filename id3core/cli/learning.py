@@ -5,14 +5,8 @@ import argparse
 from id3core.data.dataset import Dataset
 from id3core.errors import UserError
 from id3core.learn.measures import NUMBER_CRITERIA
-from id3core.learn.settings import (
-    BY_RULES,
-    FOR_ANY_TARGET,
-    OFFERED,
-    OPTIONS,
-    Settings,
-    check_offered,
-)
+from id3core.learn.options import FOR_ANY_TARGET, OFFERED, OPTIONS
+from id3core.learn.settings import BY_RULES, Settings, check_offered
 
 
 def add_learning_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from id3core.data.dataset import Dataset
 from id3core.learn.grow import least_rows
-from id3core.learn.settings import OPTIONS, Settings
+from id3core.learn.options import OPTIONS
+from id3core.learn.settings import Settings
 
 
 class SettingHelp(NamedTuple):

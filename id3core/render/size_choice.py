@@ -7,7 +7,7 @@ import numpy as np
 
 from id3core.formula import PLACES, Formula, Word, exact, places_apart, rounded
 from id3core.learn.evaluation.sizing import SizeChoice
-from id3core.learn.settings import PRUNING_METHODS
+from id3core.learn.options import PRUNING_METHODS
 from id3core.learn.target import CLASSES, NUMBERS
 from id3core.render.formulas import formula_text
 from id3core.render.plots import Plot, span

@@ -14,7 +14,8 @@ from id3core.errors import UserError
 from id3core.explain.example import prediction
 from id3core.explain.tree_notes import brackets, rows_right, tree_summary
 from id3core.learn.evaluation.classifier import Classifier
-from id3core.learn.settings import OPTIONS, Settings
+from id3core.learn.options import OPTIONS
+from id3core.learn.settings import Settings
 from id3core.learn.tree import Tree
 from id3core.render import html, scores
 from id3core.render.text import tree_lines

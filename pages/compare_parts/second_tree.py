@@ -8,8 +8,9 @@ import streamlit as st
 
 from id3core.data.dataset import Dataset
 from id3core.errors import UserError
+from id3core.learn.options import OPTIONS
 from id3core.learn.rules import RULE_SETS
-from id3core.learn.settings import OPTIONS, Settings
+from id3core.learn.settings import Settings
 from id3core.teach.compare.read.pasted import MOST_CHARACTERS
 from id3core.teach.work.facts import FactKind
 from id3core.words import listed

@@ -9,8 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from id3core.errors import UserError
 from id3core.explain.setting_help import setting_help
+from id3core.learn.options import OPTIONS
 from id3core.learn.prune import pruners
-from id3core.learn.settings import OPTIONS, Settings
+from id3core.learn.settings import Settings
 from id3core.words import listed
 from pages.shared import panels, state
 

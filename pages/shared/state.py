@@ -19,8 +19,9 @@ from id3core.data.source import ReadOptions, Source
 from id3core.errors import UserError
 from id3core.explain.steps import Step, Steps
 from id3core.learn.fit import fit
+from id3core.learn.options import OPTIONS
 from id3core.learn.picks import Picks
-from id3core.learn.settings import OPTIONS, NumberSettings, Settings
+from id3core.learn.settings import NumberSettings, Settings
 from id3core.learn.tree import Tree
 from id3core.teach.work.model import SETTINGS, Work
 from id3core.words import listed

@@ -9,7 +9,7 @@ import streamlit as st
 
 from id3core.data.names import folded
 from id3core.data.write import zipped
-from id3core.learn.settings import OPTIONS
+from id3core.learn.options import OPTIONS
 from id3core.progress import Progress, within
 from id3core.teach.homework.assignment import (
     LONGEST_TITLE,

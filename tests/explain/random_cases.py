@@ -10,8 +10,9 @@ from id3core.data.dataset import Column, Dataset
 from id3core.explain.expansion import Expansion
 from id3core.learn.fit import fit, prepare, pruned_as_given
 from id3core.learn.given import GivenNode, build
+from id3core.learn.options import OPTIONS
 from id3core.learn.picks import Pick
-from id3core.learn.settings import OPTIONS, Settings
+from id3core.learn.settings import Settings
 from id3core.learn.split import ByValue, Threshold
 from id3core.learn.tree import Tree
 

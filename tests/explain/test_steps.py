@@ -12,8 +12,9 @@ from id3core.explain.pseudocode import current_line, pseudocode
 from id3core.explain.steps import Beat, Steps
 from id3core.learn.fit import fit
 from id3core.learn.measures import CRITERIA
+from id3core.learn.options import OPTIONS, PRUNING_METHODS
 from id3core.learn.picks import Pick
-from id3core.learn.settings import OPTIONS, PRUNING_METHODS, Settings
+from id3core.learn.settings import Settings
 from id3core.learn.tree import Reason
 from id3core.render.formulas import formula_text
 from id3core.render.scene import Scenes

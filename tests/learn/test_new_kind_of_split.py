@@ -11,9 +11,10 @@ from id3core.explain.pseudocode import pseudocode
 from id3core.explain.steps import Steps
 from id3core.learn import conditions, split
 from id3core.learn.fit import fit
+from id3core.learn.options import OPTIONS
 from id3core.learn.picks import Pick
 from id3core.learn.rules import RULE_SETS, RuleSet
-from id3core.learn.settings import OPTIONS, Settings
+from id3core.learn.settings import Settings
 from id3core.render.export import export
 from id3core.render.program import python_function
 from id3core.render.step_text import step_text

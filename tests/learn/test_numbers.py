@@ -19,10 +19,11 @@ from id3core.learn.counting.scoring import Scorer
 from id3core.learn.fit import fit
 from id3core.learn.measures import NUMBER_CRITERIA
 from id3core.learn.missing import POLICIES
+from id3core.learn.options import OPTIONS
 from id3core.learn.picks import Pick
 from id3core.learn.prune import judged, pruners
 from id3core.learn.rules import NUMBER_RULE_SETS, RULE_SETS
-from id3core.learn.settings import OPTIONS, Settings, check_offered
+from id3core.learn.settings import Settings, check_offered
 from id3core.learn.tree import Reason, Verdict
 from tests.learn.test_exercises import EXERCISES, near
 from tests.learn.test_successors import write

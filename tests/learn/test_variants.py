@@ -19,10 +19,11 @@ from id3core.learn.conditions import parse_condition
 from id3core.learn.evaluation.curves import size_curves
 from id3core.learn.evaluation.evaluate import evaluate
 from id3core.learn.fit import fit
+from id3core.learn.options import OPTIONS
 from id3core.learn.prune import PRUNERS
 from id3core.learn.prune.pruner import Judgement, Pruner
 from id3core.learn.rules import RULE_SETS
-from id3core.learn.settings import OPTIONS, Settings
+from id3core.learn.settings import Settings
 from id3core.learn.tree import Ground, Reason
 from id3core.render.program import nested_dict, python_function
 from id3core.render.scores import report_text

@@ -2,8 +2,9 @@
 
 import pytest
 
+from id3core.learn.options import OPTIONS
 from id3core.learn.rules import RULE_SETS
-from id3core.learn.settings import OPTIONS, Settings
+from id3core.learn.settings import Settings
 from tests.pages.app import opened
 
 

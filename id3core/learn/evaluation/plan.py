@@ -8,7 +8,7 @@ import numpy as np
 from id3core.data.dataset import Array
 from id3core.errors import UserError
 from id3core.learn import sampling
-from id3core.learn.settings import check_within
+from id3core.learn.options import check_within
 
 USUAL_FOLDS = 10
 MAX_FOLDS = 5_000

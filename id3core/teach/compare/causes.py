@@ -12,8 +12,9 @@ from id3core.explain.decision_words import verdict
 from id3core.explain.expansion import Expansion
 from id3core.explain.narration import class_counts, decision
 from id3core.formula import PLACES, apart, rounded
+from id3core.learn.options import PRUNING_METHODS
 from id3core.learn.rules import TIE_RULES
-from id3core.learn.settings import PRUNING_METHODS, Settings
+from id3core.learn.settings import Settings
 from id3core.learn.tree import Reason
 from id3core.teach.compare.audit import Audit, Method, audited, is_majority, is_right_for_empty
 from id3core.teach.compare.bugs import SHARED_LIST, either

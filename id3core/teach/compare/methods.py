@@ -7,9 +7,10 @@ from typing import NamedTuple
 from id3core.data.dataset import Dataset
 from id3core.learn.measures import CRITERIA
 from id3core.learn.missing import POLICIES
+from id3core.learn.options import PRUNING_METHODS
 from id3core.learn.prune import needs_validation, pruners
 from id3core.learn.rules import RULE_SETS, TIE_RULES
-from id3core.learn.settings import PRUNING_METHODS, Settings
+from id3core.learn.settings import Settings
 from id3core.learn.tree import Tree
 from id3core.teach.compare.audit import Method
 from id3core.teach.compare.difference import Parting

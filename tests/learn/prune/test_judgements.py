@@ -14,8 +14,9 @@ from id3core.formula import side_text
 from id3core.learn.conditions import parse_condition
 from id3core.learn.fit import fit, pruned_as_given
 from id3core.learn.given import GivenNode, build
+from id3core.learn.options import PRUNING_METHODS
 from id3core.learn.prune import judged, standing
-from id3core.learn.settings import PRUNING_METHODS, Settings
+from id3core.learn.settings import Settings
 from id3core.learn.tree import Verdict
 from tests.learn.test_exercises import EXERCISES
 from tests.tables import bundled, dataset_of, leaves_of, random_table

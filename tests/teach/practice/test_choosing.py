@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from id3core.data.dataset import Column, Dataset
-from id3core.learn.settings import PRUNING_METHODS
+from id3core.learn.options import PRUNING_METHODS
 from id3core.render.formulas import formula_text
 from id3core.teach.marking.marker import Grade
 from id3core.teach.practice import views
