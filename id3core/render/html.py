@@ -25,6 +25,7 @@ FOLDER = Path(__file__).parent / "templates"
 WEB = Path(__file__).parent / "web"  # the scripts and styles that the app shares with a walkthrough
 PANEL_CSS = (FOLDER / "panels.css").read_text(encoding="utf-8")  # styles what is inside .id3
 MOST_ROWS = 24
+ROWS_UNDER_PICTURE = 14  # more would fit a projector only in type too small to read
 MOST_COLUMNS = 12
 MOST_COLUMNS_AT_FIRST = 16
 SAMPLE_AT_FIRST = 12  # rows, of a table that is too long to show whole

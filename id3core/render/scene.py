@@ -123,7 +123,9 @@ class Scenes:
             ),
             "working": Markup("<p>{}</p>").format(recursion) + worked,
         }
-        if html.width_in_letters(step.tree.dataset) > html.NARROW:
+        too_wide = html.width_in_letters(step.tree.dataset) > html.NARROW
+        too_long = len(expansion.rows) > html.ROWS_UNDER_PICTURE
+        if too_wide or too_long:
             panels["rows"] = _rows(expansion)
         else:
             panels["working"] += html.rows_panel(expansion)

@@ -99,6 +99,13 @@ def test_the_first_step_says_what_is_predicted():
     assert "predict the column “Wind”" in words(panel(steps_of(wind), 1, "sentence"))
 
 
+def test_a_branch_lists_a_few_rows_at_once_and_many_on_request():
+    sunny, half_of_64 = (steps_of("play_tennis"), 8), (steps_of("multiplexer"), 10)
+    assert "<table" in panel(*sunny, "working") and not panel(*sunny, "rows")
+    assert "<table" not in panel(*half_of_64, "working")
+    assert "32 rows" in words(panel(*half_of_64, "rows"))
+
+
 def test_the_logarithms_are_kept_apart_from_the_remainder_and_the_gain():
     steps = steps_of("play_tennis")
     assert "Yes 9/14 = 0.643 −0.637 0.410" in words(panel(steps, 2, "terms"))
