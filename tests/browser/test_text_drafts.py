@@ -34,12 +34,14 @@ def test_a_tree_typed_before_storage_answers_is_not_replaced_by_the_stored_one(p
     click(page, "Compare")
     page.add_init_script(HOLD_BACK)
     refresh_once_stored(page, "'Strong'")
-    tree_box(page).fill(HUMIDITY[:-2])
+    tree_box(page).fill(HUMIDITY[:2])
     page.evaluate("answer()")
+    page.keyboard.type(HUMIDITY[2:-2], delay=25)  # all through the change of box
     expect(page.get_by_text("Paste your tree as your program prints it")).to_be_hidden()
     settled(page)
     page.keyboard.type(HUMIDITY[-2:])
     expect(tree_box(page)).to_have_value(HUMIDITY)
+    wait_until_stored(page, WIND)  # still, since the box has not been left
     click(page, "Compare")
     wait_until_stored(page, HUMIDITY)
 

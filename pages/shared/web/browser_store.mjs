@@ -140,7 +140,6 @@ export class BrowserStore {
       this.#early = null;
       this.#take(data);
       address.update(data);
-      dispatchEvent(new Event("id3lab restored"));
       this.#inTurn(() => this.#save().then(() => this.#talk()));
     }
   }

@@ -8,7 +8,6 @@ const formOf = (element) => element.closest("[data-testid=stForm]");
 const forgetArea = (area) => area && drafts.set(draftOfArea(area), null);
 
 function retypeDrafts() {
-  if (!address.data) return; // the stored text has yet to come, and would replace the draft
   for (const area of document.querySelectorAll(TEXT_AREA)) {
     const text = drafts.get(draftOfArea(area));
     if (text === null || text === area.value) continue;
@@ -20,9 +19,10 @@ function retypeDrafts() {
 }
 
 addEventListener("input", ({ target, isTrusted }) => isTrusted && target.matches(TEXT_AREA) && drafts.set(draftOfArea(target), target.value), true);
+// A replaced box must not send its half-typed text when the focus moves to the new one.
+addEventListener("focusout", (event) => event.target.matches?.("[data-retained] textarea") && event.stopPropagation(), true);
 // A box also loses the focus just before it is removed, and the student has not left that one.
 addEventListener("focusout", ({ target }) => queueMicrotask(() => target.isConnected && target.matches?.(TEXT_AREA) && !formOf(target) && forgetArea(target)));
 addEventListener("click", ({ target }) => target.closest?.("[data-testid=stFormSubmitButton]") && forgetArea(formOf(target).querySelector(TEXT_AREA)));
 addEventListener("keydown", ({ target, key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && target.matches(TEXT_AREA) && forgetArea(target), true);
 new MutationObserver(retypeDrafts).observe(document.body, { childList: true, subtree: true });
-addEventListener("id3lab restored", retypeDrafts);
