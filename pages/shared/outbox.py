@@ -47,7 +47,7 @@ class _Inbox:
     queue: list[Message] = field(default_factory=list)
     queued: dict[str, int] = field(default_factory=dict)  # the last serial of each stream
     taken: dict[str, int] = field(default_factory=dict)
-    # A run that a newer one has replaced goes on for a moment, in its own thread.
+    # After a lost connection, the stopped run may go on for a moment beside the new one.
     turn: threading.Lock = field(default_factory=threading.Lock)
 
     def mark_taken(self, message: Message) -> None:
